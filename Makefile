@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test test-slow lint build links
+
+demo: $(VENV)/.base
+	$(BIN)/commune run demo
+
+test: build
+	$(BIN)/python -m pytest -n auto
+
+test-slow: build
+	$(BIN)/python -m pytest -n auto -m slow
+
+lint: $(VENV)/.dev links
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+	PYTHONPATH=build/links $(BIN)/lint-imports
+
+# A built module hides later edits of its source, so every test run rebuilds what changed.
+build: $(VENV)/.dev
+	$(BIN)/python setup.py --quiet build_ext --inplace
+
+# mypy and import-linter need the folders laid out under their import names.
+links:
+	@mkdir -p build/links/commune
+	@for folder in cli configs core seeds strategies; do \
+		ln -sfn ../../../$$folder build/links/commune/$$folder; done
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@ $(VENV)/.base

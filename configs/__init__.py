@@ -1,0 +1,1 @@
+"""Built-in variants and ready-made tournaments."""

@@ -1,0 +1,1 @@
+"""Loading strategies, scheduling and playing games, and keeping the results."""

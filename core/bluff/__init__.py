@@ -1,0 +1,1 @@
+"""The bluffing games: Commune, Liars Cards and Five Card Menteur."""

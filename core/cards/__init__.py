@@ -1,0 +1,1 @@
+"""Cards, dealing streams and hand ranking."""

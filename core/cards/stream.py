@@ -1,0 +1,76 @@
+# cython: cdivision=True
+"""The frozen random generator behind every deal, strategy and equity estimate."""
+
+import cython
+
+from commune.core.cards.sealing import seal
+
+# Interpreted integers do not wrap, so every sum and shift is masked to 64 bits.
+WORD = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
+HALF_WORD = cython.declare(cython.ulonglong, 0xFFFFFFFF)
+
+
+class Stream:
+    """Chris Doty-Humphrey's SFC64 generator."""
+
+    def restart(
+        self, low: cython.ulonglong, high: cython.ulonglong, index: cython.ulonglong
+    ) -> None:
+        self._a, self._b, self._c, self._counter = low, high, index, 1
+        for _ in range(12):  # Enough rounds for neighbouring indexes to share nothing.
+            self.word()
+
+    def word(self) -> cython.ulonglong:
+        """The next 64 random bits."""
+        result: cython.ulonglong = (self._a + self._b + self._counter) & WORD
+        self._counter += 1
+        self._a = self._b ^ (self._b >> 11)
+        self._b = (self._c + (self._c << 3)) & WORD
+        self._c = (((self._c << 24) | (self._c >> 40)) + result) & WORD
+        return result
+
+    def below(self, bound: cython.uint) -> cython.uint:
+        """An exactly uniform number under a positive bound, by Lemire's multiply and reject."""
+        product: cython.ulonglong = (self.word() >> 32) * bound
+        if product & HALF_WORD < bound:
+            biased: cython.ulonglong = (HALF_WORD + 1) % bound
+            while product & HALF_WORD < biased:
+                product = (self.word() >> 32) * bound
+        return product >> 32
+
+    def fraction(self) -> cython.double:
+        """A uniform number in [0, 1), from the top 53 bits of a word."""
+        return (self.word() >> 11) * (1.0 / 9007199254740992.0)
+
+    def state(self) -> tuple[int, ...]:
+        return self._a, self._b, self._c, self._counter
+
+    def restore(self, state: tuple[int, ...]) -> None:
+        self._a, self._b, self._c, self._counter = state
+
+
+class Key:
+    """128 secret bits that give any number of streams. Its text form is 32 hex digits."""
+
+    def __init__(self, low: cython.ulonglong = 0, high: cython.ulonglong = 0) -> None:
+        self.low = low
+        self.high = high
+
+    def stream(self, index: cython.ulonglong) -> Stream:
+        stream: Stream = Stream.__new__(Stream)
+        stream.restart(self.low, self.high, index)
+        return stream
+
+    def __str__(self) -> str:
+        return f"{self.high:016x}{self.low:016x}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Key, (self.low, self.high)
+
+
+if not cython.compiled:
+    seal(Key)
+
+
+def parse_key(text: str) -> Key:
+    return Key(int(text[16:], 16), int(text[:16], 16))

@@ -1,0 +1,1 @@
+"""What every family of games provides, and what every strategy inherits."""

@@ -1,0 +1,10 @@
+cdef class Engine:
+    cdef readonly int seats
+    cdef readonly int actor
+    cdef readonly int decision
+    cdef readonly int hands
+
+    cpdef object view(self)
+    cpdef long long apply(self, object move) except -1
+    cpdef int place(self, int seat) except -1
+    cpdef long long chips(self, int seat) except? -1

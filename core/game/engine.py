@@ -1,0 +1,67 @@
+"""The state machine of one game. It never calls a strategy; whoever drives it does."""
+
+from typing import Any
+
+import cython
+
+from commune.core.game.views import Scene, Summary
+
+GAME_OVER = -1
+
+
+class IllegalMove(Exception):
+    """The move is not allowed here. The message says what would have been."""
+
+
+class Engine:
+    """A game, always either over or waiting for one decision.
+
+    `actor` is the seat that must decide, from 0, or GAME_OVER. `decision` is the kind, as an index
+    into the variant's `decisions`. `hands` counts the hands that have ended, void ones too.
+    """
+
+    def __init__(self, seats: cython.int) -> None:
+        self.seats = seats
+        self.actor = GAME_OVER
+        self.decision = 0
+        self.hands = 0
+
+    def view(self) -> Any:
+        """What the actor knows: a `View`, with no path back to the engine."""
+        raise NotImplementedError
+
+    def apply(self, move: object) -> cython.longlong:
+        """Plays the actor's move and runs on to the next decision.
+
+        Returns a non-negative number that stands for the move in the digest, and so is frozen.
+        Anything but a legal move raises IllegalMove and changes nothing.
+        """
+        raise NotImplementedError
+
+    def passive_move(self) -> object:
+        """The most passive legal move of the actor."""
+        raise NotImplementedError
+
+    def forfeit(self, seat: int) -> None:
+        """Takes a seat out of the game, whoever's turn it is. Does nothing if it is out already."""
+        raise NotImplementedError
+
+    def is_in(self, seat: int) -> bool:
+        """Whether the seat has neither dropped out nor forfeited."""
+        raise NotImplementedError
+
+    def summary(self, hand: int) -> Summary:
+        """What everyone knows about a hand that has ended, counted from 0."""
+        raise NotImplementedError
+
+    def scene(self, seat: int | None = None) -> Scene:
+        """The table as one seat sees it now, or with every card face up."""
+        raise NotImplementedError
+
+    def place(self, seat: cython.int) -> cython.int:
+        """Once the game is over: 1 plus the number of seats that finished ahead of this one."""
+        raise NotImplementedError
+
+    def chips(self, seat: cython.int) -> cython.longlong:
+        """Once the game is over: the seat's net chips, in a variant that is scored by them."""
+        return 0

@@ -1,0 +1,96 @@
+"""A rule set: a frozen record whose fields are the keys of its variant file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from commune.core.cards.deal import Deal
+from commune.core.game.engine import Engine
+from commune.core.game.tally import Tally
+from commune.core.game.views import Summary, View
+
+# A statistic is a number, None where nothing was counted, or a table of them by name.
+Statistics = dict[str, "float | Statistics | None"]
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+@frozen(kw_only=True)
+class Variant(ABC):
+    """Everything that the arena knows about a game. Strategies see it as `view.rules`.
+
+    A subclass adds its rule options as fields, and raises InputError for a combination that
+    cannot work.
+    """
+
+    name: str
+    title: str = ""
+
+    family: ClassVar[str]  # The group that `--variant` selects.
+    decisions: ClassVar[tuple[str, ...]]  # The strategy methods, one per kind of decision.
+    table_counters: ClassVar[tuple[str, ...]]  # Names for the counters of a Tally.
+    seat_counters: ClassVar[tuple[str, ...]]
+
+    @property
+    @abstractmethod
+    def most_players(self) -> int:
+        """The largest table that the rules and the deck allow. The smallest is two."""
+
+    @property
+    def chip_unit(self) -> int | None:
+        """Where games are scored by net chips, the chips in one big blind or ante; else None."""
+        return None
+
+    def chip_swing(self, seats: int) -> int:
+        """Where games are scored by net chips, the most that two results can differ by."""
+        return 0
+
+    @abstractmethod
+    def check_players(self, players: int) -> None:
+        """Raises InputError, with the reason, if that many cannot play."""
+
+    @abstractmethod
+    def start(self, seats: int, deal: Deal, tally: Tally) -> Engine:
+        """A new game, run on to its first decision."""
+
+    def new_tally(self, rows: int) -> Tally:
+        return Tally(len(self.table_counters), len(self.seat_counters), rows)
+
+    @abstractmethod
+    def parse_move(self, text: str, view: Any) -> object:
+        """The move that `str(move)` or a person would write so; InputError if there is none."""
+
+    @abstractmethod
+    def legal_moves_text(self, view: Any) -> str:
+        """What the seat may do, in a line."""
+
+    @abstractmethod
+    def hint(self, view: Any) -> str:
+        """The odds or the equity that bear on a decision, for a person."""
+
+    @abstractmethod
+    def view_from_json(self, data: Mapping[str, Any], earlier: Sequence[Any]) -> View:
+        """The view that `to_json` described, given the summaries of the earlier hands."""
+
+    @abstractmethod
+    def summary_from_json(self, data: Mapping[str, Any]) -> Summary: ...
+
+    @abstractmethod
+    def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> list[Any]:
+        """The first hand's deck, for `Deal`, in which that seat and the centre get those cards."""
+
+    @abstractmethod
+    def table_statistics(self, counts: Mapping[str, int]) -> Statistics:
+        """The variant's statistics, from its table counters plus `games` and `hands`."""
+
+    @abstractmethod
+    def seat_statistics(self, counts: Mapping[str, int]) -> Statistics:
+        """One strategy's statistics, from its seat counters."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The rules in force, in a few paragraphs."""

@@ -1,0 +1,40 @@
+"""What a game shows of itself: views and summaries for strategies, and scenes for people."""
+
+from typing import Any, Protocol
+
+from attrs import frozen
+
+FACE_DOWN = "??"
+NO_CARD = ""
+
+
+class View(Protocol):
+    """What one seat knows at one decision. `str(view)` says it in a few lines."""
+
+    @property
+    def seat(self) -> int: ...
+
+    def to_json(self) -> dict[str, Any]:
+        """All of the view but the rules and earlier hands, which are sent once and not again."""
+
+
+class Summary(Protocol):
+    """How one hand ended, as far as it is public. `str(summary)` says it in a line or a few."""
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+@frozen(kw_only=True)
+class SeatScene:
+    cards: tuple[str, ...]
+    status: str  # Such as "2 lives", "stack 380, bet 20, button" or "out".
+
+
+@frozen(kw_only=True)
+class Scene:
+    """The table at one moment, ready to draw. A card is its text, FACE_DOWN or NO_CARD."""
+
+    seats: tuple[SeatScene, ...]
+    centre: tuple[tuple[str, ...], ...] = ()  # Rows, laid out as on the table.
+    row_names: tuple[str, ...] = ()  # Such as ("good", "evil").
+    status: str = ""  # Such as "pot 60, kings wild" or "last bid: pair 5 by seat 2".

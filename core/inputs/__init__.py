@@ -1,0 +1,1 @@
+"""Reading what people write, and saying clearly what is wrong with it."""

@@ -1,0 +1,49 @@
+"""The error for bad input, and the wording that suggests what would work."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MOST_CHOICES_LISTED = 12
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message says what, where, and what would work."""
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Prefixes any InputError raised inside with the file or option that it came from."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def loosely(name: str) -> str:
+    """A name without its letter case, spaces and punctuation, for forgiving comparison."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    choices = {loosely(choice): choice for choice in known}
+    message = f'unknown {kind} "{name[:80]}".'
+    if close := difflib.get_close_matches(loosely(name[:80]), choices, n=1):
+        message += f' Did you mean "{choices[close[0]]}"?'
+    elif 0 < len(choices) <= MOST_CHOICES_LISTED:
+        message += f" Choose from: {', '.join(choices.values())}."
+    return InputError(message)
+
+
+def look_up(kind: str, name: str, choices: Mapping[str, T]) -> T:
+    """The choice with that name, however it is capitalised or hyphenated."""
+    if name in choices:
+        return choices[name]
+    for choice, value in choices.items():
+        if loosely(choice) == loosely(name):
+            return value
+    raise unknown(kind, name, choices)

@@ -1,0 +1,93 @@
+"""Reads text and TOML files as people's editors and shells save them."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from commune.core.inputs.errors import InputError, located
+
+MEGABYTE = 2**20
+
+# UTF-32's marks start with UTF-16's, so they go first.
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+LOOKALIKES = {
+    "\u201c\u201d\u2018\u2019": "curly quotes; use straight ones",
+    "\u00a0\u202f": "a non-breaking space; use a plain one",
+    "\u200b\ufeff": "an invisible character; retype the line",
+}
+
+
+def read_bytes(path: Path, *, megabytes: int = 1) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(megabytes * MEGABYTE + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(data) > megabytes * MEGABYTE:
+        raise InputError(f"{path}: larger than the limit of {megabytes} MB for such a file.")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """The text in UTF-8, UTF-16 or UTF-32, with every line ending in a plain newline."""
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    if "\0" in text:
+        raise InputError("not a text file: it holds NUL bytes.")
+    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows itself by a zero byte beside the first ASCII character.
+    if len(data) > 1 and data[:2].count(0) == 1:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def read_text(path: Path, *, megabytes: int = 1) -> str:
+    data = read_bytes(path, megabytes=megabytes)
+    with located(path):
+        return decode(data)
+
+
+def read_toml(path: Path, *, megabytes: int = 1) -> dict[str, Any]:
+    text = read_text(path, megabytes=megabytes)
+    with located(path):
+        return parse_toml(text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("not valid TOML: nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(f"not valid TOML: {error}.{_likely_cause(text, str(error))}") from None
+
+
+def _likely_cause(text: str, message: str) -> str:
+    position = re.search(r"at line (\d+)", message)
+    line = text.split("\n")[int(position[1]) - 1] if position else ""
+    for characters, cause in LOOKALIKES.items():
+        if any(character in line for character in characters):
+            return f" That line has {cause}."
+    if "\\" in line:
+        return " Write a Windows path with / or in 'single quotes'."
+    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        return " Write true and false in lower case."
+    if "Invalid value" in message and re.search(r"=\s*\[?\s*[^\W\d]", line):
+        return ' Text goes in "quotes".'
+    return ""

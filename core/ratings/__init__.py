@@ -1,0 +1,1 @@
+"""Rating fit, intervals and sequential tests: numbers in, numbers out."""

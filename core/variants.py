@@ -1,0 +1,112 @@
+"""Loads variant files, built-in or a user's, into the record of the game that each one names."""
+
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from commune.core.game.variant import Variant
+from commune.core.inputs.errors import InputError, located, look_up, loosely, unknown
+from commune.core.inputs.files import read_toml
+from commune.core.inputs.records import build, canonical_keys, convert, plain
+
+FORMAT = 1
+GAMES = {
+    "pool": "commune.core.bluff.pool_variant:PoolVariant",
+    "menteur": "commune.core.bluff.menteur_variant:MenteurVariant",
+    "poker": "commune.core.poker.variant:PokerVariant",
+}
+HEADER = ("format", "extends", "game", "aliases")
+NOT_RULES = ("name", "title")
+
+
+@cache
+def _built_in_files() -> dict[str, Path]:
+    folder = Path(str(resources.files("commune.configs"))) / "variants"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def built_in_variants() -> list[Variant]:
+    variants = [_load_built_in(name) for name in _built_in_files()]
+    return sorted(variants, key=lambda variant: (variant.family, variant.name))
+
+
+@cache
+def _load_built_in(name: str) -> Variant:
+    return _load_file(_built_in_files()[name], ())
+
+
+def load_variant(name: str | Path, /, **rules: Any) -> Variant:
+    """A built-in variant by name, or a variant file by path, with any rule options changed."""
+    return with_rules(find_variant(str(name), Path()), rules)
+
+
+def find_variant(name: str, folder: Path, extended_by: tuple[Path, ...] = ()) -> Variant:
+    if name.lower().endswith(".toml") or "/" in name:
+        return _load_file(folder / Path(name).expanduser(), extended_by)
+    files = _built_in_files()
+    for known in files:
+        if loosely(known) == loosely(name):
+            return _load_built_in(known)
+    for known, path in files.items():
+        data = read_toml(path)
+        if loosely(name) in map(loosely, [data.get("title", known), *data.get("aliases", [])]):
+            return _load_built_in(known)
+    raise unknown("variant", name, files)
+
+
+def _load_file(path: Path, extended_by: tuple[Path, ...]) -> Variant:
+    if path.resolve() in extended_by:
+        raise InputError(f"{path} extends itself.")
+    data = read_toml(path)
+    with located(path):
+        header = {key: data.pop(key) for key in list(data) if loosely(key) in HEADER}
+        header = canonical_keys(header, HEADER)
+        check_format(header.get("format", FORMAT), FORMAT)
+        if ("extends" in header) == ("game" in header):
+            raise InputError('a variant file needs one of extends = "VARIANT" or game = "GAME".')
+        if "game" in header:
+            record, inherited = _record(convert(header["game"], str)), {}
+        else:
+            parent_name = convert(header["extends"], str)
+            parent = find_variant(parent_name, path.parent, (*extended_by, path.resolve()))
+            record, inherited = type(parent), rule_options(parent)
+        own = canonical_keys(data, [field.name for field in attrs.fields(record) if field.init])
+        return build(record, {**inherited, "name": path.stem, **own})
+
+
+def check_format(version: Any, newest: int) -> None:
+    with located("format"):
+        if not 1 <= convert(version, int) <= newest:
+            raise InputError(f"this release reads up to {newest}, not {version}. Upgrade commune.")
+
+
+def _record(game: str) -> type[Variant]:
+    record: type[Variant] = pkgutil.resolve_name(look_up("game", game, GAMES))
+    return record
+
+
+def rule_options(variant: Variant) -> dict[str, Any]:
+    return {key: value for key, value in plain(variant).items() if key not in NOT_RULES}
+
+
+def with_rules(variant: Variant, rules: Mapping[str, Any]) -> Variant:
+    if not rules:
+        return variant
+    with located(variant.name):
+        changed = canonical_keys(rules, rule_options(variant), kind="rule")
+        return build(type(variant), plain(variant) | changed)
+
+
+def variant_to_json(variant: Variant) -> dict[str, Any]:
+    record = f"{type(variant).__module__}:{type(variant).__name__}"
+    game = next(game for game, known in GAMES.items() if known == record)
+    return {"game": game, **plain(variant)}
+
+
+def variant_from_json(data: Mapping[str, Any]) -> Variant:
+    return build(_record(data["game"]), {key: data[key] for key in data if key != "game"})

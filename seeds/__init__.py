@@ -1,0 +1,1 @@
+"""Named seed sets, and the recorded behaviour of the bundled strategies."""

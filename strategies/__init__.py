@@ -1,0 +1,1 @@
+"""The bundled strategies: ordinary plug-ins that use only the public API."""
