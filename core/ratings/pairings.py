@@ -1,0 +1,83 @@
+"""Turns finishes into pairwise results, block by block."""
+
+from collections.abc import Iterable, Iterator
+
+import attrs
+import numpy as np
+
+from commune.core.ratings.finishes import Finishes, Floats, Integers, Score, rebatched
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Pairings:
+    """The results between the members of each block in a batch.
+
+    A block with fewer members than the others is padded with strategy 0, which has no results.
+    """
+
+    finishes: Finishes
+    numbers: Integers  # [block]
+    members: Integers  # [block, member]: the strategy
+    cells: Integers  # [game, seat]: where its block and member lie in a flattened `members`
+    wins: Floats  # [block, member, other member]
+
+    @property
+    def variant(self) -> int:
+        return self.finishes.variant
+
+    def by_member(self, per_seat: Floats) -> Floats:
+        """Sums a [game, seat] array into a [block, member] one."""
+        sums = np.bincount(self.cells.ravel(), per_seat.ravel(), self.members.size)
+        return np.asarray(sums, np.float64).reshape(self.members.shape)
+
+    def add_members(self, totals: Floats, per_member: Floats) -> None:
+        """Adds a [block, member] array to totals by strategy."""
+        np.add.at(totals, self.members.ravel(), per_member.ravel())
+
+    def add_pairs(self, totals: Floats, per_pair: Floats, layers: Integers | None = None) -> None:
+        """Adds a [block, member, member] array to totals by pair, or to each block's layer."""
+        strategies = totals.shape[-1]
+        rows = self.members if layers is None else self.members + layers[:, None] * strategies
+        cells = rows[:, :, None] * strategies + self.members[:, None, :]
+        np.add.at(totals.reshape(-1), cells.ravel(), per_pair.ravel())
+
+
+def paired(stream: Iterable[Finishes], strategies: int, score: Score) -> Iterator[Pairings]:
+    for finishes in rebatched(stream):
+        yield _pair(finishes, strategies, score)
+
+
+def _pair(finishes: Finishes, strategies: int, score: Score) -> Pairings:
+    starts = finishes.block_starts()
+    block = np.repeat(np.arange(len(starts)), finishes.block_lengths())[:, None]
+
+    present = np.zeros((len(starts), strategies), dtype=bool)
+    present[block, finishes.strategies] = True
+    member = present.cumsum(axis=1)[block, finishes.strategies] - 1
+    width = int(member.max()) + 1
+    members = np.zeros((len(starts), width), dtype=np.intp)
+    members[block, member] = finishes.strategies
+
+    cells = block * width + member
+    pairs = cells[:, :, None] * width + member[:, None, :]
+    sums = np.bincount(pairs.ravel(), _seat_wins(finishes, score).ravel(), members.size * width)
+    # Copies of one strategy are not rated against each other.
+    wins = sums.reshape(-1, width, width) * (1 - np.eye(width))
+    return Pairings(
+        finishes=finishes, numbers=finishes.block[starts], members=members, cells=cells, wins=wins
+    )
+
+
+def _seat_wins(finishes: Finishes, score: Score) -> Floats:
+    """What each seat won from each other seat.
+
+    A game's pairs are not independent, so they are weighted to carry as much information
+    as the game does between equal players. Heads-up the weight is 1.
+    """
+    seats = finishes.places.shape[1]
+    if score is Score.WIN:
+        return np.repeat(finishes.win_shares()[:, :, None] * (2 / seats), seats, axis=2)
+    own, other = finishes.places[:, :, None], finishes.places[:, None, :]
+    half_points = np.add(own < other, own <= other, dtype=np.int8)
+    wins: Floats = half_points * (1.5 / (seats + 1))
+    return wins
