@@ -1,0 +1,201 @@
+"""The card side of a poker variant: what is dealt, which cards combine, and how a pot divides."""
+
+from collections.abc import Sequence
+from enum import Enum
+from itertools import accumulate
+from typing import TypeVar
+
+from attrs import frozen
+
+from commune.core.cards.card import Card
+from commune.core.game.variant import Variant
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import require_between
+
+T = TypeVar("T")
+
+MOST_HOLE_CARDS = 10
+MOST_CENTRE_CARDS = 12
+MOST_SEATS = 23
+
+
+class Layout(Enum):
+    ROW = "row"
+    CROSS = "cross"  # A hand uses one bar.
+    GRID = "grid"  # A hand uses one row, column or diagonal.
+    GOOD_EVIL = "good-evil"  # Cards turn in pairs, and the second of each kills its rank.
+
+
+class Combine(Enum):
+    ANY = "any"
+    TWO_AND_THREE = "two-and-three"
+
+
+class Wild(Enum):
+    NONE = "none"
+    LOWEST = "lowest"  # The lowest rank in the centre, the ace being high.
+    LAST = "last"  # The rank of the last centre card: the middle one of a cross or grid.
+
+
+class Split(Enum):
+    NONE = "none"
+    LOW = "low"  # Half the pot goes to the best ace-to-five low.
+    POINTS = "points"  # Half the pot goes to the fewest points among live hole cards.
+
+
+class ShowdownRule(Enum):
+    DECLARE = "declare"
+    CARDS_SPEAK = "cards-speak"
+
+
+class BothTies(Enum):
+    LOSE = "lose"
+    SHARE = "share"
+
+
+# Centre cards are numbered as they turn up: any corners, then 3, 6, 9, 12 o'clock, the middle.
+CROSS = ((None, 3, None), (2, 4, 0), (None, 1, None))
+GRID = ((0, 7, 1), (6, 8, 4), (2, 5, 3))
+LINES = {
+    Layout.CROSS: ((2, 4, 0), (3, 4, 1)),
+    Layout.GRID: (*GRID, *zip(*GRID, strict=True), (0, 8, 3), (1, 8, 2)),
+}
+
+
+@frozen(kw_only=True)
+class Shape(Variant):
+    """The keys of a poker variant that decide who holds the best hand.
+
+    A centre is always the face-up cards in the order they turned up, except in text.
+    """
+
+    hole: int = 2
+    layout: Layout = Layout.ROW
+    reveal: tuple[int, ...] = (0, 3, 1, 1)  # Centre cards turned before each betting round.
+    combine: Combine = Combine.ANY
+    wild: Wild = Wild.NONE
+    split: Split = Split.NONE
+    qualifier: int | None = None  # A low must be five different ranks, none above this.
+    showdown: ShowdownRule = ShowdownRule.DECLARE  # Only a split pot has a declare.
+    both_ties: BothTies = BothTies.LOSE
+    gaguine: bool = False  # Losing every hole card wins at once.
+
+    def __attrs_post_init__(self) -> None:
+        self._check_counts()
+        self._check_layout()
+        self._check_wild_and_low()
+
+    @property
+    def centre_size(self) -> int:
+        return sum(self.reveal)
+
+    @property
+    def most_players(self) -> int:
+        return min(MOST_SEATS, (52 - self.centre_size) // self.hole)
+
+    @property
+    def has_declare(self) -> bool:
+        return self.split is not Split.NONE and self.showdown is ShowdownRule.DECLARE
+
+    def check_players(self, players: int) -> None:
+        if not 2 <= players <= self.most_players:
+            raise InputError(
+                f"{self.name} is for 2 to {self.most_players} players, not {players}: it deals "
+                f"{self.hole} cards each and {self.centre_size} to the centre."
+            )
+
+    def check_cards(self, holes: Sequence[Sequence[Card]], centre: Sequence[Card]) -> None:
+        """Raises InputError unless some betting round could show these holes and this centre."""
+        for hole in holes:
+            if len(hole) != self.hole:
+                raise InputError(f"a hand of {self.name} has {self.hole} cards, not {len(hole)}.")
+        sizes = sorted({0, *accumulate(self.reveal)})
+        if len(centre) not in sizes:
+            choices = " or ".join(", ".join(map(str, sizes)).rsplit(", ", 1))
+            raise InputError(f"a board of {self.name} has {choices} cards, not {len(centre)}.")
+        check_one_deck([*centre, *(card for hole in holes for card in hole)])
+
+    def to_text_order(self, centre: Sequence[T]) -> tuple[T, ...]:
+        """A centre as it is written: a grid's face-up cards row by row, any other unchanged."""
+        return tuple(centre[turn] for turn in self._written_turns(len(centre)))
+
+    def from_text_order(self, written: Sequence[T]) -> tuple[T, ...]:
+        turns = self._written_turns(len(written))
+        return tuple(written[turns.index(turn)] for turn in range(len(written)))
+
+    def table_rows(self, centre: Sequence[Card]) -> list[list[str]]:
+        """The centre as it lies on the table: `??` is face down, and a gap is empty text."""
+        faces = [*map(str, centre), *["??"] * (self.centre_size - len(centre))]
+        if self.layout is Layout.ROW:
+            return [faces]
+        if self.layout is Layout.GOOD_EVIL:
+            return [faces[0::2], faces[1::2]]
+        places = CROSS if self.layout is Layout.CROSS else GRID
+        return [["" if turn is None else faces[turn] for turn in row] for row in places]
+
+    def _written_turns(self, count: int) -> Sequence[int]:
+        if self.layout is not Layout.GRID or count > self.centre_size:
+            return range(count)
+        return [turn for row in GRID for turn in row if turn < count]
+
+    def _check_counts(self) -> None:
+        require_between("hole", self.hole, 1, MOST_HOLE_CARDS)
+        if not self.reveal or self.reveal[0] < 0 or any(step < 1 for step in self.reveal[1:]):
+            raise InputError(
+                "reveal lists the centre cards turned before each betting round, such as "
+                "[0, 3, 1, 1]. Only the first number may be 0."
+            )
+        require_between("the sum of reveal", self.centre_size, 0, MOST_CENTRE_CARDS)
+
+    def _check_layout(self) -> None:
+        needed = {Layout.CROSS: 5, Layout.GRID: 9}.get(self.layout, self.centre_size)
+        if self.centre_size != needed:
+            raise InputError(
+                f"a {self.layout.value} has {needed} cards, but reveal turns {self.centre_size}."
+            )
+        usable = 3 if self.layout in LINES else self.centre_size
+        if self.layout is Layout.GOOD_EVIL:
+            self._check_good_and_evil()
+            usable //= 2
+        elif self.gaguine:
+            raise InputError('gaguine needs layout = "good-evil": no other layout kills cards.')
+        if self.combine is Combine.TWO_AND_THREE and (self.hole < 2 or usable < 3):
+            raise InputError("two-and-three needs at least two hole cards and three centre cards.")
+        if self.hole + usable < 5:
+            raise InputError(
+                f"a hand needs five cards, but has only {self.hole} in the hole and {usable} "
+                "from the centre. Raise hole, or reveal more."
+            )
+
+    def _check_good_and_evil(self) -> None:
+        if len(self.reveal) < 2 or self.reveal[0] or set(self.reveal[1:]) != {2}:
+            raise InputError(
+                "good-evil turns one good and one evil card after each betting round, so reveal "
+                "must be like [0, 2, 2, 2]."
+            )
+        if self.combine is Combine.TWO_AND_THREE:
+            raise InputError(
+                "good-evil can leave too few live cards for two-and-three. Use combine = \"any\"."
+            )
+        if self.wild is not Wild.NONE:
+            raise InputError(
+                'in good-evil the wild rank could also be a dead one. Use wild = "none".'
+            )
+
+    def _check_wild_and_low(self) -> None:
+        if self.wild is not Wild.NONE and not self.centre_size:
+            raise InputError("a centre card sets the wild rank, but reveal turns none.")
+        if self.wild is not Wild.NONE and self.split is Split.POINTS:
+            raise InputError('a wild card has no count of points. Use split = "low".')
+        if self.qualifier is not None:
+            if self.split is not Split.LOW:
+                raise InputError('a qualifier needs split = "low". Else use qualifier = "none".')
+            require_between("qualifier", self.qualifier, 5, 13)
+
+
+def check_one_deck(cards: Sequence[Card]) -> None:
+    for place, card in enumerate(cards):
+        if card.is_joker:
+            raise InputError("poker is played without jokers.")
+        if card in cards[:place]:
+            raise InputError(f"the card {card} is given twice.")
