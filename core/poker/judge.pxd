@@ -1,20 +1,29 @@
 cimport cython
 
 from commune.core.cards.ranking cimport (
-    best_high, best_low, card_bit, card_count, card_set, cards_of_ranks, held, natural_high,
-    points_low,
+    BEST_LOW, COUNT, ace_low, best_high, best_low, card_bit, card_count, card_set, cards_of_ranks,
+    held, natural_high, points_low,
 )
+from commune.core.cards.two_and_three cimport two_and_three_high, two_and_three_low
 
 
-# Judge(shape). A hole is a card set: the `|` of `card_bit(code)` over its cards.
 @cython.final
 cdef class Judge:
-    cdef readonly int turned
-    cdef readonly unsigned long long dead, wild  # All the cards of the dead and the wild ranks.
+    cdef readonly int turned, centre_size, hole_size
+    cdef readonly unsigned long long dead, wild
+    cdef readonly bint is_split, is_plain, gaguine
+    cdef bint _two_and_three, _good_evil, _points, _wild_lowest, _wild_last
+    cdef int _worst_low, _qualifier, _line_count
+    cdef unsigned int[12] _lines_through
+    cdef unsigned long long[8] _lines
+    cdef unsigned long long[6] _dead_after
 
     cpdef void clear(self) noexcept
     cpdef void turn(self, int code) noexcept
-    cpdef int high(self, unsigned long long hole) noexcept  # Greater is better.
-    cpdef int low(self, unsigned long long hole) noexcept  # Greater is better; 0 is no low.
+    cpdef void lay(self, unsigned long long card) noexcept
+    cpdef int high(self, unsigned long long hole) noexcept
+    cpdef int low(self, unsigned long long hole) noexcept
     cpdef unsigned long long live(self, unsigned long long hole) noexcept
     cpdef bint low_possible(self) noexcept
+    cpdef int gaguine_lead(self, unsigned long long hole) noexcept
+    cdef _trace_lines(self, object layout)

@@ -175,7 +175,7 @@ class Shape(Variant):
             )
         if self.combine is Combine.TWO_AND_THREE:
             raise InputError(
-                "good-evil can leave too few live cards for two-and-three. Use combine = \"any\"."
+                'good-evil can leave too few live cards for two-and-three. Use combine = "any".'
             )
         if self.wild is not Wild.NONE:
             raise InputError(

@@ -1,0 +1,144 @@
+"""A seat's best high and low hands: their values, their names and the cards that make them."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+
+from attrs import field, frozen
+
+from commune.core.cards import naming
+from commune.core.cards.card import Card
+from commune.core.cards.deal import sample_deal
+from commune.core.cards.naming import Category
+from commune.core.cards.ranking import best_high, best_low, card_bit, card_set
+from commune.core.poker.judge import Judge
+from commune.core.poker.shape import Combine, Shape, Split
+from commune.core.poker.showdown import HIGH, LOW, Declare
+
+Cards = tuple[Card, ...]
+
+YARDSTICK_DEALS = 400
+
+
+@frozen(repr=False)
+class BestHand:
+    """The best that a hole makes with the centre so far. Of two values, the greater wins."""
+
+    value: int
+    low_value: int  # 0 when there is no valid low.
+    _shape: Shape = field(eq=False)
+    _hole: Cards = field(eq=False)
+    _centre: Cards = field(eq=False)
+
+    @property
+    def category(self) -> Category:
+        return naming.high_category(self.value)
+
+    @property
+    def name(self) -> str:
+        return naming.high_name(self.value)
+
+    @property
+    def cards(self) -> Cards:
+        """Up to five, in order of weight, with each wild where it stands in."""
+        return self._making(self.value, best_high, naming.high_ranks(self.value))
+
+    @property
+    def low_name(self) -> str:
+        if self._shape.split is Split.POINTS:
+            return naming.points_name(self.low_value)
+        return naming.low_name(self.low_value)
+
+    @property
+    def low_cards(self) -> Cards:
+        if self._shape.split is Split.POINTS:
+            return _among(self._hole, ~judge_of(self._shape, self._centre).dead)
+        if not self.low_value:
+            return ()
+        return self._making(self.low_value, best_low, naming.low_ranks(self.low_value))
+
+    def __str__(self) -> str:
+        return self.name if self._shape.split is Split.NONE else f"{self.name}, {self.low_name}"
+
+    def __repr__(self) -> str:
+        return f"<BestHand {self}>"
+
+    def _making(self, value: int, rank: Callable[[int, int], int], ranks: Sequence[int]) -> Cards:
+        judge = judge_of(self._shape, self._centre)
+        naturals, wilds = next(
+            (naturals, wilds)
+            for naturals, wilds in self._playable(judge)
+            if rank(card_set(naturals), len(wilds)) == value
+        )
+        spare = [*naturals, *wilds]
+        return tuple(spare.pop(_place_of(rank, spare, wilds)) for rank in ranks)
+
+    def _playable(self, judge: Judge) -> Iterator[tuple[Cards, Cards]]:
+        """The natural and the wild cards of every hand that the rules allow."""
+        hole = _among(self._hole, ~judge.dead)
+        for line in (_among(self._centre, line) for line in judge.lines()):
+            if self._shape.combine is Combine.TWO_AND_THREE:
+                hands = [two + three for two in _up_to(2, hole) for three in _up_to(3, line)]
+            else:
+                hands = list(_up_to(5, hole + line))
+            yield from ((_among(hand, ~judge.wild), _among(hand, judge.wild)) for hand in hands)
+
+
+def judge_of(shape: Shape, centre: Sequence[Card]) -> Judge:
+    judge = Judge(shape)
+    judge.set_centre(centre)
+    return judge
+
+
+def best_hand(shape: Shape, hole: Sequence[Card], centre: Sequence[Card]) -> BestHand:
+    judge, cards = judge_of(shape, centre), card_set(hole)
+    return BestHand(judge.high(cards), judge.low(cards), shape, tuple(hole), tuple(centre))
+
+
+def stronger_side(shape: Shape, hole: Sequence[Card], centre: Sequence[Card]) -> Declare:
+    """HIGH or LOW: the side on which the hand beats more of the hands that this game deals."""
+    judge, cards = judge_of(shape, centre), card_set(hole)
+    low = judge.low(cards)
+    if not low:
+        return HIGH
+    highs, lows = _yardstick(shape)
+    return LOW if bisect(lows, low) > bisect(highs, judge.high(cards)) else HIGH
+
+
+@lru_cache(maxsize=64)
+def _yardstick(shape: Shape) -> tuple[list[int], list[int]]:
+    """The sorted highs and lows of a fixed sample of hands whose centre allows a low."""
+    judge, deal = Judge(shape), sample_deal(seats=0)
+    highs, lows = [], []
+    for hand in range(YARDSTICK_DEALS):
+        deal.shuffle(hand, 52, shape.centre_size + shape.hole)
+        (hole,) = lay_out(judge, deal.cards, 1)
+        if judge.low_possible():
+            highs.append(judge.high(hole))
+            lows.append(judge.low(hole))
+    return sorted(highs), sorted(lows)
+
+
+def lay_out(judge: Judge, codes: Sequence[int], players: int) -> list[int]:
+    """Turns a whole centre from the top of a deck, and returns the holes that follow it."""
+    start, size = judge.centre_size, judge.hole_size
+    judge.clear()
+    for code in codes[:start]:
+        judge.turn(code)
+    cards = list(map(card_bit, codes[start : start + players * size]))
+    return [sum(cards[top : top + size]) for top in range(0, len(cards), size)]
+
+
+def _among(cards: Sequence[Card], chosen: int) -> Cards:
+    return tuple(card for card in cards if card_bit(card.code) & chosen)
+
+
+def _up_to(count: int, cards: Cards) -> Iterator[Cards]:
+    return combinations(cards, min(count, len(cards)))
+
+
+def _place_of(rank: int, spare: Sequence[Card], wilds: Cards) -> int:
+    """Where a natural card of that rank is, or else the last place, since wilds come last."""
+    naturals = (at for at, card in enumerate(spare) if card.rank == rank and card not in wilds)
+    return next(naturals, -1)

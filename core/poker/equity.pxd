@@ -1,0 +1,60 @@
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+
+from commune.core.cards.ranking cimport card_bit, card_count, card_set, natural_high
+from commune.core.cards.stream cimport Stream
+from commune.core.poker.judge cimport Judge
+
+cdef enum:
+    FRACTION_BITS = 58
+    CARDS_PER_WORD = 7
+    SAMPLE = 128
+    BATCH = 1024
+    MOST_REDEALS = 400
+    GAGUINE = 0x50000000
+
+
+@cython.final
+cdef class Stock:
+    cdef Stream _stream
+    cdef int size
+    cdef unsigned long long[52] cards
+
+    cdef void shuffle(self, int start, int stop, unsigned long long barred) noexcept
+    cdef unsigned long long take(self, int start, int stop) noexcept
+
+
+@cython.final
+cdef class Sample:
+    cdef int size, least_high, least_low
+    cdef int[SAMPLE] _highs, _lows, _best_highs, _best_lows
+
+    cdef void add(self, int high, int low) noexcept
+    cdef void cut(self, double fraction) noexcept
+    cdef int _cut_at(self, int depth) noexcept
+
+
+@cython.final
+cdef class Rollouts:
+    cdef Sample _sample
+    cdef Judge _now, _final
+    cdef Stock _stock
+    cdef int _opponents
+    cdef bint _is_plain, _has_ranges
+    cdef unsigned long long _hole, _barred
+    cdef unsigned long long[12] _centre
+    cdef unsigned long long[22] _exposed, _holes
+    cdef int[22] _hidden, _least_high, _least_low
+    cdef int[24] _wins
+    cdef double[22] _ranges
+    cdef double _share, _high, _low, _scoop
+
+    cdef void _play_plain(self, int trials) noexcept
+    cdef void _deal(self) noexcept
+    cdef unsigned long long _deal_hole(self, int opponent, int top) noexcept
+    cdef void _settle(self) noexcept
+    cdef int _value(self, unsigned long long hole, bint low) noexcept
+    cdef void _measure_ranges(self) noexcept
+
+
+cdef void _insert(int* ordered, int count, int value) noexcept

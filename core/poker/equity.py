@@ -1,0 +1,348 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Estimates a hand's share of the pot by dealing out the unseen cards many times."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+from attrs import frozen
+
+from commune.core.cards.card import Card
+from commune.core.cards.stream import Stream
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import require_between
+from commune.core.poker.judge import Judge
+from commune.core.poker.shape import Shape, check_one_deck
+
+if not cython.compiled:  # Compiled, these come from equity.pxd.
+    from commune.core.cards.ranking import card_bit, card_count, card_set, natural_high
+
+    FRACTION_BITS = 58  # What is left of a word when its top six bits hold a place in the stock.
+    CARDS_PER_WORD = 7  # Seven cards use under 40 of those bits, so any bias is below 2**-18.
+    SAMPLE = 128  # Holes dealt to find where a range ends.
+    BATCH = 1024  # Trials between such samples.
+    MOST_REDEALS = 400  # Cards already dealt can leave a range empty.
+    GAGUINE = 0x50000000  # Above every high and every low.
+
+MOST_TRIALS = 10**9
+
+
+@frozen
+class Equity:
+    """What a hand can expect if all stay to the showdown and cards speak. Ties count in part."""
+
+    share: float  # Of the whole pot.
+    high: float  # The chance of the best high hand.
+    low: float  # The chance of the best valid low.
+    scoop: float  # The chance of being alone best on every side that pays.
+
+
+def estimate_equity(
+    shape: Shape,
+    hole: Sequence[Card],
+    centre: Sequence[Card],
+    opponents: int,
+    trials: int,
+    stream: Stream,
+    exposed: Sequence[Sequence[Card]] | None = None,
+    gone: Sequence[Card] = (),
+    ranges: Sequence[float] | None = None,
+) -> Equity:
+    """The equity of a hole, given the centre so far, in turn-up order.
+
+    `exposed` gives each opponent's face-up hole cards; their others are then known to be live.
+    `gone` is any other cards known to be out of play. `ranges` gives each opponent a fraction:
+    0.2 deals them only the best fifth of holes, by the hand made with the centre so far. In a
+    split game a hole is as good as its better side.
+    """
+    if stream is None:
+        raise TypeError("equity needs a stream to sample from.")
+    require_between("trials", trials, 1, MOST_TRIALS)
+    rollouts: Rollouts = Rollouts(shape, opponents)
+    rollouts.set_cards(hole, centre, exposed, gone, stream)
+    if ranges is not None:
+        rollouts.set_ranges(ranges)
+    return rollouts.play(trials)
+
+
+class Stock:
+    """The unseen cards, each as a set of one. Any order is as good as another to start from."""
+
+    def __init__(self, seen: cython.ulonglong, stream: Stream) -> None:
+        code: cython.int
+        if not cython.compiled:
+            self.cards = [0] * 52
+        self._stream = stream
+        size: cython.int = 0
+        for code in range(52):
+            self.cards[size] = card_bit(code)
+            size += not card_bit(code) & seen
+        self.size = size
+
+    def shuffle(self, start: cython.int, stop: cython.int, barred: cython.ulonglong) -> None:
+        """Fills those places with random cards from `start` on, none of them in `barred`.
+
+        A word is read as a fraction. Times the number of cards left, its whole part picks a
+        card, and the rest is the next fraction.
+        """
+        size: cython.int = self.size
+        while start < stop:
+            fraction: cython.ulonglong = self._stream.word() >> (64 - FRACTION_BITS)
+            for _ in range(min(stop - start, CARDS_PER_WORD)):
+                fraction *= size - start
+                whole: cython.ulonglong = fraction >> FRACTION_BITS
+                fraction ^= whole << FRACTION_BITS
+                card: cython.ulonglong = self.cards[start + whole]
+                if not card & barred:
+                    self.cards[start + whole] = self.cards[start]
+                    self.cards[start] = card
+                    start += 1
+
+    def take(self, start: cython.int, stop: cython.int) -> cython.ulonglong:
+        place: cython.int
+        cards: cython.ulonglong = 0
+        for place in range(start, stop):
+            cards |= self.cards[place]
+        return cards
+
+
+class Sample:
+    """The values of some random holes, to find the least high and low of a range."""
+
+    def __init__(self) -> None:
+        self.size = self.least_high = self.least_low = 0
+        if not cython.compiled:
+            self._highs, self._lows = [0] * SAMPLE, [0] * SAMPLE
+            self._best_highs, self._best_lows = [0] * SAMPLE, [0] * SAMPLE
+
+    def add(self, high: cython.int, low: cython.int) -> None:
+        self._highs[self.size], self._lows[self.size] = high, low
+        _insert(self._best_highs, self.size, high)
+        _insert(self._best_lows, self.size, low)
+        self.size += 1
+
+    def cut(self, fraction: cython.double) -> None:
+        """Goes down the highs and the lows in step, until that part of the holes is inside."""
+        shallow: cython.int = 0
+        deep: cython.int = self.size - 1
+        while shallow < deep:
+            middle: cython.int = (shallow + deep) // 2
+            if self._cut_at(middle) >= fraction * self.size:
+                deep = middle
+            else:
+                shallow = middle + 1
+        self._cut_at(deep)
+
+    def _cut_at(self, depth: cython.int) -> cython.int:
+        place: cython.int
+        inside: cython.int = 0
+        self.least_high = self._best_highs[depth]
+        self.least_low = max(self._best_lows[depth], 1)
+        for place in range(self.size):
+            inside += self._highs[place] >= self.least_high or self._lows[place] >= self.least_low
+        return inside
+
+
+class Rollouts:
+    """One estimate: what is known of the deal, and the totals of the trials so far."""
+
+    def __init__(self, shape: Shape, opponents: int) -> None:
+        if not cython.compiled:
+            self._centre = [0] * 12
+            self._wins = [0] * 24  # By how many share the pot; a loss is 0.
+            self._exposed, self._holes, self._hidden = [0] * 22, [0] * 22, [0] * 22
+            self._least_high, self._least_low, self._ranges = [0] * 22, [0] * 22, [0.0] * 22
+        self._now, self._final = Judge(shape), Judge(shape)
+        most: cython.int = min(22, (52 - self._now.centre_size) // self._now.hole_size - 1)
+        require_between("opponents", opponents, 1, most)
+        self._opponents = opponents
+        self._is_plain = self._now.is_plain and not self._now.is_split
+        self._has_ranges = False
+        self._share = self._high = self._low = self._scoop = 0.0
+
+    def set_cards(
+        self,
+        hole: Sequence[Card],
+        centre: Sequence[Card],
+        exposed: Sequence[Sequence[Card]] | None,
+        gone: Sequence[Card],
+        stream: Stream,
+    ) -> None:
+        opponent: cython.int
+        if len(hole) != self._now.hole_size or len(centre) > self._now.centre_size:
+            raise InputError(
+                f"equity needs {self._now.hole_size} hole cards and at most "
+                f"{self._now.centre_size} centre cards, not {len(hole)} and {len(centre)}."
+            )
+        for card in centre:
+            if self._now.turned < self._now.centre_size:
+                self._centre[self._now.turned] = card_set((card,))
+                self._now.lay(self._centre[self._now.turned])
+        self._hole, self._barred = card_set(hole), 0
+        for opponent in range(self._opponents):
+            self._hidden[opponent] = self._now.hole_size
+        seen = [*hole, *centre, *gone]
+        if exposed is not None:
+            self._expose(exposed)
+            seen += [card for cards in exposed for card in cards]
+        self._stock = Stock(card_set(seen), stream)
+        if self._stock.size + len(seen) != 52:
+            check_one_deck(seen)
+        self._check_stock()
+
+    def _expose(self, exposed: Sequence[Sequence[Card]]) -> None:
+        opponent: cython.int
+        if len(exposed) != self._opponents:
+            raise InputError(f"give the exposed cards of each of {self._opponents} opponents.")
+        self._barred = self._now.dead
+        for opponent in range(self._opponents):
+            self._exposed[opponent] = card_set(exposed[opponent])
+            self._hidden[opponent] -= card_count(self._exposed[opponent])
+            if self._hidden[opponent] < 0:
+                raise InputError(f"an opponent has only {self._now.hole_size} cards to expose.")
+            self._is_plain = self._is_plain and not self._exposed[opponent]
+
+    def _check_stock(self) -> None:
+        opponent: cython.int
+        hidden: cython.int = 0
+        for opponent in range(self._opponents):
+            hidden += self._hidden[opponent]
+        live: cython.int = card_count(self._stock.take(0, self._stock.size) & ~self._barred)
+        if hidden > live or hidden + self._now.centre_size - self._now.turned > self._stock.size:
+            raise InputError(f"too few cards are left to deal {self._opponents} opponents in.")
+
+    def set_ranges(self, ranges: Sequence[float]) -> None:
+        opponent: cython.int
+        if len(ranges) != self._opponents:
+            raise InputError(f"give a range for each of {self._opponents} opponents.")
+        for opponent in range(self._opponents):
+            fraction = ranges[opponent]
+            if not 0 < fraction <= 1:
+                raise InputError(f"a range is a fraction above 0 and up to 1, not {fraction}.")
+            self._ranges[opponent] = fraction
+            self._has_ranges = self._has_ranges or fraction < 1
+        self._sample = Sample()
+
+    def play(self, trials: cython.int) -> Equity:
+        left: cython.int = trials
+        while left > 0:
+            batch: cython.int = min(left, BATCH)
+            left -= batch
+            if self._is_plain and not self._has_ranges:
+                self._play_plain(batch)
+            else:
+                if self._has_ranges:
+                    self._measure_ranges()
+                for _ in range(batch):
+                    self._deal()
+                    self._settle()
+            if cython.compiled:
+                PyErr_CheckSignals()  # type: ignore[name-defined]  # noqa: F821
+        return Equity(
+            self._share / trials, self._high / trials, self._low / trials, self._scoop / trials
+        )
+
+    def _play_plain(self, trials: cython.int) -> None:
+        """Hold'em and its like need no judge, and no branch on who wins."""
+        turn: cython.int
+        ways: cython.int
+        stock: Stock = self._stock
+        to_come: cython.int = self._now.centre_size - self._now.turned
+        hole_size: cython.int = self._now.hole_size
+        needed: cython.int = to_come + self._opponents * hole_size
+        face_up: cython.ulonglong = 0
+        for turn in range(self._now.turned):
+            face_up |= self._centre[turn]
+        for _ in range(trials):
+            stock.shuffle(0, needed, 0)
+            centre: cython.ulonglong = face_up | stock.take(0, to_come)
+            mine: cython.int = natural_high(self._hole | centre)
+            top: cython.int = to_come
+            ways = 1
+            while top < needed:
+                theirs: cython.int = natural_high(centre | stock.take(top, top + hole_size))
+                ways = (ways + (theirs == mine)) * ((theirs <= mine) & (ways > 0))
+                top += hole_size
+            self._wins[ways] += 1
+        self._high = 0.0
+        for ways in range(1, self._opponents + 2):
+            self._high += 1.0 * self._wins[ways] / ways
+        self._share, self._scoop = self._high, self._wins[1]
+
+    def _deal(self) -> None:
+        """Holes come first: dead cards are barred from them, but not from the centre."""
+        opponent: cython.int
+        place: cython.int
+        top: cython.int = 0
+        for opponent in range(self._opponents):
+            for _ in range(MOST_REDEALS):
+                hole: cython.ulonglong = self._deal_hole(opponent, top)
+                if (
+                    not self._least_high[opponent]
+                    or self._now.high(hole) >= self._least_high[opponent]
+                    or self._now.low(hole) >= self._least_low[opponent]
+                ):
+                    break
+            self._holes[opponent] = hole
+            top += self._hidden[opponent]
+        stop: cython.int = top + self._now.centre_size - self._now.turned
+        self._stock.shuffle(top, stop, 0)
+        self._final.clear()
+        for place in range(self._now.turned):
+            self._final.lay(self._centre[place])
+        for place in range(top, stop):
+            self._final.lay(self._stock.cards[place])
+
+    def _deal_hole(self, opponent: cython.int, top: cython.int) -> cython.ulonglong:
+        stop: cython.int = top + self._hidden[opponent]
+        self._stock.shuffle(top, stop, self._barred)
+        return self._exposed[opponent] | self._stock.take(top, stop)
+
+    def _settle(self) -> None:
+        opponent: cython.int
+        my_high: cython.int = self._value(self._hole, False)
+        my_low: cython.int = self._value(self._hole, True)
+        best_high: cython.int = my_high
+        best_low: cython.int = my_low
+        high_ways: cython.int = 1
+        low_ways: cython.int = 1
+        for opponent in range(self._opponents):
+            high: cython.int = self._value(self._holes[opponent], False)
+            low: cython.int = self._value(self._holes[opponent], True)
+            best_high, best_low = max(best_high, high), max(best_low, low)
+            high_ways += high == my_high
+            low_ways += low == my_low
+        high_part: cython.double = 1.0 * (my_high == best_high) / high_ways
+        low_part: cython.double = 1.0 * (my_low == best_low and my_low > 0) / low_ways
+        share: cython.double = (high_part + low_part) / 2 if best_low else high_part
+        self._high += high_part
+        self._low += low_part
+        self._share += share
+        self._scoop += share == 1
+
+    def _value(self, hole: cython.ulonglong, low: cython.bint) -> cython.int:
+        if low and not self._final.is_split:
+            return 0
+        if self._final.gaguine and not self._final.live(hole):
+            return GAGUINE + self._final.gaguine_lead(hole)
+        return self._final.low(hole) if low else self._final.high(hole)
+
+    def _measure_ranges(self) -> None:
+        opponent: cython.int
+        for opponent in range(self._opponents):
+            if self._ranges[opponent] < 1:
+                self._sample.size = 0
+                for _ in range(SAMPLE):
+                    hole: cython.ulonglong = self._deal_hole(opponent, 0)
+                    self._sample.add(self._now.high(hole), self._now.low(hole))
+                self._sample.cut(self._ranges[opponent])
+                self._least_high[opponent] = self._sample.least_high
+                self._least_low[opponent] = self._sample.least_low
+
+
+def _insert(ordered: Any, count: cython.int, value: cython.int) -> None:
+    """Adds a value to the first `count` of an array, which are in falling order."""
+    while count and ordered[count - 1] < value:
+        ordered[count] = ordered[count - 1]
+        count -= 1
+    ordered[count] = value

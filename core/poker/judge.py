@@ -1,0 +1,177 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Values hole cards against a centre, under the card rules of any poker variant."""
+
+from collections.abc import Iterable
+
+import cython
+
+from commune.core.cards.card import Card
+from commune.core.poker.shape import LINES, MOST_CENTRE_CARDS, Combine, Layout, Shape, Split, Wild
+
+if not cython.compiled:
+    from commune.core.cards.ranking import (
+        BEST_LOW,
+        COUNT,
+        ace_low,
+        best_high,
+        best_low,
+        card_bit,
+        card_count,
+        card_set,
+        cards_of_ranks,
+        held,
+        natural_high,
+        points_low,
+    )  # fmt: skip
+    from commune.core.cards.two_and_three import two_and_three_high, two_and_three_low
+
+# Reading an enum's member costs more than the rest of making a Judge.
+ROW, GOOD_EVIL, TWO_AND_THREE = Layout.ROW, Layout.GOOD_EVIL, Combine.TWO_AND_THREE
+NO_SPLIT, POINTS, LOWEST, LAST = Split.NONE, Split.POINTS, Wild.LOWEST, Wild.LAST
+
+
+class Judge:
+    """Turn the centre up card by card, and ask at any point what a hole is worth so far.
+
+    Holes are sets of cards, as `card_set` makes them. So are `dead` and `wild`, which hold all
+    four cards of each such rank. A line is a part of the centre that one hand may use.
+    """
+
+    def __init__(self, shape: Shape) -> None:
+        if not cython.compiled:
+            self._lines_through = [0] * MOST_CENTRE_CARDS
+            self._lines = [0] * 8
+            self._dead_after = [0] * (MOST_CENTRE_CARDS // 2)
+        layout, split, wild = shape.layout, shape.split, shape.wild
+        self.hole_size = shape.hole
+        self.centre_size = min(shape.centre_size, MOST_CENTRE_CARDS)
+        self.gaguine = shape.gaguine
+        self.is_split = split is not NO_SPLIT
+        self._points = split is POINTS
+        self._good_evil = layout is GOOD_EVIL
+        self._two_and_three = shape.combine is TWO_AND_THREE
+        self._wild_lowest = wild is LOWEST
+        self._wild_last = wild is LAST
+        self._qualifier = shape.qualifier or 0
+        self._worst_low = BEST_LOW - (1 << self._qualifier) if self._qualifier else 0
+        # A plain high hand is any five natural cards of the hole and the whole centre.
+        special: cython.bint = self._two_and_three or self._wild_lowest or self._wild_last
+        self.is_plain = layout is ROW and not special
+        self._trace_lines(layout)
+        self.clear()
+
+    def _trace_lines(self, layout: object) -> object:
+        """Notes for each centre card the lines that it lies on, a bit for each."""
+        turn: cython.int
+        number: cython.int
+        if layout is ROW or layout is GOOD_EVIL:
+            self._line_count = 1
+            for turn in range(self.centre_size):
+                self._lines_through[turn] = not (self._good_evil and turn & 1)
+            return None
+        lines = LINES[layout]  # type: ignore[index]
+        self._line_count = len(lines)
+        for number in range(self._line_count):
+            for turn in lines[number]:
+                self._lines_through[turn] |= 1 << number
+        return None
+
+    def clear(self) -> None:
+        """Starts a new hand, with the whole centre face down."""
+        line: cython.int
+        self.turned = self.dead = self.wild = 0
+        for line in range(8):
+            self._lines[line] = 0
+
+    def set_centre(self, centre: Iterable[Card]) -> None:
+        self.clear()
+        for card in centre:
+            self.lay(card_set((card,)))
+
+    def turn(self, code: cython.int) -> None:
+        """Turns up the next centre card."""
+        self.lay(card_bit(code))
+
+    def lay(self, card: cython.ulonglong) -> None:
+        """Turns up the next centre card, given as a set of one."""
+        if self.turned == self.centre_size:
+            return
+        line: cython.int
+        through: cython.uint = self._lines_through[self.turned]
+        for line in range(self._line_count):
+            self._lines[line] |= card * (through >> line & 1)
+        self.turned += 1
+        if self._good_evil and not through:
+            self.dead |= cards_of_ranks(held(card, 1))
+            self._dead_after[self.turned // 2 - 1] = self.dead
+        elif self._wild_lowest:
+            rank: cython.ulonglong = cards_of_ranks(held(card, 1))
+            self.wild = min(self.wild, rank) if self.wild else rank
+        elif self._wild_last and self.turned == self.centre_size:
+            self.wild = cards_of_ranks(held(card, 1))
+
+    def lines(self) -> list[int]:
+        """The live face-up cards of each line."""
+        return [self.live(self._lines[line]) for line in range(self._line_count)]
+
+    def live(self, hole: cython.ulonglong) -> cython.ulonglong:
+        return hole & ~self.dead
+
+    def high(self, hole: cython.ulonglong) -> cython.int:
+        """The value of the best high hand. Greater is better."""
+        if self.is_plain:
+            return natural_high(hole | self._lines[0])
+        line: cython.int
+        best: cython.int = 0
+        for line in range(self._line_count):
+            cards: cython.ulonglong = self.live(hole | self._lines[line])
+            if self._two_and_three:
+                best = max(best, two_and_three_high(hole, self._lines[line], self.wild))
+            elif cards & self.wild:
+                best = max(best, best_high(cards & ~self.wild, card_count(cards & self.wild)))
+            else:
+                best = max(best, natural_high(cards))
+        return best
+
+    def low(self, hole: cython.ulonglong) -> cython.int:
+        """The value of the best valid low. Greater is better, and 0 is none."""
+        if not self.is_split:
+            return 0
+        if self._points:
+            return points_low(self.live(hole))
+        line: cython.int
+        best: cython.int = 0
+        for line in range(self._line_count):
+            centre: cython.ulonglong = self._lines[line]
+            cards: cython.ulonglong = self.live(hole | centre)
+            if self._two_and_three:
+                best = max(best, two_and_three_low(hole, centre, self.wild, not self._qualifier))
+            else:
+                wilds: cython.int = card_count(cards & self.wild) if self.wild else 0
+                best = max(best, best_low(cards & ~self.wild, wilds))
+        return best if best > self._worst_low else 0
+
+    def low_possible(self) -> cython.bint:
+        """Whether the face-up cards leave room for a qualifying low, whatever anyone holds."""
+        if not self._qualifier:
+            return self.is_split
+        line: cython.int
+        small: cython.uint = (1 << self._qualifier) - 1
+        from_hole: cython.int = 2 if self._two_and_three else self.hole_size
+        if COUNT[small & ~ace_low(held(self.dead, 1))] < 5:
+            return False
+        for line in range(self._line_count):
+            centre: cython.ulonglong = self.live(self._lines[line])
+            naturals: cython.int = COUNT[small & ace_low(held(centre & ~self.wild, 1))]
+            if from_hole + naturals + card_count(centre & self.wild) >= 5:
+                return True
+        return False
+
+    def gaguine_lead(self, hole: cython.ulonglong) -> cython.int:
+        """For how many turned pairs the hole has been a Gaguine win. The greatest lead won."""
+        pair: cython.int
+        lead: cython.int = 0
+        if self.gaguine and not self.live(hole):
+            for pair in range(self.turned // 2):
+                lead += not hole & ~self._dead_after[pair]
+        return lead
