@@ -29,6 +29,19 @@ class Fit:
         """1 for each pair in the same group, else 0."""
         return np.asarray(self.groups[:, None] == self.groups, dtype=np.float64)
 
+    def pairs(self) -> int:
+        """How many pairs of strategies can be compared."""
+        return int(np.triu(self.together(), 1).sum())
+
+    def leads(self) -> Floats:
+        """Each strategy's Elo over each other's in its group, else 0.
+
+        Rounded, so that float noise cannot order strategies whose results are the same.
+        """
+        elos = ELO_PER_LOGIT * self.strengths
+        leads: Floats = np.round(elos[:, None] - elos, 6) * self.together()
+        return leads
+
     def information(self) -> Floats:
         return _information(self.wins, self.strengths)
 

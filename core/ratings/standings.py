@@ -7,13 +7,13 @@ import attrs
 import numpy as np
 
 from commune.core.ratings.cycles import Cycle, significant_cycles
-from commune.core.ratings.finishes import Floats, Integers, Score, Stream
-from commune.core.ratings.fit import Anchor, equal_weights, fit
+from commune.core.ratings.finishes import Floats, Score, Stream
+from commune.core.ratings.fit import Anchor, fit
 from commune.core.ratings.pairings import paired
-from commune.core.ratings.scale import ELO_PER_LOGIT, MISS_RATE, Estimate
+from commune.core.ratings.scale import MISS_RATE, Estimate
 from commune.core.ratings.student import critical_value, estimate
-from commune.core.ratings.totals import Totals, add_up
-from commune.core.ratings.uncertainty import Uncertainty
+from commune.core.ratings.totals import Totals, add_up, pool
+from commune.core.ratings.uncertainty import Scatter, Uncertainty
 
 
 @attrs.frozen(kw_only=True)
@@ -80,28 +80,25 @@ def rate(
 ) -> Ratings:
     """Rates strategies 0 to `strategies` - 1. Both calls of `stream` must give the same games."""
     totals = add_up(paired(stream(), strategies, score), strategies)
-    weights = equal_weights({variant: float(sums.wins.sum()) for variant, sums in totals.items()})
-    pooled = Totals(strategies)
-    for variant, sums in totals.items():
-        pooled.merge(sums, weights[variant])
+    pooled, weights = pool(totals, strategies)
+    overall = fit(pooled.wins)
+    fits = {variant: fit(sums.wins) for variant, sums in totals.items()}
 
-    overall = Uncertainty(fit(pooled.wins), totals, weights)
-    each = {
-        variant: Uncertainty(fit(sums.wins), totals, {variant: 1.0}) if len(totals) > 1 else overall
-        for variant, sums in totals.items()
-    }
+    around_own = {variant: Scatter(fits[variant].strengths) for variant in totals}
+    around_overall = {variant: Scatter(overall.strengths) for variant in totals}
     if pooled.wins.any():
         for pairings in paired(stream(), strategies, score):
-            for uncertainty in {overall, each[pairings.variant]}:
-                uncertainty.add(pairings)
+            around_own[pairings.variant].add(pairings)
+            around_overall[pairings.variant].add(pairings)
 
-    return Ratings(
-        overall=_Board(pooled, overall, anchor).standings(seats=()),
-        variants={
-            variant: _Board(sums, each[variant], anchor).standings(_seat_records(sums))
-            for variant, sums in totals.items()
-        },
-    )
+    variants = {}
+    for variant, sums in totals.items():
+        scatters = {variant: around_own.pop(variant).centred()}
+        uncertainty = Uncertainty(fits[variant], totals, {variant: 1.0}, scatters)
+        variants[variant] = _Board(sums, uncertainty, anchor).standings(_seat_records(sums))
+    scatters = {variant: around_overall.pop(variant).centred() for variant in totals}
+    board = _Board(pooled, Uncertainty(overall, totals, weights, scatters), anchor)
+    return Ratings(overall=board.standings(seats=()), variants=variants)
 
 
 def _seat_records(totals: Totals) -> tuple[SeatRecord, ...]:
@@ -116,20 +113,15 @@ class _Board:
         self._totals = totals
         self._fit = uncertainty.fit
         self._elos = self._fit.elos(anchor)
-        self._freedom = uncertainty.freedom()
+        self._leads = self._fit.leads()
+        self._gap_variances = uncertainty.gap_variances
+        contrasts = self._fit.contrasts(anchor)
+        self._variances = np.diag(contrasts @ uncertainty.covariance @ contrasts.T)
+        self._freedom = uncertainty.freedom
+        self._elo_freedom = self._freedom.copy()
         if anchor is not None:
             anchored = self._fit.groups == self._fit.groups[anchor[0]]
-            self._elo_freedom = np.where(anchored, self._pair_freedom()[anchor[0]], self._freedom)
-        else:
-            self._elo_freedom = self._freedom
-
-        contrasts = self._fit.contrasts(anchor)
-        covariance = ELO_PER_LOGIT**2 * contrasts @ uncertainty.covariance() @ contrasts.T
-        self._variances = np.diag(covariance)
-        self._gap_variances = self._variances[:, None] + self._variances - 2 * covariance
-        strengths = ELO_PER_LOGIT * self._fit.strengths
-        # Rounded, so that float noise cannot order strategies whose results are the same.
-        self._leads = np.round(strengths[:, None] - strengths, 6) * self._fit.together()
+            self._elo_freedom[anchored] = self._freedom[anchored].clip(max=self._freedom[anchor[0]])
 
     def standings(self, seats: tuple[SeatRecord, ...]) -> Standings:
         rows = self._rows()
@@ -195,14 +187,11 @@ class _Board:
         elo = estimate(lead, self._gap_variances[upper, lower], freedom)
         return Gap(upper=upper, lower=lower, elo=elo)
 
-    def _pair_freedom(self) -> Integers:
-        return np.minimum.outer(self._freedom, self._freedom)
-
     def _simultaneous_reach(self) -> Floats:
         """Half the width of each difference's interval, when all must hold at once (Bonferroni)."""
-        pairs = max(int(np.triu(self._fit.together(), 1).sum()), 1)
+        pairs = max(self._fit.pairs(), 1)
         errors = np.array(
             [critical_value(each, MISS_RATE / pairs) for each in self._freedom.tolist()]
         )
-        reach: Floats = np.maximum.outer(errors, errors) * np.sqrt(np.abs(self._gap_variances))
+        reach: Floats = np.maximum.outer(errors, errors) * np.sqrt(self._gap_variances)
         return reach

@@ -1,11 +1,12 @@
 """The sums that one pass over a variant's blocks leaves behind."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from commune.core.ratings.finishes import Floats
+from commune.core.ratings.fit import equal_weights
 from commune.core.ratings.pairings import Pairings
 from commune.core.ratings.scale import Estimate
 from commune.core.ratings.student import estimate
@@ -79,3 +80,12 @@ def add_up(batches: Iterable[Pairings], strategies: int) -> dict[int, Totals]:
     for pairings in batches:
         totals[pairings.variant].add(pairings)
     return dict(sorted(totals.items()))
+
+
+def pool(totals: Mapping[int, Totals], strategies: int) -> tuple[Totals, dict[int, float]]:
+    """The overall totals, in which every variant weighs the same, and the weights that do that."""
+    weights = equal_weights({variant: float(sums.wins.sum()) for variant, sums in totals.items()})
+    pooled = Totals(strategies)
+    for variant, sums in totals.items():
+        pooled.merge(sums, weights[variant])
+    return pooled, weights

@@ -1,0 +1,61 @@
+"""An Elo estimate whose interval is valid whenever it is read (a confidence sequence).
+
+It keeps every Elo against which a spread of constant stakes has not won enough: see `betting`.
+"""
+
+import math
+
+import numpy as np
+
+from commune.core.ratings.finishes import Floats
+from commune.core.ratings.scale import ELO_PER_LOGIT, MISS_RATE, Estimate
+
+MOST_ELO = 2000.0  # the end of the scale: an interval that reaches it is unbounded on that side
+STAKES = np.append(0.95, 0.7 * 0.5 ** np.arange(9))
+GRID = 64
+MOST_WAITING = 1024
+PRIOR_RESULT = 0.25  # added to both sides of the point estimate, so that a sweep stays finite
+
+
+class AnytimeElo:
+    """Constant stakes ignore order, so a histogram of the (won, lost) pairs is all that is kept."""
+
+    def __init__(self) -> None:
+        self._counts = np.zeros((GRID + 1, GRID + 1))
+        self._waiting: list[tuple[float, float]] = []
+
+    def add(self, won: float, lost: float) -> None:
+        self._waiting.append((won, lost))
+        if len(self._waiting) == MOST_WAITING:
+            self._counts += _histogram(self._waiting)
+            self._waiting.clear()
+
+    def estimate(self) -> Estimate:
+        histogram = self._counts + _histogram(self._waiting)
+        won, lost = np.argwhere(histogram).T / GRID
+        counts = histogram[histogram != 0]
+        odds = (counts @ won + PRIOR_RESULT) / (counts @ lost + PRIOR_RESULT)
+        low, high = _lower_bound(won, lost, counts), -_lower_bound(lost, won, counts)
+        return Estimate(min(max(ELO_PER_LOGIT * math.log(odds), low), high), low, high)
+
+
+def _histogram(pairs: list[tuple[float, float]]) -> Floats:
+    """Shares each pair among the four grid points around it.
+
+    That keeps the means and can only lower the capital, so the interval stays valid.
+    """
+    points = np.reshape(pairs, (-1, 2, 1)) * GRID
+    shares = np.maximum(1 - np.abs(points - np.arange(GRID + 1)), 0)
+    histogram: Floats = shares[:, 0].T @ shares[:, 1]
+    return histogram
+
+
+def _lower_bound(won: Floats, lost: Floats, counts: Floats) -> float:
+    rejected, kept = -MOST_ELO, MOST_ELO
+    goal = math.log(len(STAKES) / (MISS_RATE / 2))
+    while kept - rejected > 0.005:
+        elo = (rejected + kept) / 2
+        payoffs = won * math.exp(-elo / ELO_PER_LOGIT) - lost
+        capital = np.logaddexp.reduce(np.log1p(np.outer(STAKES, payoffs)) @ counts)
+        rejected, kept = (elo, kept) if capital >= goal else (rejected, elo)
+    return rejected

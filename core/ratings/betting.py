@@ -1,0 +1,89 @@
+"""Evidence by betting: a test between two Elo bounds that is valid at any stopping time.
+
+An observation is a pair (won, lost), each from 0 to 1, and the Elo under test is that of the
+odds E[won] : E[lost]. A stake on won / odds - lost is a fair bet when those odds are true, so by
+Ville's inequality it ever multiplies the capital by 1 / alpha with a chance of at most alpha.
+"""
+
+import math
+
+from commune.core.ratings.scale import ELO_PER_LOGIT
+
+# As if one wild block had been seen already, so that a calm start does not invite a reckless stake.
+PRIOR_SCATTER = 0.5
+LARGEST_STAKE = 0.95
+# Against a field that both bots nearly always beat, or lose to, no game could tell the bounds
+# apart. Draws are then added, until won + lost averages what it does at a score of 95%.
+LEAST_DECISIVE = 2 * 0.95 * 0.05
+
+
+class Bettor:
+    """Bets that the Elo is above `against`, with stakes that grow fastest when it is `hoping`."""
+
+    def __init__(self, *, against: float, hoping: float, error_rate: float) -> None:
+        self.evidence = 0.0  # the logarithm of the capital
+        self.goal = -math.log(error_rate)
+        self._odds = math.exp(against / ELO_PER_LOGIT)
+        hoped_odds = math.exp(hoping / ELO_PER_LOGIT)
+        self._hoped_edge = (hoped_odds / self._odds - 1) / (1 + hoped_odds)
+        self._count = 0
+        self._mean = 0.0
+        self._scatter = PRIOR_SCATTER
+        self._decisive = 1.0  # the mean of won + lost, from one imagined block onwards
+        self._stake = self._next_stake()
+
+    def add(self, won: float, lost: float) -> None:
+        draws = max(LEAST_DECISIVE - self._decisive, 0) / 2
+        payoff = (won + draws) / self._odds - (lost + draws)
+        self.evidence += math.log1p(self._stake * payoff)
+
+        self._count += 1
+        deviation = payoff - self._mean
+        self._mean += deviation / self._count
+        self._scatter += deviation * (payoff - self._mean)
+        self._decisive += (won + lost - self._decisive) / (self._count + 1)
+        self._stake = self._next_stake()
+
+    def progress(self) -> float:
+        return min(max(self.evidence / self.goal, 0), 1)
+
+    def remaining(self) -> float:
+        return max(self.goal - self.evidence, 0)
+
+    def step_variance(self) -> float:
+        """Of the evidence that the next observation brings."""
+        return self._stake**2 * self._scatter / (self._count + 1)
+
+    def steps_to_goal(self) -> float:
+        """At the rate that the observations so far suggest."""
+        gain = self._stake * self._mean
+        drift = math.log1p(gain) - self.step_variance() / 2
+        return self.remaining() / drift if drift > 0 else math.inf
+
+    def _next_stake(self) -> float:
+        """Kelly's stake, supposing that the variance comes from rare wins and losses of it all."""
+        edge = self._hoped_edge * max(self._decisive, LEAST_DECISIVE)
+        ratio = edge / (self._scatter / (self._count + 1) + edge * edge)
+        return min(2 * ratio / (1 + math.sqrt(1 + 4 * ratio * ratio)), LARGEST_STAKE)
+
+
+class Trial:
+    """Two bettors, one against each bound. Once it has passed, it can still fail."""
+
+    def __init__(self, elo0: float, elo1: float, alpha: float, beta: float) -> None:
+        self.passing = Bettor(against=elo0, hoping=elo1, error_rate=alpha)
+        self.failing = Bettor(against=-elo1, hoping=-elo0, error_rate=beta)
+        self.passed = False
+        self.failed = False
+
+    def add(self, won: float, lost: float) -> None:
+        self.passing.add(won, lost)
+        self.failing.add(lost, won)
+        self.passed = self.passed or self.passing.evidence >= self.passing.goal
+        self.failed = self.failing.evidence >= self.failing.goal
+
+    def steps_needed(self) -> float:
+        """Until either goal is reached: by drift, or without one by a random walk's wandering."""
+        variance = (self.passing.step_variance() + self.failing.step_variance()) / 2
+        wandering = self.passing.remaining() * self.failing.remaining() / variance
+        return min(self.passing.steps_to_goal(), self.failing.steps_to_goal(), wandering)

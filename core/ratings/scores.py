@@ -1,0 +1,57 @@
+"""Scores between 0 and 1 for the sequential test, and what duplicate dealing saves on them."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from commune.core.ratings.finishes import Floats
+
+LEAST_FULL_SCORE = 100  # in big blinds or antes: the usual stack
+ROUNDING = 1e-12
+
+
+def chip_score(chips: ArrayLike, *, unit: int, swing: int) -> Floats:
+    """Scores blocks of cash games from their mean net chips per game.
+
+    `unit` is the big blind or ante, and `swing` the most that two results can differ by. On that
+    hard bound's scale every real difference would be near 0 Elo. So the score is linear up to
+    twice the geometric mean of the two, which grows with the hands as luck does, and then level.
+    """
+    full_score = min(max(2 * math.sqrt(unit * swing), LEAST_FULL_SCORE * unit), swing)
+    return np.clip(0.5 + np.asarray(chips, dtype=np.float64) / (2 * full_score), 0, 1)
+
+
+class DuplicateSaving:
+    """Compares the variance of a block's score with that of the same games dealt independently."""
+
+    def __init__(self) -> None:
+        self._moments: dict[int, Floats] = {}
+
+    def add(self, variant: int, scores: ArrayLike, baseline: ArrayLike | None = None) -> None:
+        """Takes [block, game] scores or chips; a column is the same line-up in every block.
+
+        Against a field, `scores` has the candidate's games and `baseline` the baseline's.
+        """
+        parts = np.asarray(scores, dtype=np.float64)
+        parts = parts / parts.shape[1]
+        if baseline is not None:
+            parts = np.hstack([parts, np.asarray(baseline, dtype=np.float64) / -parts.shape[1]])
+        columns = np.column_stack([parts, parts.sum(axis=1)])
+        moments = np.array([(columns**power).sum(axis=0) for power in range(3)])
+        self._moments[variant] = self._moments.get(variant, 0.0) + moments
+
+    def factor(self, variant: int | None = None) -> float | None:
+        """How many times more games independent deals would need, in one variant or on average.
+
+        Infinite if all the luck cancelled; None if there has been none to cancel.
+        """
+        shares = []
+        for number, (count, total, squares) in self._moments.items():
+            scatter = squares - total**2 / np.maximum(count, 1)
+            independent = scatter[:-1].sum()
+            if variant in (None, number) and independent > ROUNDING * squares.sum():
+                shares.append(float(scatter[-1] / independent))
+        if not shares:
+            return None
+        return len(shares) / sum(shares) if sum(shares) > ROUNDING else math.inf
