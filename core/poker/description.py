@@ -1,0 +1,103 @@
+"""The rules of a poker variant in words, built from its keys so that house variants get them too."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from commune.core.cards.card import rank_letter
+from commune.core.poker.shape import BothTies, Combine, Layout, Split, Wild
+from commune.core.poker.stakes import Limit
+
+if TYPE_CHECKING:
+    from commune.core.poker.variant import PokerVariant
+
+LAYOUTS = {
+    Layout.ROW: "in a row",
+    Layout.CROSS: "in a cross, turned at 3, 6, 9 and 12 o'clock and then in the middle",
+    Layout.GRID: "in a grid, turned corners first, then 3, 6, 9 and 12 o'clock and the middle",
+    Layout.GOOD_EVIL: "in a good row and an evil row, turned one of each at a time",
+}
+USABLE = {
+    Layout.ROW: "the centre",
+    Layout.CROSS: "one bar",
+    Layout.GRID: "one row, column or diagonal",
+    Layout.GOOD_EVIL: "the good row",
+}
+WILDS = {
+    Wild.NONE: "",
+    Wild.LOWEST: "The lowest rank in the centre is wild; the ace counts high.",
+    Wild.LAST: "The rank of the last centre card is wild.",
+}
+SPLITS = {
+    Split.NONE: "The best high hand takes the pot.",
+    Split.LOW: "The best high hand and the best ace-to-five low take half the pot each.",
+    Split.POINTS: "The best high hand and the fewest points in live hole cards (ace 1, faces 10) "
+    "take half the pot each.",
+}
+DEAD_RANKS = (
+    "A rank in the evil row is dead in the good row and in hole cards, which are turned face up."
+)
+GAGUINE = "A player who loses every hole card wins at once."
+
+
+def describe(rules: PokerVariant) -> str:
+    paragraphs = [_cards(rules), _pot(rules), _betting(rules), _game(rules)]
+    return "\n\n".join(" ".join(filter(None, sentences)) for sentences in paragraphs)
+
+
+def _cards(rules: PokerVariant) -> list[str]:
+    steps = [f"turn {count}, bet" if count else "bet" for count in rules.reveal]
+    steps += ["declare, bet"] if rules.has_declare else []
+    usable = USABLE[rules.layout]
+    return [
+        f"For 2 to {rules.most_players} players. Each gets {rules.hole} hole cards, and "
+        f"{rules.centre_size} go to the centre, {LAYOUTS[rules.layout]}.",
+        f"The order of play: {'; '.join(steps)}.",
+        f"A hand is exactly two hole cards and three from {usable}."
+        if rules.combine is Combine.TWO_AND_THREE
+        else f"A hand is any five cards from the hole and {usable}.",
+        WILDS[rules.wild],
+        DEAD_RANKS if rules.layout is Layout.GOOD_EVIL else "",
+        GAGUINE if rules.gaguine else "",
+    ]
+
+
+def _pot(rules: PokerVariant) -> list[str]:
+    sentences = [SPLITS[rules.split]]
+    if rules.qualifier is not None:
+        sentences.append(f"A low needs five different ranks, {rank_letter(rules.qualifier)} or lower.")
+    if rules.has_declare:
+        tie = "shares that half" if rules.both_ties is BothTies.SHARE else "counts as a loss"
+        sentences.append(
+            "Everyone declares high, low or both in secret. "
+            f"Going both ways wins nothing if either side loses, and a tie {tie}."
+        )
+    elif rules.split is not Split.NONE:
+        sentences.append("Cards speak, and without a low the high hand takes all.")
+    return sentences
+
+
+def _betting(rules: PokerVariant) -> list[str]:
+    stakes = rules.stakes
+    late_rounds = rules.rounds - rules.first_late_round
+    late = "the last round" if late_rounds == 1 else f"the last {late_rounds} rounds"
+    cap = f"A round allows a bet and {rules.max_raises} raises."
+    limits = {
+        Limit.NONE: f"No limit, and the least bet is {stakes.min_bet}.",
+        Limit.POT: f"Pot limit, and the least bet is {stakes.min_bet}.",
+        Limit.FIXED: f"Fixed limit: bets are {stakes.min_bet}"
+        + (f", and {stakes.late_min_bet} in {late}. {cap}" if late_rounds else f". {cap}"),
+        Limit.SPREAD: f"Spread limit: bets are {stakes.min_bet} to {stakes.max_bet}, and up to "
+        f"{stakes.late_max_bet} in {late}. {cap}",
+    }
+    return [f"Stacks start at {rules.stack:,} chips; {stakes}.", limits[rules.limit]]
+
+
+def _game(rules: PokerVariant) -> list[str]:
+    if rules.is_cash:
+        return [f"A cash game: {rules.hands:,} hands, each from full stacks, ranked by net chips."]
+    return [
+        f"A freezeout: the stakes are multiplied by {rules.growth:g} every {rules.level_hands:,} "
+        f"hands until one player has all the chips. After {rules.max_hands:,} hands, those left "
+        "rank by their chips."
+    ]

@@ -1,0 +1,39 @@
+cimport cython
+
+from commune.core.cards.deal cimport Deal
+from commune.core.game.engine cimport Engine
+from commune.core.game.tally cimport Tally
+from commune.core.poker.hand cimport Hand
+from commune.core.poker.pots cimport next_seat, several
+from commune.core.poker.views cimport BetView, Chair, DeclareView, PokerView
+
+cdef int BIG_BLIND, SMALL_BLIND, CAPPED_GAMES, GAME_OVER
+
+
+@cython.final
+cdef class PokerEngine(Engine):
+    cdef readonly object rules
+    cdef Deal _deal
+    cdef Tally _tally
+    cdef Hand _hand
+    cdef object _archive, _stakes
+    cdef list _chairs
+    cdef bint _cash
+    cdef int _in, _most_hands, _level_hands, _cards_needed, _button, _small, _big
+    cdef long long _stack, _ante, _small_blind, _big_blind, _in_play
+    cdef long long[23] _chips, _stacks_before
+    cdef int[23] _places
+
+    cpdef object view(self)
+    cdef void _fill(self, PokerView view) noexcept
+    cpdef long long apply(self, object move) except -1
+    cpdef int place(self, int seat) except -1
+    cpdef long long chips(self, int seat) except? -1
+    cdef int _run(self) except -1
+    cdef int _start_hand(self) except -1
+    cdef int _set_stakes(self) except -1
+    cdef void _move_button(self) noexcept
+    cdef int _post(self) except -1
+    cdef void _bank(self) noexcept
+    cdef void _rank(self, int leaving, long long* chips) noexcept
+    cdef int _count(self, int seats) noexcept

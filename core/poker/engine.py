@@ -1,0 +1,225 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""The state machine of one poker game: the button, the stakes, who is out, and the places."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from commune.core.cards.deal import Deal
+from commune.core.game.engine import GAME_OVER, Engine
+from commune.core.game.tally import Tally
+from commune.core.game.views import Scene
+from commune.core.poker.archive import Archive
+from commune.core.poker.entries import BIG_BLIND, SMALL_BLIND
+from commune.core.poker.hand import Hand
+from commune.core.poker.moves import CALL, FOLD
+from commune.core.poker.pots import next_seat, several
+from commune.core.poker.scene import draw_scene
+from commune.core.poker.showdown import HIGH
+from commune.core.poker.statistics import CAPPED_GAMES
+from commune.core.poker.summary import PokerSummary
+from commune.core.poker.views import BetView, Chair, DeclareView, PokerView, unpack_hole
+
+if TYPE_CHECKING:
+    from commune.core.cards.card import Card
+    from commune.core.poker.variant import PokerVariant
+
+
+class PokerEngine(Engine):
+    """A freezeout or a cash game. `_chips` holds the stacks in one, the net results in the other.
+
+    `_button`, `_small` and `_big` are places at the table; the first two may be empty ones.
+    """
+
+    def __init__(self, rules: PokerVariant, seats: cython.int, deal: Deal, tally: Tally) -> None:
+        rules.check_players(seats)
+        Engine.__init__(self, seats)
+        self.rules = rules
+        self._deal, self._tally = deal, tally
+        self._hand = Hand(rules, seats, tally)
+        self._archive = Archive(rules, self._hand.log)
+        self._chairs = [
+            Chair(seat, deal.seat_keys[seat], rules, self._archive) for seat in range(seats)
+        ]
+        self._cash = rules.is_cash
+        self._most_hands = rules.hands if self._cash else rules.max_hands
+        self._level_hands = self._most_hands if self._cash else rules.level_hands
+        self._cards_needed = rules.centre_size + seats * rules.hole
+        self._stack = rules.stack
+        self._in_play = seats * self._stack
+        self._in = (1 << seats) - 1
+        if not cython.compiled:
+            self._chips, self._stacks_before, self._places = [0] * 23, [0] * 23, [0] * 23
+        for seat in range(seats):
+            self._chips[seat] = 0 if self._cash else self._stack
+        self._start_hand()
+        self._run()
+
+    def view(self) -> Any:
+        if self.actor == GAME_OVER:
+            raise ValueError("the game is over: no seat has a decision to view.")
+        if self.decision:
+            declare: DeclareView = DeclareView.__new__(DeclareView)
+            self._fill(declare)
+            return declare
+        bet: BetView = BetView.__new__(BetView)
+        self._fill(bet)
+        bet.to_call = self._hand.betting.to_call
+        bet._least = self._hand.betting.min_raise_to
+        bet._most = self._hand.betting.max_raise_to
+        return bet
+
+    def _fill(self, view: PokerView) -> None:
+        view._chair = self._chairs[self.actor]
+        view._hole = self._hand.dealer.packed_holes[self.actor]
+        view._end = self._hand.log.length
+        view.hand_number = self.hands
+        view.round = self._hand.round
+        view.pot = self._hand.pots.total
+
+    def apply(self, move: object) -> cython.longlong:
+        code: cython.longlong = self._hand.apply(move)
+        self._run()
+        return code
+
+    def passive_move(self) -> object:
+        if self.decision:
+            return HIGH
+        return FOLD if self._hand.betting.to_call else CALL
+
+    def forfeit(self, seat: int) -> None:
+        if self.actor == GAME_OVER or not self.is_in(seat):
+            return
+        behind: cython.longlong = self._hand.pots.stacks[seat]
+        self._chips[seat] += behind - self._stacks_before[seat]
+        if not self._cash:
+            self._in_play -= behind
+            self._stakes = None  # They may now be past the chips in play.
+        self._places[seat] = self._count(self._in)
+        self._in &= ~(1 << seat)
+        self._hand.forfeit(seat)
+        self._run()
+
+    def is_in(self, seat: int) -> bool:
+        return 0 <= seat < self.seats and bool(self._in >> seat & 1)
+
+    def summary(self, hand: int) -> PokerSummary:
+        if not 0 <= hand < self.hands:
+            raise IndexError(f"hand {hand} has not ended")
+        summary: PokerSummary = self._archive.summary(hand)
+        return summary
+
+    def deck(self, hand: int) -> tuple[int, ...]:
+        """The card codes of a hand's centre and then of each seat's hole, for hand histories."""
+        self._deal.shuffle(hand, 52, self._cards_needed)
+        return tuple([self._deal.cards[top] for top in range(self._cards_needed)])
+
+    def scene(self, seat: int | None = None) -> Scene:
+        """Once the game is over, this is the end of its last hand."""
+        holes: dict[int, tuple[Card, ...]] = {
+            shown: unpack_hole(self._hand.dealer.packed_holes[shown], self.rules.hole)
+            for shown in range(self.seats)
+            if seat is None or shown == seat
+        }
+        page = self._hand.log.page(self.hands - (self.actor == GAME_OVER))
+        return draw_scene(self.rules, page, self._hand.round, holes)
+
+    def place(self, seat: cython.int) -> cython.int:
+        if not 0 <= seat < self.seats:
+            raise IndexError(f"there is no seat {seat}")
+        return self._places[seat]
+
+    def chips(self, seat: cython.int) -> cython.longlong:
+        return self._chips[seat] if self._cash and 0 <= seat < self.seats else 0
+
+    def _run(self) -> cython.int:
+        """Deals on until a hand needs a decision, or the game is over."""
+        while self._hand.actor < 0:
+            self.hands += 1
+            self._bank()
+            if not several(self._in) or self.hands == self._most_hands:
+                self._tally.count(CAPPED_GAMES, several(self._in) and not self._cash)
+                self._rank(self._in, self._chips)
+                break
+            self._start_hand()
+        self.actor = self._hand.actor
+        self.decision = self._hand.undeclared != 0
+        return 0
+
+    def _start_hand(self) -> cython.int:
+        hand: Hand = self._hand
+        if self.hands % self._level_hands == 0 or self._stakes is None:
+            self._set_stakes()
+        self._move_button()
+        hand.open(self._button, self._stakes)
+        self._deal.shuffle(self.hands, 52, self._cards_needed)
+        for top in range(self._cards_needed):
+            hand.dealer.place(top, self._deal.cards[top])
+        for seat in range(self.seats):
+            if self._in >> seat & 1:
+                self._stacks_before[seat] = self._stack if self._cash else self._chips[seat]
+                hand.sit(seat, self._stacks_before[seat])
+        self._post()
+        return hand.start(self._big if self._big_blind else self._button)
+
+    def _set_stakes(self) -> cython.int:
+        self._stakes = self.rules.stakes_at(self.hands // self._level_hands, self._in_play)
+        self._ante = self._stakes.ante
+        self._small_blind, self._big_blind = self._stakes.small_blind, self._stakes.big_blind
+        return 0
+
+    def _move_button(self) -> None:
+        """The last seat deals first. With blinds, the big one moves on and the rest follow."""
+        heads_up: cython.bint = self._count(self._in) == 2
+        if not self.hands:
+            self._button, self._small = self.seats - 1, 0
+            self._big = 0 if heads_up else 1
+        elif self._big_blind:
+            self._button, self._small = self._small, self._big
+            self._big = next_seat(self._in, self._big)
+        else:
+            self._button = next_seat(self._in, self._button)
+        if heads_up and self._big_blind:
+            self._button = self._small = next_seat(self._in, self._big)
+
+    def _post(self) -> cython.int:
+        seat: cython.int = self._button
+        for _ in range(self._count(self._in) if self._ante else 0):
+            seat = next_seat(self._in, seat)
+            self._hand.ante(seat, self._ante, False)
+        if self._small_blind and self._in >> self._small & 1:
+            self._hand.betting.post(SMALL_BLIND, self._small, self._small_blind)
+        if self._big_blind:
+            self._hand.betting.post(BIG_BLIND, self._big, self._big_blind)
+        return 0
+
+    def _bank(self) -> None:
+        """Books the hand that has ended, and places the seats that it has broken."""
+        broke: cython.int = 0
+        for seat in range(self.seats):
+            if self._in >> seat & 1:
+                self._chips[seat] += self._hand.pots.stacks[seat] - self._stacks_before[seat]
+                if not self._cash and not self._chips[seat]:
+                    broke |= 1 << seat
+        if broke:
+            self._rank(broke, self._stacks_before)
+            self._in &= ~broke
+
+    def _rank(self, leaving: cython.int, chips: Any) -> None:
+        """Places those seats by their chips, behind every other seat that is still in."""
+        staying: cython.int = self._count(self._in & ~leaving)
+        for seat in range(self.seats):
+            if leaving >> seat & 1:
+                self._places[seat] = 1 + staying
+                for other in range(self.seats):
+                    if leaving >> other & 1 and chips[other] > chips[seat]:
+                        self._places[seat] += 1
+
+    def _count(self, seats: cython.int) -> cython.int:
+        count: cython.int = 0
+        while seats:
+            seats &= seats - 1
+            count += 1
+        return count

@@ -1,0 +1,198 @@
+# cython: boundscheck=False, wraparound=False
+"""The state machine of one hand: betting rounds, the cards between them, and the declare."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from commune.core.game.engine import IllegalMove
+from commune.core.game.tally import Tally
+from commune.core.poker.betting import Betting
+from commune.core.poker.dealer import Dealer
+from commune.core.poker.entries import ANTE, FORFEITED, STACK
+from commune.core.poker.log import Log
+from commune.core.poker.moves import CALL, FOLD, Raise
+from commune.core.poker.pots import Pots, next_seat, several
+from commune.core.poker.showdown import Declare
+from commune.core.poker.stakes import Stakes
+from commune.core.poker.statistics import CALLS, DEALT, ENTERED, FOLDS, RAISES
+from commune.core.poker.summary import DECLARES
+from commune.core.poker.wording import LEGAL_DECLARES, legal_bets
+
+if TYPE_CHECKING:
+    from commune.core.poker.variant import PokerVariant
+
+HAND_OVER = cython.declare(cython.int, -1)
+
+# The frozen numbers that stand for moves in a digest. A declare adds its index, a raise its total.
+FOLD_CODE = cython.declare(cython.int, 0)
+CALL_CODE = cython.declare(cython.int, 1)
+DECLARE_CODE = cython.declare(cython.int, 1)
+RAISE_CODE = cython.declare(cython.int, 8)
+
+
+class Hand:
+    """Plays hand after hand: `open`, place the cards, `sit`, post antes and blinds, `start`.
+
+    Then `apply` the moves of `actor` until that is -1. While seats are `undeclared`, the move
+    wanted is a declare.
+    """
+
+    def __init__(self, rules: PokerVariant, seats: cython.int, tally: Tally) -> None:
+        self.pots = Pots(seats)
+        self.log = Log(seats)
+        self.betting = Betting(self.pots, self.log, rules.limit, rules.max_raises)
+        self.dealer = Dealer(rules, self.pots, self.log, tally)
+        self.actor = HAND_OVER
+        self._tally = tally
+        self._stakes: Stakes | None = None
+        self._reveal = rules.reveal
+        self._gaguine = rules.gaguine
+        self._rounds = rules.rounds
+        self._first_late_round = rules.first_late_round
+
+    def open(self, button: cython.int, stakes: Stakes) -> cython.int:
+        if stakes is not self._stakes:
+            self._stakes, self._unit = stakes, stakes.unit
+            self._min_bet, self._max_bet = stakes.min_bet, stakes.max_bet or 0
+            self._late_min_bet, self._late_max_bet = stakes.late_min_bet, stakes.late_max_bet or 0
+        self.button = button
+        self.round = self.undeclared = self._entered = 0
+        self.log.open_hand(button, stakes)
+        self.pots.clear()
+        self.dealer.open(button, self._unit)
+        self._open_round()
+        return 0
+
+    def sit(self, seat: cython.int, stack: cython.longlong) -> cython.int:
+        self.pots.sit(seat, stack)
+        self.dealer.deal_in(seat)
+        self._tally.credit(seat, DEALT, 1)
+        return self.log.write(STACK, seat, stack)
+
+    def ante(self, seat: cython.int, chips: cython.longlong, dead: cython.bint) -> cython.int:
+        chips = self.pots.pay_dead(seat, chips) if dead else self.pots.pay(seat, chips)
+        return self.log.write(ANTE, seat, chips)
+
+    def start(self, after: cython.int) -> cython.int:
+        """Begins the betting, to the left of that seat."""
+        self.dealer.turn(self._reveal[0])
+        return self._run(after)
+
+    def apply(self, move: object) -> cython.longlong:
+        """Plays the actor's move and runs on to the next decision. Returns the move's code."""
+        seat: cython.int = self.actor
+        if seat == HAND_OVER:
+            raise IllegalMove("play is over: no move is legal.")
+        if self.undeclared:
+            return self._declare(seat, move)
+        code: cython.longlong = self._bet(seat, move)
+        self._run(seat)
+        return code
+
+    def _bet(self, seat: cython.int, move: Any) -> cython.longlong:
+        betting: Betting = self.betting
+        if move is FOLD and betting.to_call:
+            self._tally.credit(seat, FOLDS, 1)
+            betting.fold(seat)
+            return FOLD_CODE
+        if move is CALL or move is FOLD:
+            if betting.to_call:
+                self._count_wager(seat, CALLS)
+            betting.call(seat)
+            return CALL_CODE
+        if type(move) is not Raise or not betting.max_raise_to:
+            raise self._illegal(move)
+        asked: object = move.total
+        if type(asked) is not int or not betting.min_raise_to <= asked <= betting.max_raise_to:
+            raise self._illegal(move)
+        total: cython.longlong = asked
+        self._count_wager(seat, RAISES)
+        betting.raise_to(seat, total)
+        return RAISE_CODE + total
+
+    def _count_wager(self, seat: cython.int, counter: cython.int) -> None:
+        self._tally.credit(seat, counter, 1)
+        if not self.round and not self._entered >> seat & 1:
+            self._entered |= 1 << seat
+            self._tally.credit(seat, ENTERED, 1)
+
+    def _declare(self, seat: cython.int, move: object) -> cython.longlong:
+        if type(move) is not Declare:
+            raise self._illegal(move)
+        index: cython.int = DECLARES.index(move)
+        self.dealer.declares[seat] = index
+        self.undeclared &= ~(1 << seat)
+        if not self.undeclared:
+            self.dealer.publish_declares()
+        self._run(self.button)
+        return DECLARE_CODE + index
+
+    def _illegal(self, move: object) -> IllegalMove:
+        betting: Betting = self.betting
+        legal = legal_bets(betting.to_call, betting.min_raise_to, betting.max_raise_to)
+        return IllegalMove(
+            f"{_brief(move)} is not legal here. "
+            f"Legal: {LEGAL_DECLARES if self.undeclared else legal}."
+        )
+
+    def forfeit(self, seat: cython.int) -> cython.int:
+        """Folds the seat, in turn or not, and takes the rest of its stack out of play."""
+        self.log.write(FORFEITED, seat, 0)
+        self.pots.live &= ~(1 << seat)
+        self.pots.stacks[seat] = 0
+        if not self.undeclared:
+            return self._run(self.actor - 1)
+        self.undeclared &= ~(1 << seat)
+        if not self.undeclared and several(self.pots.live):
+            self.dealer.publish_declares()
+        return self._run(self.button)
+
+    def _run(self, after: cython.int) -> cython.int:
+        """Plays on until a seat to the left of `after` must decide, or the hand is settled."""
+        while several(self.pots.live):
+            if self.undeclared:
+                self.actor = next_seat(self.undeclared, self.button)
+                return 0
+            self.actor = self.betting.next_actor(after)
+            if self.actor != HAND_OVER:
+                return 0
+            self.betting.close()
+            if not self._next_round():
+                return 0
+            after = self.button
+        self.actor, self.undeclared = HAND_OVER, 0
+        self.betting.close()
+        return self.dealer.settle_uncontested()
+
+    def _next_round(self) -> cython.bint:
+        """Does what comes between two rounds. False if that settles the hand."""
+        if self.round + 1 == self._rounds:
+            self.dealer.settle_showdown()
+            return False
+        self.round = self.log.round = self.round + 1
+        self._open_round()
+        if self.round == len(self._reveal):
+            self.undeclared = self.pots.live if self.dealer.low_possible() else 0
+            return True
+        self.dealer.turn(self._reveal[self.round])
+        winners: cython.int = self.dealer.without_live_cards() if self._gaguine else 0
+        if winners:
+            self.dealer.settle_gaguine(winners)
+        return not winners
+
+    def _open_round(self) -> None:
+        if self.round < self._first_late_round:
+            self.betting.open(self._min_bet, self._max_bet)
+        else:
+            self.betting.open(self._late_min_bet, self._late_max_bet)
+
+
+def _brief(move: object) -> str:
+    """Names a move without trusting it to have a short or working `repr`."""
+    try:
+        return f"{move!r:.60}"
+    except Exception:
+        return f"this {type(move).__name__}"

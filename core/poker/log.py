@@ -1,0 +1,184 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""The append-only log of all that is public in a game, and the reading of one hand from it."""
+
+from __future__ import annotations
+
+from array import array
+
+import cython
+
+from commune.core.cards.card import DECK, Card
+from commune.core.poker.entries import ANTE, BUTTON, CENTRE, FOLDED, FORFEITED, RETURNED, STACK
+from commune.core.poker.moves import Act, Action
+from commune.core.poker.stakes import Stakes
+
+ACTS = tuple(Act)
+_FIRST_BUFFER = array("q", [0] * 256)
+
+
+class Log:
+    """Each entry is one integer: five bits each of kind, seat and round, then the value."""
+
+    def __init__(self, seats: cython.int) -> None:
+        self.seats = seats
+        self.round = 0
+        self.length = 0
+        self._starts: list[int] = []
+        self._stakes: list[Stakes] = []
+        self._buffer = _FIRST_BUFFER
+        self._grow()
+
+    def open_hand(self, button: cython.int, stakes: Stakes) -> object:
+        self._starts.append(self.length)
+        self._stakes.append(stakes)
+        self.round = 0
+        return self.write(BUTTON, button, 0)
+
+    def write(self, kind: cython.int, seat: cython.int, value: cython.longlong) -> cython.int:
+        if self.length == self._room:
+            self._grow()
+        self._entries[self.length] = kind | seat << 5 | self.round << 10 | value << 15
+        self.length += 1
+        return 0
+
+    def _grow(self) -> object:
+        self._buffer = self._buffer * 2
+        self._entries = self._buffer
+        self._room = len(self._buffer)
+        return None
+
+    def page(self, hand: cython.Py_ssize_t, end: cython.Py_ssize_t = -1) -> Page:
+        """A hand as it stood when the log had that length, or all there is of it."""
+        if not 0 <= hand < len(self._starts):
+            raise IndexError(f"there is no hand {hand}")
+        page: Page = Page.__new__(Page)
+        page._log = self
+        page._start = self._starts[hand]
+        page._end = self._starts[hand + 1] if hand + 1 < len(self._starts) else self.length
+        if 0 <= end < page._end:
+            page._end = end
+        page.stakes = self._stakes[hand]
+        return page
+
+
+class Page:
+    """The entries of one hand up to some moment. Tuples have one item per seat unless said."""
+
+    stakes: Stakes
+    _log: Log
+    _start: cython.Py_ssize_t
+    _end: cython.Py_ssize_t
+
+    def button(self) -> cython.int:
+        return _seat(self._log._entries[self._start])
+
+    def values(self, kind: cython.int) -> tuple[int, ...]:
+        """The value of each seat's entry of that kind, or 0."""
+        values = [0] * self._log.seats
+        for index in range(self._start, self._end):
+            entry: cython.longlong = self._log._entries[index]
+            if _kind(entry) == kind:
+                values[_seat(entry)] = _value(entry)
+        return tuple(values)
+
+    def seats_with(self, kind: cython.int) -> tuple[int, ...]:
+        """The seats that the entries of that kind name, in the order written."""
+        seats = []
+        for index in range(self._start, self._end):
+            if _kind(self._log._entries[index]) == kind:
+                seats.append(_seat(self._log._entries[index]))
+        return tuple(seats)
+
+    def cards(self, kind: cython.int) -> tuple[tuple[Card, ...], ...]:
+        cards: list[tuple[Card, ...]] = [()] * self._log.seats
+        for index in range(self._start, self._end):
+            entry: cython.longlong = self._log._entries[index]
+            if _kind(entry) == kind:
+                cards[_seat(entry)] += (DECK[_value(entry)],)
+        return tuple(cards)
+
+    def centre(self) -> tuple[Card, ...]:
+        """The face-up centre cards, in the order they turned up."""
+        cards = []
+        for index in range(self._start, self._end):
+            if _kind(self._log._entries[index]) == CENTRE:
+                cards.append(DECK[_value(self._log._entries[index])])
+        return tuple(cards)
+
+    def in_hand(self) -> tuple[int, ...]:
+        """The seats that were dealt in and have neither folded nor forfeited."""
+        live: cython.int = 0
+        for index in range(self._start, self._end):
+            entry: cython.longlong = self._log._entries[index]
+            if _kind(entry) == STACK:
+                live |= 1 << _seat(entry)
+            elif _kind(entry) in (FOLDED, FORFEITED):
+                live &= ~(1 << _seat(entry))
+        seat: cython.int
+        seats = []
+        for seat in range(self._log.seats):
+            if live >> seat & 1:
+                seats.append(seat)
+        return tuple(seats)
+
+    def stacks(self) -> tuple[int, ...]:
+        """The chips behind, before any winnings. A seat that forfeits has none."""
+        stacks = [0] * self._log.seats
+        for index in range(self._start, self._end):
+            entry: cython.longlong = self._log._entries[index]
+            if _kind(entry) == STACK:
+                stacks[_seat(entry)] = _value(entry)
+            elif _kind(entry) == FORFEITED:
+                stacks[_seat(entry)] = 0
+            elif _paid(entry):
+                stacks[_seat(entry)] -= _paid(entry)
+        return tuple(stacks)
+
+    def bets(self, round: cython.int) -> tuple[int, ...]:
+        bets = [0] * self._log.seats
+        for index in range(self._start, self._end):
+            entry: cython.longlong = self._log._entries[index]
+            if _round(entry) == round and _kind(entry) != ANTE and _paid(entry):
+                bets[_seat(entry)] += _paid(entry)
+        return tuple(bets)
+
+    def history(self) -> tuple[Action, ...]:
+        """Every action, in order."""
+        actions = []
+        totals = [0] * self._log.seats
+        round: cython.int = 0
+        for index in range(self._start, self._end):
+            entry: cython.longlong = self._log._entries[index]
+            if _kind(entry) > FORFEITED:
+                continue
+            if _round(entry) != round:
+                round, totals = _round(entry), [0] * self._log.seats
+            seat: cython.int = _seat(entry)
+            if _kind(entry) != ANTE:  # A returned ante does not take the total below nothing.
+                totals[seat] = max(0, totals[seat] + _paid(entry))
+            fields = (round, seat, ACTS[_kind(entry)], _paid(entry), totals[seat])
+            actions.append(tuple.__new__(Action, fields))  # A third of the cost of Action(...).
+        return tuple(actions)
+
+
+def _kind(entry: cython.longlong) -> cython.int:
+    return entry & 31
+
+
+def _seat(entry: cython.longlong) -> cython.int:
+    return entry >> 5 & 31
+
+
+def _round(entry: cython.longlong) -> cython.int:
+    return entry >> 10 & 31
+
+
+def _value(entry: cython.longlong) -> cython.longlong:
+    return entry >> 15
+
+
+def _paid(entry: cython.longlong) -> cython.longlong:
+    """The chips that the entry moved from a stack to the pot."""
+    if _kind(entry) == RETURNED:
+        return -_value(entry)
+    return _value(entry) if _kind(entry) < RETURNED else 0

@@ -1,0 +1,44 @@
+cimport cython
+
+from commune.core.cards.stream cimport Key
+from commune.core.poker.log cimport Log, Page
+
+cdef int DEAD, DECLARED, STACK
+cdef tuple DECK, DECLARES
+
+
+@cython.final
+cdef class Chair:
+    cdef int seat, hole_size, first_hand
+    cdef Key key
+    cdef Log log
+    cdef object rules, archive
+
+
+# Nothing that a view refers to can refer back to it, so the collector need not track it.
+@cython.no_gc
+@cython.freelist(8)
+cdef class PokerView:
+    cdef Chair _chair
+    cdef unsigned long long _hole
+    cdef Py_ssize_t _end
+    cdef readonly int hand_number, round
+    cdef readonly long long pot
+
+    cdef Page _page(self)
+
+
+@cython.final
+@cython.no_gc
+cdef class BetView(PokerView):
+    cdef readonly long long to_call
+    cdef long long _least, _most
+
+
+@cython.final
+@cython.no_gc
+cdef class DeclareView(PokerView):
+    pass
+
+
+cpdef tuple unpack_hole(unsigned long long packed, int size)

@@ -1,0 +1,284 @@
+"""What one seat knows when it must bet or declare. All but a few numbers is read on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from commune.core.cards.card import DECK, Card
+from commune.core.cards.sealing import seal
+from commune.core.cards.stream import Key, parse_key
+from commune.core.poker.archive import Archive
+from commune.core.poker.best_hand import BestHand, best_hand, stronger_side
+from commune.core.poker.entries import DEAD, DECLARED, STACK
+from commune.core.poker.equity import Equity, estimate_equity
+from commune.core.poker.log import Log, Page
+from commune.core.poker.moves import Action
+from commune.core.poker.showdown import Declare
+from commune.core.poker.stakes import Stakes
+from commune.core.poker.summary import DECLARES, PokerSummary, cards_from_json
+from commune.core.poker.view_json import log_from_json, view_to_json
+from commune.core.poker.wording import view_text
+
+if TYPE_CHECKING:
+    from commune.core.poker.variant import PokerVariant
+
+DEFAULT_TRIALS = 500
+
+
+class Chair:
+    """What all the views of one seat in one game share."""
+
+    def __init__(self, seat: cython.int, key: Key, rules: PokerVariant, archive: Archive) -> None:
+        self.seat = seat
+        self.key = key
+        self.rules = rules
+        self.hole_size = rules.hole
+        self.archive = archive
+        self.log: Log = archive.log
+        self.first_hand = archive.first_hand
+
+
+class PokerView:
+    """What both kinds of view hold. Tuples have one item per seat, unless they list seats."""
+
+    hand_number: cython.int  # From 0.
+    round: cython.int  # The betting round, from 0.
+    pot: cython.longlong  # Every chip put in so far, this round's too.
+    _chair: Chair
+    _hole: cython.ulonglong
+    _end: cython.Py_ssize_t
+
+    def __init__(self) -> None:
+        raise TypeError("views come from an engine, or from rules.view_from_json")
+
+    def _page(self) -> Page:
+        return self._chair.log.page(self.hand_number - self._chair.first_hand, self._end)
+
+    @property
+    def seat(self) -> int:
+        return self._chair.seat
+
+    @property
+    def seats(self) -> int:
+        """The size of the table, with the seats that are out."""
+        return self._chair.log.seats
+
+    @property
+    def rules(self) -> PokerVariant:
+        return self._chair.rules
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """The seat's hole cards, dead ones too."""
+        return unpack_hole(self._hole, self._chair.hole_size)
+
+    @property
+    def board(self) -> tuple[Card, ...]:
+        """The face-up centre cards, in the order they turned up."""
+        return self._page().centre()
+
+    @property
+    def stakes(self) -> Stakes:
+        return self._page().stakes
+
+    @property
+    def button(self) -> int:
+        """The dealer's place, which is an empty one when the button is dead."""
+        return self._page().button()
+
+    @property
+    def position(self) -> int:
+        """How many opponents sit nearer the left of the button, and so act first."""
+        first, seats = self.button + 1, self.seats
+        mine = (self.seat - first) % seats
+        return len([seat for seat in self.in_hand if (seat - first) % seats < mine])
+
+    @property
+    def stack(self) -> int:
+        """The chips that the seat has behind."""
+        return self.stacks[self.seat]
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        return self._page().stacks()
+
+    @property
+    def starting_stacks(self) -> tuple[int, ...]:
+        return self._page().values(STACK)
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """What each seat has put in during this round."""
+        return self._page().bets(self.round)
+
+    @property
+    def in_hand(self) -> tuple[int, ...]:
+        """The seats that still hold cards, this one and those all-in too."""
+        return self._page().in_hand()
+
+    @property
+    def opponents(self) -> tuple[int, ...]:
+        """The other seats that still hold cards."""
+        return tuple([seat for seat in self.in_hand if seat != self._chair.seat])
+
+    @property
+    def all_in(self) -> tuple[int, ...]:
+        """The seats that hold cards but no chips."""
+        stacks = self.stacks
+        return tuple([seat for seat in self.in_hand if not stacks[seat]])
+
+    @property
+    def dead_cards(self) -> tuple[tuple[Card, ...], ...]:
+        """The hole cards that the evil row has turned face up."""
+        return self._page().cards(DEAD)
+
+    @property
+    def declares(self) -> tuple[Declare | None, ...]:
+        """All None until every seat in the hand has declared."""
+        return tuple([DECLARES[number] for number in self._page().values(DECLARED)])
+
+    @property
+    def history(self) -> tuple[Action, ...]:
+        """Every action of this hand so far, from the antes and blinds on."""
+        return self._page().history()
+
+    @property
+    def earlier_hands(self) -> tuple[PokerSummary, ...]:
+        return self._chair.archive.before(self.hand_number)
+
+    @property
+    def best_hand(self) -> BestHand:
+        """The best high and low that the seat makes with the cards now face up."""
+        return best_hand(self.rules, self.hand, self.board)
+
+    def equity(
+        self, trials: Any = DEFAULT_TRIALS, *, opponents: Any = None, ranges: Any = None
+    ) -> float:
+        """The share of the pot to expect if all stay in and cards speak. See `chances`."""
+        return self.chances(trials, opponents=opponents, ranges=ranges).share
+
+    def chances(
+        self, trials: Any = DEFAULT_TRIALS, *, opponents: Any = None, ranges: Any = None
+    ) -> Equity:
+        """The share of the pot, and the chances of the high, the low and a scoop.
+
+        `opponents` lists the seats to play against, if not all of them. `ranges` narrows their
+        holes to the best fraction: one number for all, or a mapping from seat to number.
+        The same view always gives the same answer.
+        """
+        rivals = self._rivals(opponents)
+        dead = self.dead_cards
+        ignored = [seat for seat in range(len(dead)) if seat != self.seat and seat not in rivals]
+        return estimate_equity(
+            self.rules,
+            self.hand,
+            self.board,
+            len(rivals),
+            trials,
+            self._chair.key.stream(self._moment()),
+            [dead[seat] for seat in rivals],
+            [card for seat in ignored for card in dead[seat]],
+            _fractions(ranges, rivals),
+        )
+
+    def _rivals(self, opponents: Any) -> tuple[int, ...]:
+        everyone = self.opponents
+        if opponents is None:
+            return everyone
+        chosen = set(opponents) if hasattr(opponents, "__iter__") else set()
+        if not chosen or not chosen <= set(everyone):
+            raise ValueError(f"opponents must list seats from {everyone}, not {opponents!r:.60}")
+        return tuple([seat for seat in everyone if seat in chosen])
+
+    def _moment(self) -> int:
+        """The index of the stream to sample from: the hand, and how far it has gone."""
+        page: Page = self._page()
+        hand: cython.ulonglong = self.hand_number + 1
+        return hand << 32 | page._end - page._start
+
+    def to_json(self) -> dict[str, Any]:
+        return view_to_json(self, self._chair.key)
+
+    def __str__(self) -> str:
+        return view_text(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of seat {self.seat} in hand {self.hand_number}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return view_from_json, (self.rules, self.to_json(), self.earlier_hands)
+
+
+class BetView(PokerView):
+    """The view for `bet`, which returns FOLD, CALL or `raise_to(total)`."""
+
+    to_call: cython.longlong  # What CALL costs; never more than the stack.
+    _least: cython.longlong
+    _most: cython.longlong
+
+    @property
+    def min_raise_to(self) -> int | None:
+        """The least total that `raise_to` may name, or None if the seat may not raise."""
+        return self._least if self._most else None
+
+    @property
+    def max_raise_to(self) -> int | None:
+        return self._most if self._most else None
+
+    def to_json(self) -> dict[str, Any]:
+        prices = {"min_raise_to": self.min_raise_to, "max_raise_to": self.max_raise_to}
+        return {**PokerView.to_json(self), "to_call": self.to_call, **prices}
+
+    def __str__(self) -> str:
+        return f"{view_text(self)}\nto call {self.to_call}"
+
+
+class DeclareView(PokerView):
+    """The view for `declare`, which returns HIGH, LOW or BOTH."""
+
+    def stronger_side(self) -> Declare:
+        """HIGH or LOW, whichever the seat's hand is likelier to win."""
+        return stronger_side(self.rules, self.hand, self.board)
+
+
+if not cython.compiled:
+    seal(PokerView)
+
+
+def unpack_hole(packed: cython.ulonglong, size: cython.int) -> tuple[Card, ...]:
+    """The cards whose codes take six bits each, the first lowest."""
+    cards = []
+    card: cython.int
+    for card in range(size):
+        cards.append(DECK[packed >> 6 * card & 63])
+    return tuple(cards)
+
+
+def _fractions(ranges: Any, rivals: Sequence[int]) -> list[float] | None:
+    if ranges is None:
+        return None
+    if isinstance(ranges, Mapping):
+        return [ranges.get(seat, 1.0) for seat in rivals]
+    return list(ranges) if hasattr(ranges, "__iter__") else [ranges] * len(rivals)
+
+
+def view_from_json(
+    rules: PokerVariant, data: Mapping[str, Any], earlier: Sequence[PokerSummary]
+) -> PokerView:
+    view: PokerView = _bet_view(data) if "to_call" in data else DeclareView.__new__(DeclareView)
+    archive = Archive(rules, log_from_json(data), data["hand_number"], earlier)
+    view._chair = Chair(data["seat"], parse_key(data["key"]), rules, archive)
+    view._hole = sum([card.code << 6 * at for at, card in enumerate(cards_from_json(data["hand"]))])
+    view._end = view._chair.log.length
+    view.hand_number, view.round, view.pot = data["hand_number"], data["round"], data["pot"]
+    return view
+
+
+def _bet_view(data: Mapping[str, Any]) -> BetView:
+    view: BetView = BetView.__new__(BetView)
+    view.to_call = data["to_call"]
+    view._least, view._most = data["min_raise_to"] or 0, data["max_raise_to"] or 0
+    return view

@@ -1,0 +1,105 @@
+"""Poker for people: moves as they type them, and views, hints and legal moves as they read them."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from commune.core.cards.card import cards_text
+from commune.core.inputs.errors import InputError, loosely
+from commune.core.poker.moves import CALL, FOLD, Bet, raise_to
+from commune.core.poker.shape import Split
+from commune.core.poker.showdown import BOTH, HIGH, LOW, Declare
+
+if TYPE_CHECKING:
+    from commune.core.poker.views import BetView, PokerView
+
+LEGAL_DECLARES = "high, low or both"
+HINT_TRIALS = 5000
+
+DECLARE_WORDS = {
+    **dict.fromkeys(["high", "hi", "h"], HIGH),
+    **dict.fromkeys(["low", "lo", "l"], LOW),
+    **dict.fromkeys(["both", "bothways", "highlow", "hilo", "swing", "b"], BOTH),
+}
+RAISE = re.compile(
+    r"(?:raise|bet|r|b)?[\s_-]*(?:to)?\s*\(?(\d{1,18}|\d{1,3}(?:,\d{3}){1,5}|min|max|pot|)\)?"
+)
+
+
+def legal_bets(to_call: int, least: int | None, most: int | None) -> str:
+    moves = ["fold", f"call {to_call}"] if to_call else ["check"]
+    if most:
+        moves.append(f"raise to {least}" if least == most else f"raise to {least}..{most}")
+    return " or ".join(", ".join(moves).rsplit(", ", 1))
+
+
+def parse_declare(text: str) -> Declare:
+    word = loosely(text).removeprefix("declare")
+    if word not in DECLARE_WORDS:
+        raise InputError(f'cannot read "{text[:40]}" as a declare. Say {LEGAL_DECLARES}.')
+    return DECLARE_WORDS[word]
+
+
+def parse_bet(text: str, view: BetView) -> Bet:
+    """A raise that names a number comes back as written, for the engine to judge."""
+    word = loosely(text)
+    if word in ("fold", "f"):
+        return FOLD
+    if word in ("call", "c", f"call{view.to_call}"):
+        return CALL
+    if word in ("check", "k", "x") and not view.to_call:
+        return CALL
+    size = RAISE.fullmatch(text.strip().lower()) if word else None
+    if size and size[1][:1].isdigit():
+        return raise_to(int(size[1].replace(",", "")))
+    if word in ("allin", "shove") and view.to_call == view.stack:
+        return CALL
+    if total := _named_total("allin" if word in ("allin", "shove") else size and size[1], view):
+        return raise_to(total)
+    legal = legal_bets(view.to_call, view.min_raise_to, view.max_raise_to)
+    raise InputError(f'"{text[:40]}" is not a move here. You may {legal}.')
+
+
+def _named_total(size: str | None, view: BetView) -> int | None:
+    """The total that a word stands for. A bare "raise" does only where there is one size."""
+    least, most = view.min_raise_to, view.max_raise_to
+    if least is None or most is None:
+        return None
+    bet = view.bets[view.seat]
+    totals = {
+        "": least if least == most else None,
+        "min": least,
+        "max": most,
+        "pot": max(least, min(most, bet + view.pot + 2 * view.to_call)),
+        "allin": most if most == bet + view.stack else None,
+    }
+    return None if size is None else totals[size]
+
+
+def hint(view: PokerView, to_call: int) -> str:
+    chances = view.chances(HINT_TRIALS)
+    rivals = len(view.opponents)
+    text = f"{view.best_hand}. Equity {chances.share:.0%} against {rivals} unknown "
+    text += "hand" if rivals == 1 else "hands"
+    if view.rules.split is not Split.NONE:
+        text += f" (high {chances.high:.0%}, low {chances.low:.0%}, scoop {chances.scoop:.0%})"
+    if to_call:
+        text += f"; a call needs {to_call / (view.pot + to_call):.0%}"
+    return f"You hold {text}."
+
+
+def view_text(view: PokerView) -> str:
+    board = cards_text(view.rules.to_text_order(view.board)) or "-"
+    lines = [
+        f"hand {view.hand_number}, round {view.round}, {view.stakes}, button {view.button}",
+        f"seat {view.seat} holds {cards_text(view.hand)}; board {board}",
+        f"pot {view.pot}; stacks {' '.join(map(str, view.stacks))}",
+    ]
+    for number, actions in groupby(view.history, key=lambda action: action.round):
+        lines.append(f"round {number}: {', '.join(map(str, actions))}")
+    for seat, (dead, declare) in enumerate(zip(view.dead_cards, view.declares, strict=True)):
+        lines += [f"seat {seat} has lost {cards_text(dead)}"] if dead else []
+        lines += [f"seat {seat} declared {declare}"] if declare else []
+    return "\n".join(lines)
