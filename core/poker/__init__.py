@@ -1,1 +1,33 @@
 """Community-card poker."""
+
+from commune.core.poker.best_hand import BestHand
+from commune.core.poker.equity import Equity
+from commune.core.poker.moves import CALL, FOLD, Act, Action, Bet, Raise, raise_to
+from commune.core.poker.showdown import BOTH, HIGH, LOW, Declare
+from commune.core.poker.stakes import Limit, Stakes
+from commune.core.poker.summary import PokerSummary
+from commune.core.poker.variant import PokerVariant
+from commune.core.poker.views import BetView, DeclareView, PokerView
+
+__all__ = [
+    "BOTH",
+    "CALL",
+    "FOLD",
+    "HIGH",
+    "LOW",
+    "Act",
+    "Action",
+    "BestHand",
+    "Bet",
+    "BetView",
+    "Declare",
+    "DeclareView",
+    "Equity",
+    "Limit",
+    "PokerSummary",
+    "PokerVariant",
+    "PokerView",
+    "Raise",
+    "Stakes",
+    "raise_to",
+]

@@ -65,7 +65,9 @@ def _cards(rules: PokerVariant) -> list[str]:
 def _pot(rules: PokerVariant) -> list[str]:
     sentences = [SPLITS[rules.split]]
     if rules.qualifier is not None:
-        sentences.append(f"A low needs five different ranks, {rank_letter(rules.qualifier)} or lower.")
+        sentences.append(
+            f"A low needs five different ranks, {rank_letter(rules.qualifier)} or lower."
+        )
     if rules.has_declare:
         tie = "shares that half" if rules.both_ties is BothTies.SHARE else "counts as a loss"
         sentences.append(

@@ -1,5 +1,3 @@
-cimport cython
-
 from commune.core.cards.deal cimport Deal
 from commune.core.game.engine cimport Engine
 from commune.core.game.tally cimport Tally
@@ -10,7 +8,6 @@ from commune.core.poker.views cimport BetView, Chair, DeclareView, PokerView
 cdef int BIG_BLIND, SMALL_BLIND, CAPPED_GAMES, GAME_OVER
 
 
-@cython.final
 cdef class PokerEngine(Engine):
     cdef readonly object rules
     cdef Deal _deal

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from commune.core.cards.ranking import Category
+from commune.core.cards.naming import Category
 from commune.core.game.variant import Statistics, ratio
 from commune.core.poker.shape import Shape, Split
 

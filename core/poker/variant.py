@@ -32,7 +32,7 @@ class Mode(Enum):
     CASH = "cash"
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class PokerVariant(Shape):
     """Any limit goes with any cards. Keys that the limit or the mode has no use for are ignored."""
 
