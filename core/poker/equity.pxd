@@ -1,7 +1,7 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from commune.core.cards.ranking cimport card_bit, card_count, card_set, natural_high
+from commune.core.cards.ranking cimport card_bit, card_count, card_set, index_sevens, seven_high
 from commune.core.cards.stream cimport Stream
 from commune.core.poker.judge cimport Judge
 
@@ -19,9 +19,10 @@ cdef class Stock:
     cdef Stream _stream
     cdef int size
     cdef unsigned long long[52] cards
+    cdef unsigned long long[53] _before
 
-    cdef void shuffle(self, int start, int stop, unsigned long long barred) noexcept
-    cdef unsigned long long take(self, int start, int stop) noexcept
+    cdef void shuffle(self, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef unsigned long long take(self, Py_ssize_t start, Py_ssize_t stop) noexcept
 
 
 @cython.final
@@ -40,8 +41,8 @@ cdef class Rollouts:
     cdef Judge _now, _final
     cdef Stock _stock
     cdef int _opponents
-    cdef bint _is_plain, _has_ranges
-    cdef unsigned long long _hole, _barred
+    cdef bint _is_sevens, _has_ranges
+    cdef unsigned long long _hole, _face_up, _barred
     cdef unsigned long long[12] _centre
     cdef unsigned long long[22] _exposed, _holes
     cdef int[22] _hidden, _least_high, _least_low
@@ -49,7 +50,8 @@ cdef class Rollouts:
     cdef double[22] _ranges
     cdef double _share, _high, _low, _scoop
 
-    cdef void _play_plain(self, int trials) noexcept
+    cdef void _play_sevens(self, int trials) except *
+    cdef void _settle_sevens(self, Py_ssize_t top, Py_ssize_t holes, Py_ssize_t stop) noexcept
     cdef void _deal(self) noexcept
     cdef unsigned long long _deal_hole(self, int opponent, int top) noexcept
     cdef void _settle(self) noexcept

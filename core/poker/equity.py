@@ -15,7 +15,7 @@ from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape, check_one_deck
 
 if not cython.compiled:  # Compiled, these come from equity.pxd.
-    from commune.core.cards.ranking import card_bit, card_count, card_set, natural_high
+    from commune.core.cards.ranking import card_bit, card_count, card_set, index_sevens, seven_high
 
     FRACTION_BITS = 58  # What is left of a word when its top six bits hold a place in the stock.
     CARDS_PER_WORD = 7  # Seven cards use under 40 of those bits, so any bias is below 2**-18.
@@ -72,38 +72,40 @@ class Stock:
         code: cython.int
         if not cython.compiled:
             self.cards = [0] * 52
+            self._before = [0] * 53  # The set of the cards before each place.
         self._stream = stream
         size: cython.int = 0
         for code in range(52):
-            self.cards[size] = card_bit(code)
-            size += not card_bit(code) & seen
+            card: cython.ulonglong = card_bit(code)
+            self.cards[size] = card
+            size += not card & seen
         self.size = size
 
-    def shuffle(self, start: cython.int, stop: cython.int, barred: cython.ulonglong) -> None:
-        """Fills those places with random cards from `start` on, none of them in `barred`.
+    def shuffle(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> None:
+        """Fills those places with random cards from `start` on.
 
         A word is read as a fraction. Times the number of cards left, its whole part picks a
         card, and the rest is the next fraction.
         """
-        size: cython.int = self.size
+        place: cython.Py_ssize_t
+        size: cython.Py_ssize_t = self.size
+        dealt: cython.ulonglong = self._before[start]
         while start < stop:
             fraction: cython.ulonglong = self._stream.word() >> (64 - FRACTION_BITS)
-            for _ in range(min(stop - start, CARDS_PER_WORD)):
-                fraction *= size - start
+            for place in range(start, min(stop, start + CARDS_PER_WORD)):
+                fraction *= size - place
                 whole: cython.ulonglong = fraction >> FRACTION_BITS
                 fraction ^= whole << FRACTION_BITS
-                card: cython.ulonglong = self.cards[start + whole]
-                if not card & barred:
-                    self.cards[start + whole] = self.cards[start]
-                    self.cards[start] = card
-                    start += 1
+                card: cython.ulonglong = self.cards[place + whole]
+                self.cards[place + whole] = self.cards[place]
+                self.cards[place] = card
+                dealt ^= card
+                self._before[place + 1] = dealt
+            start += CARDS_PER_WORD
 
-    def take(self, start: cython.int, stop: cython.int) -> cython.ulonglong:
-        place: cython.int
-        cards: cython.ulonglong = 0
-        for place in range(start, stop):
-            cards |= self.cards[place]
-        return cards
+    def take(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.ulonglong:
+        """The cards in places that were just shuffled."""
+        return self._before[stop] ^ self._before[start]
 
 
 class Sample:
@@ -149,14 +151,15 @@ class Rollouts:
     def __init__(self, shape: Shape, opponents: int) -> None:
         if not cython.compiled:
             self._centre = [0] * 12
-            self._wins = [0] * 24  # By how many share the pot; a loss is 0.
+            self._wins = [0] * 24  # By how many share the pot.
             self._exposed, self._holes, self._hidden = [0] * 22, [0] * 22, [0] * 22
             self._least_high, self._least_low, self._ranges = [0] * 22, [0] * 22, [0.0] * 22
         self._now, self._final = Judge(shape), Judge(shape)
         most: cython.int = min(22, (52 - self._now.centre_size) // self._now.hole_size - 1)
         require_between("opponents", opponents, 1, most)
         self._opponents = opponents
-        self._is_plain = self._now.is_plain and not self._now.is_split
+        sevens: cython.bint = self._now.hole_size == 2 and self._now.centre_size == 5
+        self._is_sevens = sevens and self._now.is_plain and not self._now.is_split
         self._has_ranges = False
         self._share = self._high = self._low = self._scoop = 0.0
 
@@ -178,7 +181,7 @@ class Rollouts:
             if self._now.turned < self._now.centre_size:
                 self._centre[self._now.turned] = card_set((card,))
                 self._now.lay(self._centre[self._now.turned])
-        self._hole, self._barred = card_set(hole), 0
+        self._hole, self._face_up, self._barred = card_set(hole), card_set(centre), 0
         for opponent in range(self._opponents):
             self._hidden[opponent] = self._now.hole_size
         seen = [*hole, *centre, *gone]
@@ -188,7 +191,7 @@ class Rollouts:
         self._stock = Stock(card_set(seen), stream)
         if self._stock.size + len(seen) != 52:
             check_one_deck(seen)
-        self._check_stock()
+        self._check_stock(card_set(seen))
 
     def _expose(self, exposed: Sequence[Sequence[Card]]) -> None:
         opponent: cython.int
@@ -200,14 +203,14 @@ class Rollouts:
             self._hidden[opponent] -= card_count(self._exposed[opponent])
             if self._hidden[opponent] < 0:
                 raise InputError(f"an opponent has only {self._now.hole_size} cards to expose.")
-            self._is_plain = self._is_plain and not self._exposed[opponent]
+            self._is_sevens = self._is_sevens and not self._exposed[opponent]
 
-    def _check_stock(self) -> None:
+    def _check_stock(self, seen: cython.ulonglong) -> None:
         opponent: cython.int
         hidden: cython.int = 0
         for opponent in range(self._opponents):
             hidden += self._hidden[opponent]
-        live: cython.int = card_count(self._stock.take(0, self._stock.size) & ~self._barred)
+        live: cython.int = 52 - card_count(seen | self._barred)
         if hidden > live or hidden + self._now.centre_size - self._now.turned > self._stock.size:
             raise InputError(f"too few cards are left to deal {self._opponents} opponents in.")
 
@@ -228,8 +231,8 @@ class Rollouts:
         while left > 0:
             batch: cython.int = min(left, BATCH)
             left -= batch
-            if self._is_plain and not self._has_ranges:
-                self._play_plain(batch)
+            if self._is_sevens and not self._has_ranges:
+                self._play_sevens(batch)
             else:
                 if self._has_ranges:
                     self._measure_ranges()
@@ -242,32 +245,44 @@ class Rollouts:
             self._share / trials, self._high / trials, self._low / trials, self._scoop / trials
         )
 
-    def _play_plain(self, trials: cython.int) -> None:
-        """Hold'em and its like need no judge, and no branch on who wins."""
-        turn: cython.int
+    def _play_sevens(self, trials: cython.int) -> None:
+        """Any five of seven needs no judge, and one shuffle is cut into several deals.
+
+        No card is in two of their centres or two of their holes, so they vary no more than
+        separate shuffles would, though one deal's holes may be in the next one's centre.
+        """
         ways: cython.int
-        stock: Stock = self._stock
-        to_come: cython.int = self._now.centre_size - self._now.turned
-        hole_size: cython.int = self._now.hole_size
-        needed: cython.int = to_come + self._opponents * hole_size
-        face_up: cython.ulonglong = 0
-        for turn in range(self._now.turned):
-            face_up |= self._centre[turn]
-        for _ in range(trials):
-            stock.shuffle(0, needed, 0)
-            centre: cython.ulonglong = face_up | stock.take(0, to_come)
-            mine: cython.int = natural_high(self._hole | centre)
-            top: cython.int = to_come
-            ways = 1
-            while top < needed:
-                theirs: cython.int = natural_high(centre | stock.take(top, top + hole_size))
-                ways = (ways + (theirs == mine)) * ((theirs <= mine) & (ways > 0))
-                top += hole_size
-            self._wins[ways] += 1
+        to_come: cython.int = 5 - self._now.turned
+        needed: cython.int = to_come + 2 * self._opponents
+        step: cython.int = max(to_come, 2 * self._opponents)
+        most: cython.int = (self._stock.size - needed) // step + 1
+        index_sevens()
+        while trials:
+            deals: cython.int = min(trials, most)
+            self._stock.shuffle(0, (deals - 1) * step + needed)
+            top: cython.Py_ssize_t = 0
+            for _ in range(deals):
+                self._settle_sevens(top, top + to_come, top + needed)
+                top += step
+            trials -= deals
         self._high = 0.0
         for ways in range(1, self._opponents + 2):
             self._high += 1.0 * self._wins[ways] / ways
         self._share, self._scoop = self._high, self._wins[1]
+
+    def _settle_sevens(
+        self, top: cython.Py_ssize_t, holes: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> None:
+        centre: cython.ulonglong = self._face_up | self._stock.take(top, holes)
+        mine: cython.int = seven_high(self._hole | centre)
+        ahead: cython.int = 1  # Who wins is a coin toss, so no branch depends on it.
+        ways: cython.int = 1
+        while holes < stop:
+            theirs: cython.int = seven_high(centre | self._stock.take(holes, holes + 2))
+            ahead &= theirs <= mine
+            ways += theirs == mine
+            holes += 2
+        self._wins[ways] += ahead
 
     def _deal(self) -> None:
         """Holes come first: dead cards are barred from them, but not from the centre."""
@@ -286,7 +301,7 @@ class Rollouts:
             self._holes[opponent] = hole
             top += self._hidden[opponent]
         stop: cython.int = top + self._now.centre_size - self._now.turned
-        self._stock.shuffle(top, stop, 0)
+        self._stock.shuffle(top, stop)
         self._final.clear()
         for place in range(self._now.turned):
             self._final.lay(self._centre[place])
@@ -294,8 +309,12 @@ class Rollouts:
             self._final.lay(self._stock.cards[place])
 
     def _deal_hole(self, opponent: cython.int, top: cython.int) -> cython.ulonglong:
+        place: cython.int
         stop: cython.int = top + self._hidden[opponent]
-        self._stock.shuffle(top, stop, self._barred)
+        self._stock.shuffle(top, stop)
+        for place in range(top, stop if self._barred else top):
+            while self._stock.cards[place] & self._barred:
+                self._stock.shuffle(place, stop)
         return self._exposed[opponent] | self._stock.take(top, stop)
 
     def _settle(self) -> None:
