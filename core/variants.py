@@ -110,3 +110,9 @@ def variant_to_json(variant: Variant) -> dict[str, Any]:
 
 def variant_from_json(data: Mapping[str, Any]) -> Variant:
     return build(_record(data["game"]), {key: data[key] for key in data if key != "game"})
+
+
+@cache
+def decision_names() -> tuple[str, ...]:
+    """The strategy methods of every game."""
+    return tuple(dict.fromkeys(name for game in GAMES for name in _record(game).decisions))

@@ -1,0 +1,99 @@
+"""Imports a source and finds its strategies. This runs a user's code, so workers call it."""
+
+import hashlib
+import importlib
+import sys
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+
+from commune.core.arena.loading.entries import LIVE_CLASSES, Kind, Source
+from commune.core.arena.loading.names import target_of
+from commune.core.arena.loading.neighbours import files_used_by, import_file, source_text
+from commune.core.arena.loading.revisions import file_at
+from commune.core.game.strategy import Strategy
+from commune.core.inputs.errors import InputError, unknown
+from commune.core.variants import decision_names
+
+
+def file_of(source: Source) -> Path:
+    path = Path(source.location)
+    return path if source.revision is None else file_at(path, source.revision)
+
+
+def _import(source: Source) -> tuple[ModuleType, str | None]:
+    if source.kind is Kind.FILE:
+        return import_file(file_of(source)), source.class_name
+    if source.kind is Kind.NAME:
+        module, _, class_name = target_of(source.location).partition(":")
+        return importlib.import_module(module), class_name or source.class_name
+    if source.folder is not None and source.folder not in sys.path:
+        sys.path.append(source.folder)
+    return importlib.import_module(source.location), source.class_name
+
+
+def decisions_of(strategy: type[Strategy]) -> tuple[str, ...]:
+    return tuple(name for name in decision_names() if callable(getattr(strategy, name, None)))
+
+
+def strategies_in(source: Source) -> dict[str, type[Strategy]]:
+    """The class that the source names, or else all that it defines and that play something."""
+    if live := LIVE_CLASSES.get((source.location, source.class_name or "")):
+        return {str(source.class_name): live}
+    module, class_name = _import(source)
+    if class_name is not None:
+        return {class_name: _named(module, class_name)}
+    return {
+        value.__name__: value
+        for name, value in vars(module).items()
+        if _is_strategy(value) and value.__module__ == module.__name__
+        if name == value.__name__ and not name.startswith("_")
+        if decisions_of(value) != decisions_of(Strategy)
+    }
+
+
+def _is_strategy(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Strategy) and value is not Strategy
+
+
+def _named(module: ModuleType, class_name: str) -> type[Strategy]:
+    try:
+        found = reduce(getattr, class_name.split("."), module)
+    except AttributeError:
+        known = [name for name, value in vars(module).items() if _is_strategy(value)]
+        raise unknown("class", class_name, known) from None
+    if not _is_strategy(found):
+        raise InputError(f"{class_name} is not a subclass of commune.core.Strategy.")
+    return found  # type: ignore[return-value]
+
+
+def load_class(source: Source) -> type[Strategy]:
+    """The class of a source that names one, as every entrant's does."""
+    (strategy,) = strategies_in(source).values()
+    return strategy
+
+
+def source_files(source: Source, strategy: type[Strategy]) -> list[Path]:
+    if source.kind is Kind.FILE:
+        return files_used_by(file_of(source))
+    files = set()
+    for owner in strategy.__mro__:
+        file = Path(getattr(sys.modules.get(owner.__module__), "__file__", None) or "")
+        if file.suffix == ".py" and file.is_file() and not _is_library(owner):
+            files |= set(file.parent.rglob("*.py")) if file.stem == "__init__" else {file}
+    return sorted(files)
+
+
+def _is_library(owner: type) -> bool:
+    return owner is Strategy or owner.__module__.partition(".")[0] in sys.stdlib_module_names
+
+
+def source_hash(files: list[Path]) -> str:
+    """The same however the files' lines end, and wherever their folder is."""
+    digest = hashlib.sha256()
+    for file in files:
+        try:
+            digest.update(source_text(file).encode() + b"\0")
+        except InputError:
+            continue  # A neighbour that cannot be read cannot have been imported.
+    return digest.hexdigest()

@@ -1,0 +1,153 @@
+"""Imports a strategy's file so that it sees its own neighbours, and no other folder's.
+
+Each folder becomes a package with a private name. Its modules get an `__import__` that looks
+in that package first, so two folders can each have a `utils.py`, even one imported late.
+"""
+
+import ast
+import builtins
+import hashlib
+import importlib
+import importlib.util
+import linecache
+import sys
+import tokenize
+from collections.abc import Iterator, Sequence
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from io import BytesIO
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.files import decode, read_bytes
+
+LARGEST_FILE_MB = 64
+
+
+def source_text(path: Path) -> str:
+    data = read_bytes(path, megabytes=LARGEST_FILE_MB)
+    with located(path):
+        try:
+            return decode(data)
+        except InputError as error:
+            try:  # Python lets a file name another encoding in its first lines.
+                encoding, _ = tokenize.detect_encoding(BytesIO(data).readline)
+                return decode(data.decode(encoding).encode())
+            except (SyntaxError, UnicodeError):
+                raise error from None
+
+
+def _is_neighbour(folder: Path, name: str) -> bool:
+    # One entrant's `random.py` must not break every other entrant in the folder.
+    if name in sys.stdlib_module_names or name == "commune":
+        return False
+    if (folder / f"{name}.py").is_file() or (folder / name / "__init__.py").is_file():
+        return True
+    if name in sys.modules or not (folder / name).is_dir():
+        return False
+    return importlib.util.find_spec(name) is None
+
+
+class _Folder(MetaPathFinder, Loader):
+    def __init__(self, folder: Path, package: str) -> None:
+        self._folder = folder
+        self._package = package
+        self._neighbours: dict[str, bool] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import}
+
+    def _import(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        if not level and top not in self._neighbours:
+            self._neighbours[top] = _is_neighbour(self._folder, top)
+        if level or not self._neighbours[top]:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        module = builtins.__import__(f"{self._package}.{name}", globals, locals, fromlist)
+        return module if fromlist else sys.modules[f"{self._package}.{top}"]
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        package, *parts = name.split(".")
+        if package != self._package:
+            return None
+        if not parts:
+            return ModuleSpec(name, None, is_package=True)
+        base = self._folder.joinpath(*parts)
+        for file in (base / "__init__.py", base.with_suffix(".py")):
+            if file.is_file():
+                return self.file_spec(name, file)
+        return ModuleSpec(name, None, is_package=True) if base.is_dir() else None
+
+    def file_spec(self, name: str, file: Path) -> ModuleSpec:
+        spec = ModuleSpec(name, self, origin=str(file), is_package=file.name == "__init__.py")
+        spec.has_location = True
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = str(module.__file__)
+        text = source_text(Path(path))
+        # Tracebacks then show the lines as decoded here; linecache itself cannot read UTF-16.
+        linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+        vars(module)["__builtins__"] = self._builtins
+        exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+
+
+_FOLDERS: dict[str, _Folder] = {}
+
+
+def import_file(path: Path) -> ModuleType:
+    package = "_strategies_" + hashlib.sha256(bytes(path.parent)).hexdigest()[:12]
+    if package not in _FOLDERS:
+        _FOLDERS[package] = _Folder(path.parent, package)
+        sys.meta_path.insert(0, _FOLDERS[package])
+        importlib.import_module(package)
+    name = f"{package}.{path.stem.replace('.', '-')}"
+    if name not in sys.modules:
+        module = importlib.util.module_from_spec(_FOLDERS[package].file_spec(name, path))
+        sys.modules[name] = module
+        try:
+            _FOLDERS[package].exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def forget_files() -> None:
+    """Makes the next import read each file anew, in a process that has imported some before."""
+    for name in [name for name in sys.modules if name.partition(".")[0] in _FOLDERS]:
+        del sys.modules[name]
+    while _FOLDERS:
+        sys.meta_path.remove(_FOLDERS.popitem()[1])
+
+
+def files_used_by(path: Path) -> list[Path]:
+    """The file and every neighbour that it imports, directly or not, at the top or late."""
+    found, waiting = {path}, [path]
+    while waiting:
+        for name in _imported_names(waiting.pop()):
+            if _is_neighbour(path.parent, name):
+                files = {path.parent / f"{name}.py", *(path.parent / name).rglob("*.py")}
+                new = {file for file in files - found if file.is_file()}
+                found |= new
+                waiting += new
+    return [path, *sorted(found - {path})]
+
+
+def _imported_names(path: Path) -> Iterator[str]:
+    try:
+        tree = ast.parse(source_text(path))
+    except (SyntaxError, InputError):
+        return  # Importing it will say what is wrong, if it is ever imported.
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module.partition(".")[0]
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            yield from (alias.name.partition(".")[0] for alias in node.names)

@@ -1,0 +1,92 @@
+"""The order of a plan's blocks. Nothing here depends on how many games were asked for."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from commune.core.arena.planning.plan import Plan, Setting
+from commune.core.arena.planning.seating import Seating, Table, rotations
+
+
+class Block(NamedTuple):
+    position: int
+    setting: int
+    number: int  # Within its setting. The cards depend on it.
+    first_game: int  # Games are numbered from 1 through the whole run.
+    lineups: list[Table]
+
+
+class Schedule:
+    """Settings take turns, so that all have played about as many games at any point.
+
+    With K settings, position `g * K + s` stands for game `g` of setting `s`. A block is played at
+    the position of its first game, and other positions are empty. A run of `n` games a setting is
+    the positions below `n * K`, so every run is the beginning of every longer one.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._count = len(plan.settings)
+        self._seatings: dict[tuple[int, int], Seating] = {}
+        self.sizes = [_block_size(setting, plan.duel) for setting in plan.settings]
+        self.stop = plan.games * self._count
+
+    def blocks_before(self, setting: int, position: int) -> int:
+        turns = (position - setting + self._count - 1) // self._count
+        return -(-turns // self.sizes[setting])
+
+    def games_of(self, setting: int, start: int, stop: int) -> int:
+        blocks = self.blocks_before(setting, stop) - self.blocks_before(setting, start)
+        return blocks * self.sizes[setting]
+
+    def games_before(self, position: int) -> int:
+        return sum(self.games_of(setting, 0, position) for setting in range(self._count))
+
+    def position_of(self, setting: int, block: int) -> int:
+        return block * self.sizes[setting] * self._count + setting
+
+    def next_block(self, start: int) -> int:
+        """The first position from `start` on that is not empty."""
+        return min(
+            self.position_of(setting, self.blocks_before(setting, start))
+            for setting in range(self._count)
+        )
+
+    def block_of(self, game: int) -> Block:
+        position = bisect_right(range(game * self._count + 1), game - 1, key=self.games_before) - 1
+        return next(self.blocks(position, position + 1))
+
+    def blocks(self, start: int, stop: int) -> Iterator[Block]:
+        game = self.games_before(start) + 1
+        count, sizes = self._count, self.sizes
+        for position in range(start, stop):
+            turn, setting = divmod(position, count)
+            if turn % sizes[setting] == 0:
+                number = turn // sizes[setting]
+                yield Block(position, setting, number, game, self._lineups(setting, number))
+                game += sizes[setting]
+
+    def _lineups(self, index: int, block: int) -> list[Table]:
+        setting = self._plan.settings[index]
+        field, seats = setting.field, setting.players
+        if len(field) == 1:
+            return [field * seats]
+        if not self._plan.duel:
+            return rotations(self._table(field, seats, block))
+        if len(field) == 2:
+            return rotations(field)
+        opponents = self._table(field[2:], seats - 1, block)
+        pairs = zip(*(rotations((rival, *opponents)) for rival in field[:2]), strict=True)
+        return [lineup for pair in pairs for lineup in pair]
+
+    def _table(self, field: tuple[int, ...], seats: int, block: int) -> Table:
+        sizes = len(field), seats
+        if sizes not in self._seatings:
+            self._seatings[sizes] = Seating(*sizes)
+        return tuple([field[member] for member in self._seatings[sizes].table(block)])
+
+
+def _block_size(setting: Setting, duel: bool) -> int:
+    if len(setting.field) == 1:
+        return 1
+    return setting.players * (2 if duel and len(setting.field) > 2 else 1)

@@ -1,0 +1,1 @@
+"""Playing games and blocks: what runs inside a worker."""

@@ -1,0 +1,46 @@
+"""Makes the fresh strategy instance that plays one seat of one game."""
+
+from typing import Any
+
+import cython
+
+from commune.core.arena.loading.classes import load_class
+from commune.core.arena.loading.entrants import Entrant
+from commune.core.cards.stream import Key
+from commune.core.game.rng import seat_random
+from commune.core.game.strategy import Strategy, checked_parameters
+
+_allocate = cython.declare(object, object.__new__)
+
+
+class Player:
+    """An entrant, loaded. `listens` says whether its instances want `hand_ended`."""
+
+    def __init__(self, listens: cython.bint) -> None:
+        self.listens = listens
+
+    def sit(self, variant: Any, seat: cython.int, key: Key) -> Any:
+        """An object with a method for each of the variant's decisions."""
+        raise NotImplementedError
+
+
+class LocalPlayer(Player):
+    """A strategy that runs in this process."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        strategy = load_class(entrant.source)
+        super().__init__(strategy.hand_ended is not Strategy.hand_ended)
+        self._strategy = strategy
+        self._parameters = tuple(checked_parameters(strategy, entrant.parameters).items())
+        self._has_init = strategy.__init__ is not Strategy.__init__
+
+    def sit(self, variant: Any, seat: cython.int, key: Key) -> Any:
+        bot = _allocate(self._strategy)  # type: ignore[operator]
+        bot.rng = seat_random(key)
+        for name, value in self._parameters:
+            setattr(bot, name, value)
+        if self._has_init:
+            bot.__init__()
+            for name, value in self._parameters:  # A dataclass has just reset them.
+                setattr(bot, name, value)
+        return bot

@@ -1,0 +1,1 @@
+"""Worker processes: watching them, replacing them, and keeping their results in order."""

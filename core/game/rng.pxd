@@ -1,0 +1,3 @@
+from commune.core.cards.stream cimport Key, Stream
+
+cpdef object seat_random(Key key)
