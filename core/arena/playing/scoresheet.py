@@ -2,6 +2,7 @@
 """Plays one setting's games within a chunk, and writes their results into columns."""
 
 from array import array
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import cython
@@ -53,8 +54,8 @@ class Scoresheet:
         block: cython.longlong,
         game: cython.longlong,
         deal: Deal,
-        lineup: tuple[int, ...],
-        players: dict[int, Any],
+        lineup: Sequence[int],
+        players: Mapping[int, Any],
     ) -> object:
         tally: Tally = self._tally(block)
         seat: cython.int
@@ -71,7 +72,7 @@ class Scoresheet:
         tally: Tally = self._tallies[fold]
         return tally
 
-    def _write(self, engine: Engine, lineup: tuple[int, ...]) -> object:
+    def _write(self, engine: Engine, lineup: Sequence[int]) -> object:
         self.digest = mix(self.digest, self.table.digest)
         seat: cython.int
         for seat in range(self._seats):

@@ -2,6 +2,7 @@
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
 from time import perf_counter_ns
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import cython
@@ -55,8 +56,8 @@ class Table:
         game: cython.longlong,
         engine: Engine,
         deal: Deal,
-        lineup: tuple[int, ...],
-        players: dict[int, Any],
+        lineup: Sequence[int],
+        players: Mapping[int, Any],
     ) -> object:
         """`players` has each entrant's Player, or the error that keeps it from playing."""
         self._watch.game(game)
