@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False
+# cython: boundscheck=False, wraparound=False, infer_types=True
 """One round of betting: whose turn it is, what that seat may do, and doing it."""
 
 import cython

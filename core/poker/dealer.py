@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
+# cython: boundscheck=False, wraparound=False, cdivision=True, infer_types=True
 """Holds the hidden cards of a hand, turns them up when the rules say, and pays the winners."""
 
 import cython

@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
+# cython: boundscheck=False, wraparound=False, cdivision=True, infer_types=True
 """The state machine of one poker game: the button, the stakes, who is out, and the places."""
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False
+# cython: boundscheck=False, wraparound=False, infer_types=True
 """The state machine of one hand: betting rounds, the cards between them, and the declare."""
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cython: boundscheck=False, wraparound=False, initializedcheck=False, infer_types=True
 """The append-only log of all that is public in a game, and the reading of one hand from it."""
 
 from __future__ import annotations

@@ -1,0 +1,68 @@
+"""Gathers the cards of a hand history, which come to light bit by bit, into a deck."""
+
+from collections.abc import Iterable
+
+from commune.core.cards.card import DECK, Card
+from commune.core.inputs.errors import InputError, located
+from commune.core.poker.phh.history import History, Skipped, Step
+
+
+class KnownCards:
+    """The centre, with None for a card dealt unseen, and what is known of each seat's hole."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._rules = history.rules
+        self._seen: set[Card] = set()
+        self.centre: list[Card | None] = []
+        self.holes: list[list[Card]] = [[] for _ in history.stacks]
+        for step in history.steps:
+            if step.cards:
+                with located(step.where):
+                    self._note(step)
+
+    def _note(self, step: Step) -> None:
+        known = [card for card in step.cards if card is not None]
+        if step.verb == "db":
+            self._see(known)
+            self.centre += step.cards
+            if len(self.centre) > self._rules.centre_size:
+                raise InputError(f"the board has only {self._rules.centre_size} cards.")
+            return
+        hole = self.holes[step.seat]
+        new = [card for card in known if step.verb == "dh" or card not in hole]
+        if len(hole) + len(new) > self._rules.hole:
+            raise InputError(f"these are not the {self._rules.hole} cards of p{step.seat + 1}.")
+        self._see(new)
+        hole += new
+
+    def _see(self, cards: Iterable[Card]) -> None:
+        for card in cards:
+            if card in self._seen:
+                raise InputError(f"the card {card} is dealt twice.")
+            self._seen.add(card)
+
+    def deck(self) -> list[Card]:
+        """The centre and then each hole, with unused cards standing in for unknown ones."""
+        places = _padded(self.centre, self._rules.centre_size)
+        for hole in self.holes:
+            places += _padded(hole, self._rules.hole)
+        spare = (card for card in DECK if card not in self._seen)
+        return [card or next(spare) for card in places]
+
+    def mucked(self) -> set[int]:
+        """The seats that give up at the showdown. Hiding a hand from a shown one is a muck."""
+        steps = self._history.steps
+        mucked = {step.seat for step in steps if step.verb == "muck"}
+        folded = {step.seat for step in steps if step.verb == "f"}
+        contenders = set(range(len(self.holes))) - mucked - folded
+        if len(contenders) < 2:
+            return mucked
+        hidden = {seat for seat in contenders if len(self.holes[seat]) < self._rules.hole}
+        if hidden == contenders or None in self.centre:
+            raise Skipped("showdown cards not recorded")
+        return mucked | hidden
+
+
+def _padded(cards: Iterable[Card | None], size: int) -> list[Card | None]:
+    return [*cards, *[None] * size][:size]
