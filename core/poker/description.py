@@ -1,4 +1,4 @@
-"""The rules of a poker variant in words, built from its keys so that house variants get them too."""
+"""The rules of a poker variant in words, built from its keys so that any variant has them."""
 
 from __future__ import annotations
 

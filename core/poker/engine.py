@@ -47,6 +47,7 @@ class PokerEngine(Engine):
         self._most_hands = rules.hands if self._cash else rules.max_hands
         self._level_hands = self._most_hands if self._cash else rules.level_hands
         self._cards_needed = rules.centre_size + seats * rules.hole
+        self._stakes: Any = None
         self._stack = rules.stack
         self._in_play = seats * self._stack
         self._in = (1 << seats) - 1

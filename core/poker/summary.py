@@ -131,4 +131,4 @@ def history_to_json(history: Iterable[Action]) -> list[dict[str, Any]]:
 
 
 def history_from_json(history: Iterable[dict[str, Any]]) -> tuple[Action, ...]:
-    return tuple(Action(**action | {"kind": Act(action["kind"])}) for action in history)
+    return tuple(Action(**action)._replace(kind=Act(action["kind"])) for action in history)

@@ -101,7 +101,7 @@ class _HandWriter:
         raises = sum(move.kind in RAISES for move in moves)
         if self._rules.limit is Limit.FIXED and raises > MOST_RAISES:
             return f"a round had more than {MOST_RAISES} raises"
-        largest, answered = 0, set()
+        largest, answered = 0, set[int]()
         for move in moves:
             if move.kind in RAISES:
                 if largest and move.seat in answered:
