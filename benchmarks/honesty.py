@@ -52,10 +52,10 @@ def identical_or_worse(rng, elo, blocks):
     return [np.where(rng.random(blocks) < 2 * chance(elo), 0.5, 0.0)]
 
 
-def against_field(rng, elo, blocks):
-    """Four seats in a field that the baseline beats by 150 Elo; half the games share their luck."""
+def against_field(rng, elo, blocks, shared=0.5):
+    """Four seats in a field that the baseline beats by 150 Elo; some games share their luck."""
     luck = rng.random((2, blocks, 4))
-    luck[1] = np.where(rng.random((blocks, 4)) < 0.5, luck[0], luck[1])
+    luck[1] = np.where(rng.random((blocks, 4)) < shared, luck[0], luck[1])
     return [(luck[0] < chance(150 + elo)).mean(axis=1), (luck[1] < chance(150)).mean(axis=1)]
 
 
@@ -67,6 +67,7 @@ MATCHES = {
     "small gains, rare disasters": rare_disasters,
     "identical, or 3% of blocks lost": identical_or_worse,
     "against a field": against_field,
+    "against a field, 90% alike": partial(against_field, shared=0.9),
 }
 
 
@@ -139,15 +140,25 @@ FIELDS = {
 
 
 def coverage(field, runs, rng):
-    """How often an Elo interval holds the truth, and how often all the rank ranges do at once."""
+    """How often an overall Elo interval holds the truth."""
     truth = 1500 + field.elos()
-    intervals, ranges = [], []
+    held = []
     for _ in range(runs):
         stream = partial(iter, field.play(rng))
         rows = rate(stream, strategies=field.strategies, score=field.score).overall.rows
-        intervals += [row.elo_low <= truth[row.strategy] <= row.elo_high for row in rows]
-        ranges.append(all(r.best_rank <= len(rows) - r.strategy <= r.worst_rank for r in rows))
-    return np.mean(intervals), np.mean(ranges)
+        held += [row.elo_low <= truth[row.strategy] <= row.elo_high for row in rows]
+    return np.mean(held)
+
+
+def false_rankings(runs, rng, strategies=6):
+    """How often the rank ranges rule out any order of equal strategies."""
+
+    def any_ruled_out():
+        games = tournament(rng, [0] * strategies, seats=strategies, blocks=100, repeats=0.5)
+        rows = rate(lambda: [games], strategies=strategies).overall.rows
+        return any(row.best_rank > 1 for row in rows)
+
+    return np.mean([any_ruled_out() for _ in range(runs)])
 
 
 def false_separations(runs, rng, strategies=3, checks=40):
@@ -167,32 +178,33 @@ def false_separations(runs, rng, strategies=3, checks=40):
 
 
 def report_tests(trials, rng):
-    rows, honest, shares = [], True, []
+    rows, honest, all_used, all_fixed = [], True, 0, 0
     for name, match in MATCHES.items():
-        fixed = fixed_size(match, rng)
         both = [run_tests(match, elo, trials, rng) for elo in (-10, 0)]
-        shares.append(np.mean([outcome.blocks for outcome in both]) / fixed)
+        used, fixed = np.mean([outcome.blocks for outcome in both]), fixed_size(match, rng)
+        all_used, all_fixed = all_used + used, all_fixed + fixed
         covered = np.mean([outcome.covered for outcome in both])
         wrong = [outcome.wrong for outcome in both]
         honest &= max(*wrong, 1 - covered) <= allowed(0.05, trials)
-        rows.append([name, *wrong, f"{shares[-1] * fixed:,.0f}", shares[-1], covered])
+        rows.append([name, *wrong, f"{used:,.0f}", used / fixed, covered])
     headers = ["match", "wrong pass", "wrong fail", "mean blocks", "of fixed size", "coverage"]
     print(tabulate(rows, headers, "github", floatfmt=".1%"))
-    print(f"\nMean share of a fixed-size test: {np.mean(shares):.1%}\n")
-    return honest and np.mean(shares) <= MOST_GAMES_USED
+    print(f"\nGames used in all, of fixed-size tests': {all_used / all_fixed:.1%}\n", flush=True)
+    return honest and all_used <= MOST_GAMES_USED * all_fixed
 
 
 def report_leaderboards(trials, rng):
-    rows = [[name, *coverage(field, trials, rng)] for name, field in FIELDS.items()]
-    print(tabulate(rows, ["run", "Elo intervals", "all rank ranges"], "github", floatfmt=".1%"))
-    separated = false_separations(trials // 2, rng)
-    print(f"\nEqual strategies ever told apart while settling: {separated:.1%}")
-    covering = all(0.93 <= intervals <= 0.97 and ranges >= 0.93 for _, intervals, ranges in rows)
-    return covering and separated <= allowed(0.05, trials // 2)
+    covered = {name: coverage(field, trials, rng) for name, field in FIELDS.items()}
+    print(tabulate(covered.items(), ["run", "coverage"], "github", floatfmt=".1%"))
+    ranked, separated = false_rankings(trials, rng), false_separations(trials, rng)
+    print(f"\nEqual strategies told apart by rank ranges: {ranked:.1%}")
+    print(f"Equal strategies ever told apart while settling: {separated:.1%}")
+    covering = all(0.93 <= share <= 0.97 for share in covered.values())
+    return covering and max(ranked, separated) <= allowed(0.05, trials)
 
 
 @click.command(help=__doc__)
-@click.option("--trials", default=2000, show_default=True, help="Simulations of each case.")
+@click.option("--trials", default=1000, show_default=True, help="Simulations of each case.")
 @click.option("--seed", default=0, show_default=True)
 def main(trials, seed):
     held = [

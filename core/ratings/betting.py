@@ -12,6 +12,7 @@ from commune.core.ratings.scale import ELO_PER_LOGIT
 # As if one wild block had been seen already, so that a calm start does not invite a reckless stake.
 PRIOR_SCATTER = 0.5
 LARGEST_STAKE = 0.95
+LOWEST_COMPOUNDING_ODDS = 0.75  # about -50 Elo; further out, compounding costs more than it gains
 # Against a field that both bots nearly always beat, or lose to, no game could tell the bounds
 # apart. Draws are then added, until won + lost averages what it does at a score of 95%.
 LEAST_DECISIVE = 2 * 0.95 * 0.05
@@ -30,19 +31,23 @@ class Bettor:
         self._mean = 0.0
         self._scatter = PRIOR_SCATTER
         self._decisive = 1.0  # the mean of won + lost, from one imagined block onwards
-        self._stake = self._next_stake()
+        self._stake = self._kelly(blocks=1)
 
-    def add(self, won: float, lost: float) -> None:
+    def add(self, won: float, lost: float, leads: float | None = None) -> None:
+        """`leads` marks an observation made of two blocks: the product of the lead in each."""
         draws = max(LEAST_DECISIVE - self._decisive, 0) / 2
         payoff = (won + draws) / self._odds - (lost + draws)
-        self.evidence += math.log1p(self._stake * payoff)
+        if leads is not None and LOWEST_COMPOUNDING_ODDS <= self._odds <= 1:
+            self.evidence += math.log1p(self._compounded(payoff, lost, leads))
+        else:
+            self._stake = self._kelly(blocks=1)
+            self.evidence += math.log1p(self._stake * payoff)
 
         self._count += 1
         deviation = payoff - self._mean
         self._mean += deviation / self._count
         self._scatter += deviation * (payoff - self._mean)
         self._decisive += (won + lost - self._decisive) / (self._count + 1)
-        self._stake = self._next_stake()
 
     def progress(self) -> float:
         return min(max(self.evidence / self.goal, 0), 1)
@@ -60,10 +65,22 @@ class Bettor:
         drift = math.log1p(gain) - self.step_variance() / 2
         return self.remaining() / drift if drift > 0 else math.inf
 
-    def _next_stake(self) -> float:
-        """Kelly's stake, supposing that the variance comes from rare wins and losses of it all."""
+    def _compounded(self, payoff: float, lost: float, leads: float) -> float:
+        """The gain from staking on each of two blocks in turn, which allows twice the stake.
+
+        The capital grows by (1 + s * lead1)(1 + s * lead2) + s * e * (2 - s * e * q) * lost, where
+        e = 1 - odds, and q is the most that E[lost] can be at those odds. That is never negative,
+        and its mean is at most 1 at those odds or worse.
+        """
+        each = self._kelly(blocks=2 * self._odds)
+        self._stake = 2 * self._odds * each
+        squared_lead = (1 - math.sqrt(self._odds)) ** 2 * lost  # e * e * q * lost
+        return self._stake * payoff + each * each * (leads - squared_lead)
+
+    def _kelly(self, blocks: float) -> float:
+        """Kelly's stake per block, if the variance comes from rare wins and losses of it all."""
         edge = self._hoped_edge * max(self._decisive, LEAST_DECISIVE)
-        ratio = edge / (self._scatter / (self._count + 1) + edge * edge)
+        ratio = edge / (self._scatter / (self._count + 1) + edge * edge) / blocks
         return min(2 * ratio / (1 + math.sqrt(1 + 4 * ratio * ratio)), LARGEST_STAKE)
 
 
@@ -76,9 +93,9 @@ class Trial:
         self.passed = False
         self.failed = False
 
-    def add(self, won: float, lost: float) -> None:
-        self.passing.add(won, lost)
-        self.failing.add(lost, won)
+    def add(self, won: float, lost: float, leads: float | None = None) -> None:
+        self.passing.add(won, lost, leads)
+        self.failing.add(lost, won, leads)
         self.passed = self.passed or self.passing.evidence >= self.passing.goal
         self.failed = self.failing.evidence >= self.failing.goal
 

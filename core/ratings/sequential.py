@@ -130,10 +130,10 @@ class SequentialTest:
         ours_before, theirs_before = self._unpaired.pop(variant)
         won = (ours * (1 - theirs_before) + ours_before * (1 - theirs)) / 2
         lost = (theirs * (1 - ours_before) + theirs_before * (1 - ours)) / 2
-        self._observe(variant, won, lost)
+        self._observe(variant, won, lost, (ours - theirs) * (ours_before - theirs_before))
 
-    def _observe(self, variant: int, won: float, lost: float) -> None:
-        self._each[variant].add(won, lost)
+    def _observe(self, variant: int, won: float, lost: float, leads: float | None = None) -> None:
+        self._each[variant].add(won, lost, leads)
         self._elos[variant].add(won, lost)
         if len(self._each) > 1:
             self._pool(variant, won, lost)

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 from commune.core.ratings.scale import MISS_RATE, Estimate
 
-MOST_EXACT_FREEDOM = 40
+MOST_EXACT_FREEDOM = 50
 
 
 @lru_cache(maxsize=4096)
