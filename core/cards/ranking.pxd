@@ -20,6 +20,7 @@ cdef unsigned short[15625] COLUMN
 cdef int[49205] SEVEN_VALUE
 
 cpdef unsigned long long card_bit(int code) noexcept
+cpdef unsigned long long single(card) except 0
 cpdef unsigned long long card_set(cards) except? 1
 cpdef unsigned long long cards_of_ranks(unsigned int ranks) noexcept
 cpdef unsigned int suit_ranks(unsigned long long cards, int suit) noexcept

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 
 import cython
 
-from commune.core.cards.card import Card
+from commune.core.cards.card import JOKERS, Card
+from commune.core.inputs.errors import InputError
 
 if not cython.compiled:  # Compiled, these are the C constants and arrays of ranking.pxd.
     HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT = range(5)
@@ -30,26 +31,27 @@ if not cython.compiled:  # Compiled, these are the C constants and arrays of ran
     COLUMN = [0] * 5**6
     SEVEN_VALUE = [0] * 49205  # So many ways are there to hold seven ranks.
 
+FIRST_JOKER = cython.declare(object, JOKERS[0])
+SECOND_JOKER = cython.declare(object, JOKERS[1])
+
 
 def rank_cards(cards: Iterable[Card]) -> int:
     """The value of the best high hand among any number of cards. Greater is better.
 
     Jokers are wild. Values are for comparing with each other, not for storing.
     """
-    card: Card
     naturals: cython.ulonglong = 0
     jokers: cython.int = 0
     for card in cards:
-        if not isinstance(card, Card):
-            raise TypeError(f"expected a Card, not {card!r}. parse_cards() reads text.")
-        if card.is_joker:
+        if card is FIRST_JOKER or card is SECOND_JOKER:
             jokers += 1
-        elif naturals & card_bit(card.code):
-            raise ValueError(f"the card {card} is given twice.")
-        else:
-            naturals |= card_bit(card.code)
+            continue
+        bit: cython.ulonglong = single(card)
+        if naturals & bit:
+            raise InputError(f"the card {card} is given twice.")
+        naturals |= bit
     if jokers > 2:
-        raise ValueError("a deck has at most two jokers.")
+        raise InputError("a deck has at most two jokers.")
     return best_high(naturals, jokers)
 
 
@@ -59,13 +61,20 @@ def card_bit(code: cython.int) -> cython.ulonglong:
     return one << (16 * (code & 3) + (code >> 2))
 
 
+def single(card: object) -> cython.ulonglong:
+    """The set that holds just that card, which may be anything that a user gave."""
+    if not isinstance(card, Card):
+        raise TypeError(f"expected a Card, not {card!r}. parse_cards() reads text.")
+    known: Card = card
+    if known.is_joker:
+        raise InputError("poker is played without jokers.")
+    return card_bit(known.code)
+
+
 def card_set(cards: Iterable[Card]) -> cython.ulonglong:
-    card: Card
     found: cython.ulonglong = 0
     for card in cards:
-        if not isinstance(card, Card) or card.is_joker:
-            raise TypeError(f"expected one of the 52 cards, not {card!r}.")
-        found |= card_bit(card.code)
+        found |= single(card)
     return found
 
 

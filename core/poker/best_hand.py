@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 
 from attrs import field, frozen
 
@@ -11,7 +11,7 @@ from commune.core.cards import naming
 from commune.core.cards.card import Card
 from commune.core.cards.deal import sample_deal
 from commune.core.cards.naming import Category
-from commune.core.cards.ranking import best_high, best_low, card_bit, card_set
+from commune.core.cards.ranking import best_high, best_low, card_bit, card_set, cards_of_ranks
 from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Combine, Shape, Split
 from commune.core.poker.showdown import HIGH, LOW, Declare
@@ -46,9 +46,7 @@ class BestHand:
 
     @property
     def low_name(self) -> str:
-        if self._shape.split is Split.POINTS:
-            return naming.points_name(self.low_value)
-        return naming.low_name(self.low_value)
+        return name_low(self._shape, self.low_value)
 
     @property
     def low_cards(self) -> Cards:
@@ -66,23 +64,27 @@ class BestHand:
 
     def _making(self, value: int, rank: Callable[[int, int], int], ranks: Sequence[int]) -> Cards:
         judge = judge_of(self._shape, self._centre)
-        naturals, wilds = next(
-            (naturals, wilds)
-            for naturals, wilds in self._playable(judge)
-            if rank(card_set(naturals), len(wilds)) == value
-        )
+        named = cards_of_ranks(sum(1 << (wanted - 2) for wanted in set(ranks)))
+        for hand in self._playable(judge, named | judge.wild):
+            naturals, wilds = _among(hand, ~judge.wild), _among(hand, judge.wild)
+            if rank(card_set(naturals), len(wilds)) == value:
+                break
         spare = [*naturals, *wilds]
-        return tuple(spare.pop(_place_of(rank, spare, wilds)) for rank in ranks)
+        return tuple(spare.pop(_place_of(wanted, spare, wilds)) for wanted in ranks)
 
-    def _playable(self, judge: Judge) -> Iterator[tuple[Cards, Cards]]:
-        """The natural and the wild cards of every hand that the rules allow."""
+    def _playable(self, judge: Judge, useful: int) -> Iterator[Cards]:
+        """Every hand that the rules allow and that has only useful cards."""
         hole = _among(self._hole, ~judge.dead)
         for line in (_among(self._centre, line) for line in judge.lines()):
             if self._shape.combine is Combine.TWO_AND_THREE:
-                hands = [two + three for two in _up_to(2, hole) for three in _up_to(3, line)]
+                twos, threes = _up_to(2, hole, useful), _up_to(3, line, useful)
+                yield from (two + three for two, three in product(twos, threes))
             else:
-                hands = list(_up_to(5, hole + line))
-            yield from ((_among(hand, ~judge.wild), _among(hand, judge.wild)) for hand in hands)
+                yield from _up_to(5, hole + line, useful)
+
+
+def name_low(shape: Shape, value: int) -> str:
+    return naming.points_name(value) if shape.split is Split.POINTS else naming.low_name(value)
 
 
 def judge_of(shape: Shape, centre: Sequence[Card]) -> Judge:
@@ -134,8 +136,8 @@ def _among(cards: Sequence[Card], chosen: int) -> Cards:
     return tuple(card for card in cards if card_bit(card.code) & chosen)
 
 
-def _up_to(count: int, cards: Cards) -> Iterator[Cards]:
-    return combinations(cards, min(count, len(cards)))
+def _up_to(count: int, cards: Cards, useful: int) -> Iterator[Cards]:
+    return combinations(_among(cards, useful), min(count, len(cards)))
 
 
 def _place_of(rank: int, spare: Sequence[Card], wilds: Cards) -> int:

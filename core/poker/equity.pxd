@@ -1,7 +1,9 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from commune.core.cards.ranking cimport card_bit, card_count, card_set, index_sevens, seven_high
+from commune.core.cards.ranking cimport (
+    card_bit, card_count, card_set, index_sevens, seven_high, single,
+)
 from commune.core.cards.stream cimport Stream
 from commune.core.poker.judge cimport Judge
 
@@ -50,6 +52,9 @@ cdef class Rollouts:
     cdef double[22] _ranges
     cdef double _share, _high, _low, _scoop
 
+    cdef void set_cards(self, hole, centre, exposed, gone, Stream stream) except *
+    cdef void _check_stock(self, unsigned long long seen) except *
+    cdef play(self, int trials)
     cdef void _play_sevens(self, int trials) except *
     cdef void _settle_sevens(self, Py_ssize_t top, Py_ssize_t holes, Py_ssize_t stop) noexcept
     cdef void _deal(self) noexcept

@@ -15,7 +15,14 @@ from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape, check_one_deck
 
 if not cython.compiled:  # Compiled, these come from equity.pxd.
-    from commune.core.cards.ranking import card_bit, card_count, card_set, index_sevens, seven_high
+    from commune.core.cards.ranking import (
+        card_bit,
+        card_count,
+        card_set,
+        index_sevens,
+        seven_high,
+        single,
+    )  # fmt: skip
 
     FRACTION_BITS = 58  # What is left of a word when its top six bits hold a place in the stock.
     CARDS_PER_WORD = 7  # Seven cards use under 40 of those bits, so any bias is below 2**-18.
@@ -179,7 +186,7 @@ class Rollouts:
             )
         for card in centre:
             if self._now.turned < self._now.centre_size:
-                self._centre[self._now.turned] = card_set((card,))
+                self._centre[self._now.turned] = single(card)
                 self._now.lay(self._centre[self._now.turned])
         self._hole, self._face_up, self._barred = card_set(hole), card_set(centre), 0
         for opponent in range(self._opponents):
@@ -188,10 +195,11 @@ class Rollouts:
         if exposed is not None:
             self._expose(exposed)
             seen += [card for cards in exposed for card in cards]
-        self._stock = Stock(card_set(seen), stream)
+        known: cython.ulonglong = card_set(seen)
+        self._stock = Stock(known, stream)
         if self._stock.size + len(seen) != 52:
             check_one_deck(seen)
-        self._check_stock(card_set(seen))
+        self._check_stock(known)
 
     def _expose(self, exposed: Sequence[Sequence[Card]]) -> None:
         opponent: cython.int

@@ -1,8 +1,8 @@
 cimport cython
 
 from commune.core.cards.ranking cimport (
-    BEST_LOW, COUNT, ace_low, best_high, best_low, card_bit, card_count, card_set, cards_of_ranks,
-    held, natural_high, points_low,
+    BEST_LOW, COUNT, ace_low, best_high, best_low, card_bit, card_count, cards_of_ranks,
+    held, natural_high, points_low, single,
 )
 from commune.core.cards.two_and_three cimport two_and_three_high, two_and_three_low
 

@@ -17,11 +17,11 @@ if not cython.compiled:
         best_low,
         card_bit,
         card_count,
-        card_set,
         cards_of_ranks,
         held,
         natural_high,
         points_low,
+        single,
     )  # fmt: skip
     from commune.core.cards.two_and_three import two_and_three_high, two_and_three_low
 
@@ -86,7 +86,7 @@ class Judge:
     def set_centre(self, centre: Iterable[Card]) -> None:
         self.clear()
         for card in centre:
-            self.lay(card_set((card,)))
+            self.lay(single(card))
 
     def turn(self, code: cython.int) -> None:
         """Turns up the next centre card."""

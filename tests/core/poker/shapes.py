@@ -1,12 +1,9 @@
-"""Shapes for tests, built from the reference's rules and so without the variant files."""
+"""The built-in poker variants and some odd mixtures, each beside the reference's rules."""
 
 from dataclasses import replace
 
-from attrs import frozen
-
-from commune.core.cards.card import parse_cards
-from commune.core.inputs.records import build
-from commune.core.poker.shape import Shape
+from commune.core.cards.card import DECK
+from commune.core.variants import load_variant
 from tests.reference.poker import VARIANTS
 
 REVEALS = {
@@ -27,19 +24,13 @@ RULES = VARIANTS | {
 }
 
 
-@frozen(kw_only=True)
-class CardsOnly(Shape):
-    """A shape with no game to play."""
-
-
-CardsOnly.__abstractmethods__ = frozenset()
-
-
 def shape_with(**keys):
-    return build(CardsOnly, {"name": "test", **keys})
+    return load_variant("holdem", **keys)
 
 
 def shape_of(name):
+    if name in VARIANTS:
+        return load_variant(name)
     rules = RULES[name]
     return shape_with(
         hole=rules.hole,
@@ -54,6 +45,14 @@ def shape_of(name):
     )
 
 
-def cards(texts):
-    """Cards from text, or from the reference's list of texts."""
-    return parse_cards(texts if isinstance(texts, str) else " ".join(texts))
+def texts(some_cards):
+    return [str(card) for card in some_cards]
+
+
+def random_deal(shape, players, rng):
+    """Holes and a whole centre, often from few ranks so that ties and dead hands are common."""
+    needed = players * shape.hole + shape.centre_size
+    ranks = rng.sample(range(2, 15), rng.choice([needed // 4 + 1, 9, 13]))
+    dealt = rng.sample([card for card in DECK if card.rank in ranks], needed)
+    holes = [dealt[seat * shape.hole : (seat + 1) * shape.hole] for seat in range(players)]
+    return holes, dealt[players * shape.hole :]

@@ -1,0 +1,127 @@
+"""Show what is held and what wins in a poker variant."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from commune.cli import poker_cards
+from commune.cli.output import Format, Table, format_option, show
+from commune.core.cards.deal import Deal
+from commune.core.cards.naming import high_name
+from commune.core.inputs.errors import InputError, loosely
+from commune.core.poker.best_hand import name_low
+from commune.core.poker.census import Census, Counts, take_census
+from commune.core.poker.shape import Shape, Split
+from commune.core.variants import built_in_variants
+
+LARGEST_DEFAULT_TABLE = 9
+
+
+@click.command()
+@poker_cards.variant_option
+@poker_cards.rule_option
+@click.option(
+    "-p",
+    "--players",
+    multiple=True,
+    metavar="SIZES",
+    help="Table sizes, such as 6, 2..9 or 2,4,6.  [default: 2..9, as far as the deck allows]",
+)
+@click.option(
+    "-n", "--games", "deals", default=50_000, show_default=True, help="How many hands to deal."
+)
+@poker_cards.seed_option
+@format_option
+def command(
+    variants: tuple[str, ...],
+    rules: tuple[str, ...],
+    players: tuple[str, ...],
+    deals: int,
+    seed: str,
+    form: Format,
+) -> None:
+    """Deal to the showdown with no bots and no folding: what is held, and what wins.
+
+    --variant is repeatable, and `poker` stands for every poker variant.
+
+    \b
+    Example:
+      commune hands -v utah -p 2..9
+    """
+    shapes = [poker_cards.read_shape([name], rules) for name in _expand(variants)]
+    sizes, deal = _read_sizes(players), Deal(poker_cards.read_key(seed), ())
+    data, rows = {}, []
+    parts: list[Table | str] = []
+    for shape in shapes:
+        usual = range(2, min(shape.most_players, LARGEST_DEFAULT_TABLE) + 1)
+        census = take_census(shape, sizes or usual, deals, deal)
+        held = _figures(shape, census.held)
+        winning = {size: _figures(shape, counts) for size, counts in census.winning.items()}
+        data[shape.name] = {"held": held, "winning": winning}
+        for size, figures in {1: held, **winning}.items():
+            rows.append({"variant": shape.name, "players": size, **figures})
+        parts += [_rates_table(shape, census, deals), _medians_table(shape, census)]
+    show(form, {"deals": deals, "variants": data}, rows, parts)
+
+
+def _expand(names: Sequence[str]) -> list[str]:
+    expanded = []
+    for name in names:
+        if loosely(name) in ("poker", "all"):
+            expanded += [shape.name for shape in built_in_variants() if isinstance(shape, Shape)]
+        else:
+            expanded.append(name)
+    return list(dict.fromkeys(expanded))
+
+
+def _read_sizes(texts: Sequence[str]) -> list[int]:
+    sizes: set[int] = set()
+    for part in (part for text in texts for part in text.split(",")):
+        match = re.fullmatch(r"(\d{1,3})(?:(?:\.\.|-)(\d{1,3}))?", part.strip())
+        if match is None or int(match[2] or match[1]) < int(match[1]):
+            raise InputError(f'--players: cannot read "{part}". Write 6, 2..9 or 2,4,6.')
+        sizes.update(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return sorted(sizes)
+
+
+def _rates(shape: Shape, counts: Counts) -> dict[str, float]:
+    rates = {"gaguine": counts.gaguine_rate} if shape.gaguine else {}
+    rates |= {category.name.lower(): rate for category, rate in counts.categories.items()}
+    return rates if shape.split is Split.NONE else rates | {"with_low": counts.low_rate}
+
+
+def _medians(shape: Shape, counts: Counts) -> dict[str, str | None]:
+    high, low = counts.median_high, counts.median_low
+    medians = {"median_high": None if high is None else high_name(high)}
+    if shape.split is not Split.NONE:
+        medians["median_low"] = None if low is None else name_low(shape, low)
+    return medians
+
+
+def _figures(shape: Shape, counts: Counts) -> dict[str, Any]:
+    return {**_rates(shape, counts), **_medians(shape, counts)}
+
+
+def _columns(census: Census) -> dict[str, Counts]:
+    return {"held": census.held} | {f"best of {size}": at for size, at in census.winning.items()}
+
+
+def _rates_table(shape: Shape, census: Census, deals: int) -> Table:
+    columns = {heading: _rates(shape, counts) for heading, counts in _columns(census).items()}
+    rows = [
+        {"hand": name.replace("_", " ")}
+        | {heading: f"{rates[name]:.2%}" for heading, rates in columns.items()}
+        for name, rate in columns["held"].items()
+        if rate or name == "with_low"
+    ]
+    return Table(rows=rows, title=f"{shape.title or shape.name}: {deals:,} deals")
+
+
+def _medians_table(shape: Shape, census: Census) -> Table:
+    rows = [
+        poker_cards.headed({"hand": heading, **_medians(shape, counts)})
+        for heading, counts in _columns(census).items()
+    ]
+    return Table(rows=rows)
