@@ -1,1 +1,24 @@
-"""The bluffing games: Commune, Liars Cards and Five Card Menteur."""
+"""The bluffing games: Commune, Liars Cards and Menteur."""
+
+from commune.core.bluff.moves import Bid, Discard, discard
+from commune.core.bluff.summary import BluffSummary, Turn
+from commune.core.bluff.terms import ACCEPT, CHALLENGE, Category, Response, Swap
+from commune.core.bluff.views import BidView, BluffView, ClaimView, DrawView, RespondView
+
+__all__ = [
+    "ACCEPT",
+    "CHALLENGE",
+    "Bid",
+    "BidView",
+    "BluffSummary",
+    "BluffView",
+    "Category",
+    "ClaimView",
+    "Discard",
+    "DrawView",
+    "RespondView",
+    "Response",
+    "Swap",
+    "Turn",
+    "discard",
+]

@@ -1,0 +1,62 @@
+cimport cython
+
+from commune.core.bluff.judge cimport Judge
+from commune.core.bluff.moves cimport Bid, Discard
+from commune.core.bluff.needs cimport count_cards, jokers_first, unpack, with_card
+from commune.core.bluff.views cimport BidView, ClaimView, DrawView, HandLog, MenteurView, RespondView
+from commune.core.cards.deal cimport Deal
+from commune.core.game.engine cimport Engine
+from commune.core.game.tally cimport Tally
+
+cdef object _CHALLENGE, _ACCEPT
+
+
+cdef class BluffEngine(Engine):
+    cdef object _rules
+    cdef Judge _judge
+    cdef Deal _deal
+    cdef Tally _tally
+    cdef HandLog _log
+    cdef list _ended
+    cdef Bid _last_bid
+    cdef bint _loser_opens
+    cdef int _playing, _dealer, _bidder, _starting_lives
+    cdef int[10] _lives, _last_loss, _places
+    cdef unsigned long long[10] _cards
+
+    cpdef int place(self, int seat) except -1
+    cdef int _begin_hand(self) except -1
+    cdef int _deal_cards(self) except -1
+    cdef int _opener(self) noexcept
+    cdef Bid _checked_raise(self, object move)
+    cdef long long _bid(self, Bid bid, bint bluff) except -1
+    cdef long long _challenge(self) except -1
+    cdef int _count_challenge(self, bint true, int loser) except -1
+    cdef int _leave(self, int seat) except -1
+    cdef int _end_hand(self, bint last) except -1
+    cdef bint _ends_game(self, int loser) except -1
+
+
+cdef class PoolEngine(BluffEngine):
+    cdef bint _counts_down
+
+    cpdef object view(self)
+    cpdef long long apply(self, object move) except -1
+    cdef int _deal_cards(self) except -1
+    cdef int _count(self, int seat) noexcept
+    cdef bint _ends_game(self, int loser) except -1
+
+
+cdef class MenteurEngine(BluffEngine):
+    cdef list _looks
+    cdef int[54] _stock, _pile
+    cdef int _stock_size, _pile_size
+
+    cpdef object view(self)
+    cpdef long long apply(self, object move) except -1
+    cdef int _deal_cards(self) except -1
+    cdef int _look(self) except -1
+    cdef long long _accept(self) except -1
+    cdef long long _swap(self, Discard move) except -1
+    cdef int _draw(self) except -1
+    cdef bint _ends_game(self, int loser) except -1

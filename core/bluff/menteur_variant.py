@@ -1,0 +1,138 @@
+"""The rules of Five Card Menteur, where one hand is passed round the table."""
+
+import re
+from functools import cache, cached_property
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from commune.core.bluff.engines import MenteurEngine
+from commune.core.bluff.judge import Judge, MenteurJudge
+from commune.core.bluff.ladders import MenteurLadder, rungs
+from commune.core.bluff.moves import Discard, discard
+from commune.core.bluff.terms import Truth
+from commune.core.bluff.variant import BluffVariant
+from commune.core.bluff.views import DrawView, MenteurView, RespondView
+from commune.core.cards.card import cards_text, parse_cards
+from commune.core.cards.deal import Deal
+from commune.core.game.tally import Tally
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import require_between
+
+HAND_SIZE = 5
+LARGEST_TABLE = 8
+SWAP_WORD = re.compile(r"\s*(discard|swap|draw|throw)\b", re.IGNORECASE)
+NO_SWAP = ("none", "nothing", "0", "keep", "stand", "pat", "stand pat")
+
+
+@cache
+def _judge(ladder: MenteurLadder, truth: Truth) -> Judge:
+    return MenteurJudge(rungs(ladder), truth is Truth.AT_LEAST)
+
+
+@frozen(kw_only=True)
+class MenteurVariant(BluffVariant):
+    decisions: ClassVar[tuple[str, ...]] = ("respond", "draw", "claim")
+
+    kickers: bool = True
+    truth: Truth = Truth.CONTAINS
+    penalty_limit: int = 5
+
+    def __attrs_post_init__(self) -> None:
+        require_between("penalty_limit", self.penalty_limit, 1, 1000)
+
+    @property
+    def starting_lives(self) -> int:
+        return self.penalty_limit
+
+    @cached_property
+    def ladder(self) -> MenteurLadder:
+        return MenteurLadder(kickers=self.kickers)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return _judge(self.ladder, self.truth)
+
+    @property
+    def most_players(self) -> int:
+        return LARGEST_TABLE
+
+    def standing(self, lives: int) -> str:
+        points = self.penalty_limit - lives
+        return "1 point" if points == 1 else f"{points} points"
+
+    def check_players(self, players: int) -> None:
+        if not 2 <= players <= LARGEST_TABLE:
+            raise InputError(f"{self.name} seats 2 to {LARGEST_TABLE} players, not {players}.")
+
+    def check_unseen(self, known: int, unseen: int) -> None:
+        if known + unseen != HAND_SIZE:
+            raise InputError(
+                f"a hand of {self.name} has five cards, not {known} + {unseen} unseen."
+            )
+
+    def start(self, seats: int, deal: Deal, tally: Tally) -> MenteurEngine:
+        return MenteurEngine(self, seats, deal, tally)
+
+    def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> list[Any]:
+        """There is one hand, which reaches the seat if nobody before it swaps."""
+        require_between("seat", seat, 0, seats - 1)
+        return list(self._first_hand(hand, board, HAND_SIZE))
+
+    def parse_move(self, text: str, view: MenteurView) -> object:
+        if isinstance(view, DrawView) or SWAP_WORD.match(text):
+            return _parse_discard(text)
+        response = self._response(text)
+        if response is None and isinstance(view, RespondView):
+            raise InputError(f'cannot read "{text[:80]}" here. {self.legal_moves_text(view)}')
+        return response or self.parse_bid(text)
+
+    def legal_moves_text(self, view: MenteurView) -> str:
+        if isinstance(view, DrawView):
+            return f'Discard up to four of {cards_text(view.hand)}, or "discard none".'
+        if not isinstance(view, RespondView):
+            return f"Bid {self._raises_text(view)}."
+        if view.min_bid is None:
+            return f'Nothing beats "{view.last_bid}", so challenge.'
+        return "Accept or challenge."
+
+    def hint(self, view: MenteurView) -> str:
+        if isinstance(view, RespondView):
+            return f"Five random cards make {view.last_bid} true {view.odds(view.last_bid):.1%} of the time."
+        holding = f"The hand reads as {view.best_held}."
+        if isinstance(view, DrawView):
+            best = max(view.legal_moves, key=view.raise_odds)
+            return f"{holding} Best chance of a true raise: {best} ({view.raise_odds(best):.1%})."
+        true = [str(bid) for bid in view.likeliest_raises(3) if view.odds(bid)]
+        return f"{holding} " + (
+            f"Lowest true bids: {', '.join(true)}." if true else "No raise is true."
+        )
+
+    def describe(self) -> str:
+        named = (
+            "any leading part of its ranks, kickers included"
+            if self.kickers
+            else ("optionally its rank, or up to two ranks for two pair and a full house")
+        )
+        truth = {
+            Truth.CONTAINS: "the hand contains its category and every card that it names",
+            Truth.AT_LEAST: "the hand's best reading ranks at or above it",
+        }[self.truth]
+        return "\n\n".join(
+            [
+                f"2 to {LARGEST_TABLE} players, 54 cards. Jokers are wild. One five-card hand is "
+                "passed round. Its holder bids on it, truthfully or not. The next player, without "
+                "seeing it, challenges or accepts. Whoever accepts takes the hand, may swap up to "
+                "four cards with the stock, and must bid higher.",
+                f"{self._ladder_text()} A bid names a category and {named}. It is true if {truth}.",
+                "Whoever is wrong at a challenge takes a penalty point and starts the next hand. "
+                f"The game ends when someone has {self.standing(0)}, and the fewest points win.",
+            ]
+        )
+
+
+def _parse_discard(text: str) -> Discard:
+    cards = SWAP_WORD.sub("", text, count=1)
+    if not text.strip():
+        raise InputError('name the cards to discard, or "none".')
+    return discard(() if " ".join(cards.lower().split()) in NO_SWAP else parse_cards(cards))

@@ -1,0 +1,37 @@
+cimport cython
+
+from commune.core.bluff.needs cimport Need, count_cards, jokers_first, pack, unpack
+
+
+@cython.final
+cdef class Bid:
+    cdef readonly object category, suit
+    cdef readonly tuple ranks
+    cdef readonly int level
+    cdef int _index, _above, _category
+    cdef Need _need
+    cdef object _ladder
+
+
+@cython.final
+cdef class Discard:
+    cdef unsigned long long _cards
+
+
+@cython.no_gc
+cdef class Moves:
+    cdef tuple _moves
+    cdef Py_ssize_t _start, _length
+
+    cdef object _at(self, Py_ssize_t position)
+
+
+@cython.no_gc
+cdef class Discards(Moves):
+    cdef unsigned long long _hand
+
+    cdef object _at(self, Py_ssize_t position)
+
+
+cpdef Moves moves_between(tuple moves, Py_ssize_t start, Py_ssize_t stop)
+cpdef Moves discards_from(unsigned long long hand)

@@ -1,0 +1,172 @@
+"""Bids, discards, and sequences of legal moves that cost nothing to make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import cython
+
+from commune.core.bluff.needs import Need, count_cards, jokers_first, pack, unpack
+from commune.core.bluff.terms import Category
+from commune.core.cards.card import Card, Suit, cards_text, parse_cards, rank_letter
+from commune.core.cards.sealing import seal
+
+
+class Bid:
+    """One bid of one ladder. Each exists once, so bids are equal only to themselves.
+
+    They sort by `level`, which bids that differ only in suit share. `ranks` are in order of weight.
+    """
+
+    def __init__(
+        self,
+        ladder: Any,
+        need: Need,
+        category: Category,
+        ranks: tuple[int, ...],
+        suit: Suit | None,
+        level: cython.int,
+    ) -> None:
+        self.category, self.ranks, self.suit, self.level = category, ranks, suit, level
+        self._ladder, self._need, self._index = ladder, need, need.start
+        self._category = int(category)
+        self._above = need.start + (1 if suit is None else 4 - suit)  # The lowest raise's index.
+
+    def beats(self, other: Bid | None) -> bool:
+        """Whether this is a raise over the other. Any bid beats None."""
+        return other is None or self.level > other.level
+
+    def __lt__(self, other: Bid) -> bool:
+        return self.level < other.level
+
+    def __le__(self, other: Bid) -> bool:
+        return self.level <= other.level
+
+    def __hash__(self) -> int:
+        return self._index  # Not the address, so that a set of bids has one order everywhere.
+
+    def __repr__(self) -> str:
+        suit = [] if self.suit is None else [str(self.suit)]
+        return " ".join([str(self.category), *suit, *map(rank_letter, self.ranks)])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._ladder.bid, (self._index,)
+
+
+if not cython.compiled:
+    seal(Bid)
+
+
+class Discard:
+    """The cards that a Menteur player swaps with the stock."""
+
+    _cards: cython.ulonglong
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return unpack(self._cards)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Discard) and self.cards == other.cards
+
+    def __hash__(self) -> int:
+        return hash(self._cards)
+
+    def __repr__(self) -> str:
+        return f"discard {cards_text(self.cards) or 'none'}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return discard, (self.cards,)
+
+
+def discard(cards: Iterable[Card] = ()) -> Discard:
+    """The move that swaps those cards, at most four, for new ones."""
+    move: Discard = Discard.__new__(Discard)
+    move._cards = pack(parse_cards(cards) if isinstance(cards, str) else cards, 0)
+    return move
+
+
+class Moves:
+    """A read-only sequence of moves: a window on a tuple, which is not copied."""
+
+    _moves: tuple[Any, ...]
+    _start: cython.Py_ssize_t
+    _length: cython.Py_ssize_t
+
+    def _at(self, position: cython.Py_ssize_t) -> object:
+        return self._moves[self._start + position]
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return tuple([self._at(place) for place in range(self._length)[index]])
+        position: cython.Py_ssize_t = index
+        if position < 0:
+            position += self._length
+        if not 0 <= position < self._length:
+            raise IndexError(f"no move {index} among {self._length} legal moves")
+        return self._at(position)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._moves[self._start : self._start + self._length])
+
+    def __contains__(self, move: object) -> bool:
+        if isinstance(move, Bid):
+            bid: Bid = move
+            return 0 <= bid._index - self._start < self._length and (
+                self._at(bid._index - self._start) is bid
+            )
+        return move in iter(self)
+
+    def index(self, move: object) -> int:
+        return tuple(self).index(move)
+
+    def count(self, move: object) -> int:
+        return int(move in self)
+
+    def __repr__(self) -> str:
+        return f"<{self._length} moves: {self[0]} ... {self[-1]}>" if self else "<no moves>"
+
+
+class Discards(Moves):
+    """The ways to swap up to four of five cards. Bit n of a position takes the nth card."""
+
+    _hand: cython.ulonglong
+
+    def _at(self, position: cython.Py_ssize_t) -> object:
+        rest: cython.ulonglong = self._hand
+        chosen: cython.ulonglong = 0
+        if self._hand >> 52 == 3 and position >= 16:
+            position += 8  # Past the choices of the second joker alone, which repeat the first's.
+        while position:
+            if position & 1:
+                chosen |= rest & ~(rest - 1)
+            rest &= rest - 1
+            position >>= 1
+        move: Discard = Discard.__new__(Discard)
+        move._cards = jokers_first(chosen)
+        return move
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[:])
+
+
+Sequence.register(Moves)
+
+
+def moves_between(
+    moves: tuple[Any, ...], start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+) -> Moves:
+    window: Moves = Moves.__new__(Moves)
+    window._moves, window._start, window._length = moves, start, stop - start
+    return window
+
+
+def discards_from(hand: cython.ulonglong) -> Moves:
+    choices: Discards = Discards.__new__(Discards)
+    choices._hand, choices._start = hand, 0
+    choices._length = 23 if count_cards(hand >> 52) == 2 else 31
+    return choices

@@ -1,0 +1,167 @@
+"""What the rule sets of all bluffing games share."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from commune.core.bluff import statistics
+from commune.core.bluff.judge import Judge
+from commune.core.bluff.ladders import Ladder
+from commune.core.bluff.moves import Bid
+from commune.core.bluff.needs import count_cards, pack, unpack
+from commune.core.bluff.summary import BluffSummary, Turn
+from commune.core.bluff.terms import ACCEPT, CHALLENGE, Response, Swap
+from commune.core.bluff.views import BluffView, restore_view
+from commune.core.bluff.wording import parse_bid
+from commune.core.cards.card import Card, cards_text, parse_cards
+from commune.core.game.variant import Statistics, Variant
+from commune.core.inputs.errors import InputError, loosely
+from commune.core.inputs.records import require_between
+
+RESPONSES = {
+    **dict.fromkeys(("challenge", "c", "call", "liar", "lie", "bluff", "bull", "doubt"), CHALLENGE),
+    **dict.fromkeys(("menteur", "bs"), CHALLENGE),
+    **dict.fromkeys(("accept", "a", "take", "believe", "ok"), ACCEPT),
+}
+PUBLIC_MOVES: dict[str, Response | Swap] = {
+    str(move): move for move in [*Response, *map(Swap, range(5))]
+}
+
+
+@frozen(kw_only=True)
+class BluffVariant(Variant):
+    family: ClassVar[str] = "bluff"
+    table_counters: ClassVar[tuple[str, ...]] = statistics.TABLE_COUNTERS
+    seat_counters: ClassVar[tuple[str, ...]] = statistics.SEAT_COUNTERS
+
+    @property
+    @abstractmethod
+    def ladder(self) -> Ladder: ...
+
+    @property
+    @abstractmethod
+    def judge(self) -> Judge: ...
+
+    @property
+    @abstractmethod
+    def starting_lives(self) -> int:
+        """How many lost hands put a seat out or, in Menteur, end the game."""
+
+    @abstractmethod
+    def standing(self, lives: int) -> str:
+        """How a seat with that many lives stands, in two words."""
+
+    @abstractmethod
+    def check_unseen(self, known: int, unseen: int) -> None:
+        """Raises InputError if a bid cannot be judged on those numbers of cards."""
+
+    @property
+    def bids(self) -> tuple[Bid, ...]:
+        """Every bid, lowest first."""
+        return self.judge.bids
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        return unpack(self.judge.deck)
+
+    def is_wild(self, card: Card) -> bool:
+        return bool(self.judge.wilds >> card.code & 1)
+
+    def parse_bid(self, text: str) -> Bid:
+        return parse_bid(text, self.ladder, self.name)
+
+    def is_true(self, bid: Bid, cards: Iterable[Card]) -> bool:
+        """Whether exactly those cards make the bid true."""
+        return self.odds(bid, cards, 0) == 1
+
+    def odds(
+        self, bid: Bid, cards: Iterable[Card], unseen: int, dead: Iterable[Card] = ()
+    ) -> float:
+        """The exact chance that `cards` and `unseen` more, none of them `dead`, make a bid true."""
+        judge = self.judge
+        known = self._packed(cards, 0)
+        gone = self._packed(dead, known) if dead else 0
+        require_between("unseen", unseen, 0, count_cards(judge.deck ^ known ^ gone))
+        self.check_unseen(count_cards(known), unseen)
+        return judge.odds(judge.checked(bid), known, unseen, gone)
+
+    def best_held(self, cards: Iterable[Card]) -> Bid | None:
+        """The highest bid that exactly those cards make true."""
+        known = self._packed(cards, 0)
+        self.check_unseen(count_cards(known), 0)
+        return self.judge.best_held(known)
+
+    def _packed(self, cards: Iterable[Card], beside: int) -> int:
+        packed = pack(cards, beside)
+        if packed & ~self.judge.deck:
+            raise InputError(f"{self.name} is played without jokers.")
+        return packed
+
+    def _first_hand(self, hand: str, board: str, size: int) -> tuple[Card, ...]:
+        """The cards for `stack_deck`; chance fills the places that are left."""
+        if board.strip():
+            raise InputError(f"{self.name} has no centre cards.")
+        cards = parse_cards(hand)
+        self._packed(cards, 0)
+        if len(cards) > size:
+            raise InputError(
+                f"a first hand of {self.name} has {size} card{'s' * (size > 1)}, "
+                f"so it cannot be {cards_text(cards)}."
+            )
+        return cards
+
+    def _response(self, text: str) -> Response | None:
+        return RESPONSES.get(loosely(text))
+
+    def _raises_text(self, view: BluffView) -> str:
+        return f'from "{view.min_bid}" to "{self.bids[-1]}"'
+
+    def _history(self, turns: Iterable[Mapping[str, Any]]) -> tuple[Turn, ...]:
+        return tuple(
+            Turn(turn["seat"], PUBLIC_MOVES.get(turn["move"]) or self.parse_bid(turn["move"]))
+            for turn in turns
+        )
+
+    def view_from_json(self, data: Mapping[str, Any], earlier: Sequence[Any]) -> BluffView:
+        if data["decision"] not in self.decisions:
+            raise InputError(f'{self.name} has no decision "{data["decision"]}".')
+        lives = data["lives"]
+        self.check_players(len(lives))
+        require_between("dealer", data["dealer"], 0, len(lives) - 1)
+        for key in ("seat", "opener"):
+            if data[key] not in [seat for seat, left in enumerate(lives) if left > 0]:
+                raise InputError(f"the {key}, {data[key]}, must be a seat that is still in.")
+        held = count_cards(self._packed(parse_cards(" ".join(data["hand"])), 0))
+        require_between("unseen", data["unseen"], 0, count_cards(self.judge.deck) - held)
+        self.check_unseen(held, data["unseen"])
+        moves = [move for _, move in self._history(data["history"])]
+        return restore_view(self, data, moves, earlier)
+
+    def summary_from_json(self, data: Mapping[str, Any]) -> BluffSummary:
+        return BluffSummary(
+            hand_number=data["hand_number"],
+            opener=data["opener"],
+            history=self._history(data["history"]),
+            shown=tuple(parse_cards(" ".join(cards)) for cards in data["shown"]),
+            loser=data["loser"],
+            forfeited=data["forfeited"],
+            lives=tuple(data["lives"]),
+            points=tuple(data["points"]),
+        )
+
+    def table_statistics(self, counts: Mapping[str, int]) -> Statistics:
+        return statistics.table_statistics(counts)
+
+    def seat_statistics(self, counts: Mapping[str, int]) -> Statistics:
+        return statistics.seat_statistics(counts)
+
+    def _ladder_text(self) -> str:
+        names = ", ".join(dict.fromkeys(str(bid.category) for bid in self.bids))
+        levels = self.bids[-1].level + 1
+        shared = f" on {levels:,} levels" if levels < len(self.bids) else ""
+        return (
+            f"Bids, low to high: {names}. There are {len(self.bids):,}{shared}, "
+            f'from "{self.bids[0]}" to "{self.bids[-1]}".'
+        )
