@@ -14,10 +14,6 @@ cdef unsigned short[6][8192] TOP
 cdef unsigned short[6][8192] BOTTOM
 cdef unsigned short[8192] STRAIGHT_TOP
 cdef int[8192] SUITED_VALUE
-cdef unsigned int[8192] RANK_KEY
-cdef unsigned short[78125] ROW_START
-cdef unsigned short[15625] COLUMN
-cdef int[49205] SEVEN_VALUE
 
 cpdef unsigned long long card_bit(int code) noexcept
 cpdef unsigned long long single(card) except 0
@@ -32,8 +28,6 @@ cpdef int hand_value(int category, unsigned int major, unsigned int minor) noexc
 cpdef int category_of(int value) noexcept
 
 cpdef int natural_high(unsigned long long cards) noexcept
-cpdef int seven_high(unsigned long long cards) noexcept
-cpdef void index_sevens() except *
 cpdef int best_high(unsigned long long cards, int wilds) noexcept
 cpdef int best_low(unsigned long long cards, int wilds) noexcept
 cpdef int points_low(unsigned long long cards) noexcept
@@ -44,5 +38,3 @@ cdef int _wild_suited(unsigned int ranks, int wilds) noexcept
 cdef unsigned int _wild_straight_top(unsigned int ranks, int wilds) noexcept
 cdef int _paired_low(unsigned long long cards, unsigned int ranks) noexcept
 cdef void _fill_tables() noexcept
-cdef unsigned int _rank_key(unsigned int rank) noexcept
-cdef int _digit_sum(unsigned int number) noexcept

@@ -25,11 +25,6 @@ if not cython.compiled:  # Compiled, these are the C constants and arrays of ran
     BOTTOM = [[0] * 8192 for _ in range(6)]
     STRAIGHT_TOP = [0] * 8192  # The top rank of the best straight, if any.
     SUITED_VALUE = [0] * 8192  # The flush or straight flush, if any, of one suit's ranks.
-    RANK_KEY = [0] * 8192  # A digit in base five for each rank; see `seven_high`.
-
-    ROW_START = [0] * 5**7
-    COLUMN = [0] * 5**6
-    SEVEN_VALUE = [0] * 49205  # So many ways are there to hold seven ranks.
 
 FIRST_JOKER = cython.declare(object, JOKERS[0])
 SECOND_JOKER = cython.declare(object, JOKERS[1])
@@ -157,43 +152,6 @@ def _trips_or_better(cards: cython.ulonglong) -> cython.int:
     return max(full_house, hand_value(TRIPS, trips, TOP[2][ranks ^ trips]))
 
 
-def seven_high(cards: cython.ulonglong) -> cython.int:
-    """`natural_high` of exactly seven cards, from memory. Call `index_sevens` first.
-
-    Without a flush only the count of each rank matters. The suits' keys add up to those counts:
-    17 bits for the seven low ranks, 14 for the six high ones, and the top bit for a flush.
-    """
-    key: cython.uint = RANK_KEY[suit_ranks(cards, 0)] + RANK_KEY[suit_ranks(cards, 1)]
-    key += RANK_KEY[suit_ranks(cards, 2)] + RANK_KEY[suit_ranks(cards, 3)]
-    if key >> 31:
-        return natural_high(cards)
-    place: cython.uint = ROW_START[key & 0x1FFFF] + COLUMN[key >> 17]
-    if not SEVEN_VALUE[place]:
-        SEVEN_VALUE[place] = natural_high(cards)
-    return SEVEN_VALUE[place]
-
-
-def index_sevens() -> None:
-    """Gives any counts of the low ranks a row, with a column for each way to make up seven."""
-    if ROW_START[1]:
-        return
-    counts: cython.int
-    widths = [0] * 8
-    for counts in range(5**6):
-        if _digit_sum(counts) <= 7:
-            COLUMN[counts] = widths[_digit_sum(counts)]
-            widths[_digit_sum(counts)] += 1
-    start: cython.int = 49205
-    for counts in range(5**7 - 1, -1, -1):  # Downwards, so that the first rows show it is done.
-        if _digit_sum(counts) <= 7:
-            start -= widths[7 - _digit_sum(counts)]
-            ROW_START[counts] = start
-
-
-def _digit_sum(number: cython.uint) -> cython.int:
-    return number % 5 + _digit_sum(number // 5) if number else 0
-
-
 def best_high(cards: cython.ulonglong, wilds: cython.int) -> cython.int:
     """The best high hand from those natural cards and up to four wilds."""
     if not wilds:
@@ -297,14 +255,6 @@ def _fill_tables() -> None:
             SUITED_VALUE[ranks] = hand_value(STRAIGHT_FLUSH, top, 0)
         elif COUNT[ranks] >= 5:
             SUITED_VALUE[ranks] = hand_value(FLUSH, 0, TOP[5][ranks])
-        RANK_KEY[ranks] = RANK_KEY[rest] + RANK_KEY[ranks ^ rest] if rest else _rank_key(ranks)
-        RANK_KEY[ranks] |= cython.cast(cython.uint, COUNT[ranks] >= 5) << 31
-
-
-def _rank_key(rank: cython.uint) -> cython.uint:
-    if rank == 1:
-        return 1
-    return 1 << 17 if rank == 1 << 7 else 5 * RANK_KEY[rank >> 1]
 
 
 _fill_tables()

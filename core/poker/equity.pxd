@@ -1,30 +1,16 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from commune.core.cards.ranking cimport (
-    card_bit, card_count, card_set, index_sevens, seven_high, single,
-)
+from commune.core.cards.ranking cimport card_count, card_set, single
 from commune.core.cards.stream cimport Stream
 from commune.core.poker.judge cimport Judge
+from commune.core.poker.stock cimport Sevens, Stock
 
 cdef enum:
-    FRACTION_BITS = 58
-    CARDS_PER_WORD = 7
     SAMPLE = 128
     BATCH = 1024
     MOST_REDEALS = 400
     GAGUINE = 0x50000000
-
-
-@cython.final
-cdef class Stock:
-    cdef Stream _stream
-    cdef int size
-    cdef unsigned long long[52] cards
-    cdef unsigned long long[53] _before
-
-    cdef void shuffle(self, Py_ssize_t start, Py_ssize_t stop) noexcept
-    cdef unsigned long long take(self, Py_ssize_t start, Py_ssize_t stop) noexcept
 
 
 @cython.final
@@ -48,15 +34,13 @@ cdef class Rollouts:
     cdef unsigned long long[12] _centre
     cdef unsigned long long[22] _exposed, _holes
     cdef int[22] _hidden, _least_high, _least_low
-    cdef int[24] _wins
     cdef double[22] _ranges
     cdef double _share, _high, _low, _scoop
 
     cdef void set_cards(self, hole, centre, exposed, gone, Stream stream) except *
     cdef void _check_stock(self, unsigned long long seen) except *
     cdef play(self, int trials)
-    cdef void _play_sevens(self, int trials) except *
-    cdef void _settle_sevens(self, Py_ssize_t top, Py_ssize_t holes, Py_ssize_t stop) noexcept
+    cdef void _play_judged(self, int trials) noexcept
     cdef void _deal(self) noexcept
     cdef unsigned long long _deal_hole(self, int opponent, int top) noexcept
     cdef void _settle(self) noexcept

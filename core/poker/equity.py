@@ -13,19 +13,11 @@ from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape, check_one_deck
+from commune.core.poker.stock import Sevens, Stock
 
 if not cython.compiled:  # Compiled, these come from equity.pxd.
-    from commune.core.cards.ranking import (
-        card_bit,
-        card_count,
-        card_set,
-        index_sevens,
-        seven_high,
-        single,
-    )  # fmt: skip
+    from commune.core.cards.ranking import card_count, card_set, single
 
-    FRACTION_BITS = 58  # What is left of a word when its top six bits hold a place in the stock.
-    CARDS_PER_WORD = 7  # Seven cards use under 40 of those bits, so any bias is below 2**-18.
     SAMPLE = 128  # Holes dealt to find where a range ends.
     BATCH = 1024  # Trials between such samples.
     MOST_REDEALS = 400  # Cards already dealt can leave a range empty.
@@ -72,49 +64,6 @@ def estimate_equity(
     return rollouts.play(trials)
 
 
-class Stock:
-    """The unseen cards, each as a set of one. Any order is as good as another to start from."""
-
-    def __init__(self, seen: cython.ulonglong, stream: Stream) -> None:
-        code: cython.int
-        if not cython.compiled:
-            self.cards = [0] * 52
-            self._before = [0] * 53  # The set of the cards before each place.
-        self._stream = stream
-        size: cython.int = 0
-        for code in range(52):
-            card: cython.ulonglong = card_bit(code)
-            self.cards[size] = card
-            size += not card & seen
-        self.size = size
-
-    def shuffle(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> None:
-        """Fills those places with random cards from `start` on.
-
-        A word is read as a fraction. Times the number of cards left, its whole part picks a
-        card, and the rest is the next fraction.
-        """
-        place: cython.Py_ssize_t
-        size: cython.Py_ssize_t = self.size
-        dealt: cython.ulonglong = self._before[start]
-        while start < stop:
-            fraction: cython.ulonglong = self._stream.word() >> (64 - FRACTION_BITS)
-            for place in range(start, min(stop, start + CARDS_PER_WORD)):
-                fraction *= size - place
-                whole: cython.ulonglong = fraction >> FRACTION_BITS
-                fraction ^= whole << FRACTION_BITS
-                card: cython.ulonglong = self.cards[place + whole]
-                self.cards[place + whole] = self.cards[place]
-                self.cards[place] = card
-                dealt ^= card
-                self._before[place + 1] = dealt
-            start += CARDS_PER_WORD
-
-    def take(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.ulonglong:
-        """The cards in places that were just shuffled."""
-        return self._before[stop] ^ self._before[start]
-
-
 class Sample:
     """The values of some random holes, to find the least high and low of a range."""
 
@@ -158,7 +107,6 @@ class Rollouts:
     def __init__(self, shape: Shape, opponents: int) -> None:
         if not cython.compiled:
             self._centre = [0] * 12
-            self._wins = [0] * 24  # By how many share the pot.
             self._exposed, self._holes, self._hidden = [0] * 22, [0] * 22, [0] * 22
             self._least_high, self._least_low, self._ranges = [0] * 22, [0] * 22, [0.0] * 22
         self._now, self._final = Judge(shape), Judge(shape)
@@ -235,62 +183,31 @@ class Rollouts:
         self._sample = Sample()
 
     def play(self, trials: cython.int) -> Equity:
+        sevens: Sevens | None = None
+        if self._is_sevens and not self._has_ranges:
+            sevens = Sevens(self._stock, self._hole, self._face_up, self._opponents)
         left: cython.int = trials
         while left > 0:
             batch: cython.int = min(left, BATCH)
             left -= batch
-            if self._is_sevens and not self._has_ranges:
-                self._play_sevens(batch)
+            if sevens is None:
+                self._play_judged(batch)
             else:
-                if self._has_ranges:
-                    self._measure_ranges()
-                for _ in range(batch):
-                    self._deal()
-                    self._settle()
+                sevens.play(batch)
+                self._share = self._high = sevens.pots_won()
+                self._scoop = sevens.wins[1]
             if cython.compiled:
                 PyErr_CheckSignals()  # type: ignore[name-defined]  # noqa: F821
         return Equity(
             self._share / trials, self._high / trials, self._low / trials, self._scoop / trials
         )
 
-    def _play_sevens(self, trials: cython.int) -> None:
-        """Any five of seven needs no judge, and one shuffle is cut into several deals.
-
-        No card is in two of their centres or two of their holes, so they vary no more than
-        separate shuffles would, though one deal's holes may be in the next one's centre.
-        """
-        ways: cython.int
-        to_come: cython.int = 5 - self._now.turned
-        needed: cython.int = to_come + 2 * self._opponents
-        step: cython.int = max(to_come, 2 * self._opponents)
-        most: cython.int = (self._stock.size - needed) // step + 1
-        index_sevens()
-        while trials:
-            deals: cython.int = min(trials, most)
-            self._stock.shuffle(0, (deals - 1) * step + needed)
-            top: cython.Py_ssize_t = 0
-            for _ in range(deals):
-                self._settle_sevens(top, top + to_come, top + needed)
-                top += step
-            trials -= deals
-        self._high = 0.0
-        for ways in range(1, self._opponents + 2):
-            self._high += 1.0 * self._wins[ways] / ways
-        self._share, self._scoop = self._high, self._wins[1]
-
-    def _settle_sevens(
-        self, top: cython.Py_ssize_t, holes: cython.Py_ssize_t, stop: cython.Py_ssize_t
-    ) -> None:
-        centre: cython.ulonglong = self._face_up | self._stock.take(top, holes)
-        mine: cython.int = seven_high(self._hole | centre)
-        ahead: cython.int = 1  # Who wins is a coin toss, so no branch depends on it.
-        ways: cython.int = 1
-        while holes < stop:
-            theirs: cython.int = seven_high(centre | self._stock.take(holes, holes + 2))
-            ahead &= theirs <= mine
-            ways += theirs == mine
-            holes += 2
-        self._wins[ways] += ahead
+    def _play_judged(self, trials: cython.int) -> None:
+        if self._has_ranges:
+            self._measure_ranges()
+        for _ in range(trials):
+            self._deal()
+            self._settle()
 
     def _deal(self) -> None:
         """Holes come first: dead cards are barred from them, but not from the centre."""

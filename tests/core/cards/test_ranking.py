@@ -64,19 +64,10 @@ def test_five_cards_with_twos_wild_have_the_exact_frequencies():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rank", [ranking.natural_high, ranking.seven_high])
-def test_seven_cards_have_the_published_frequencies(rank):
-    ranking.index_sevens()
-    values = Counter(map(rank, map(sum, combinations(BITS, 7))))
+def test_seven_cards_have_the_published_frequencies():
+    values = Counter(map(ranking.natural_high, map(sum, combinations(BITS, 7))))
     assert by_category(values) == SEVEN_CARDS
     assert len(values) == 4824
-
-
-def test_seven_cards_from_memory_rank_as_they_do_afresh():
-    ranking.index_sevens()
-    rng = random.Random(1)
-    hands = [sum(rng.sample(BITS, 7)) for _ in range(40_000)]
-    assert list(map(ranking.seven_high, hands)) == list(map(ranking.natural_high, hands))
 
 
 # Few ranks make groups and paired lows common, and few suits make flushes so.

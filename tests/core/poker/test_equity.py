@@ -112,6 +112,16 @@ def test_a_range_in_a_split_game_is_strong_on_both_sides():
     assert tight.low < loose.low - 0.1
 
 
+def test_the_holdem_short_cut_ranks_as_the_cards_do():
+    shape, rng = load_variant("holdem"), random.Random(7)
+    for _ in range(3000):
+        (hole, theirs), board = random_deal(shape, 2, rng)
+        gone = set(DECK[:52]) - {*hole, *theirs, *board}
+        mine, other = rank_cards(hole + board), rank_cards(theirs + board)
+        equity = estimate_equity(shape, hole, board, 1, 2, Key().stream(0), gone=gone)
+        assert equity.share == (mine > other) + (mine == other) / 2
+
+
 def test_deals_cut_from_one_shuffle_vary_no_more_than_separate_ones():
     shape, hole, stream = load_variant("holdem"), parse_cards("Qs 7d"), Key().stream(0)
     wins = [estimate_equity(shape, hole, (), 1, 90, stream).scoop for _ in range(3000)]
