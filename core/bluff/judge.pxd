@@ -38,7 +38,6 @@ cdef class PoolJudge(Judge):
 
 
 @cython.final
-@cython.no_gc
 cdef class _Shortlist:
     cdef unsigned long long cards, setting
     cdef int start, room, length

@@ -169,7 +169,6 @@ class PoolJudge(Judge):
         best.cards, best.setting = cards, self._setting(cards, unseen, 0)
         best.start, best.room, best.length, best.bar = start, count, 0, -1.0
         best.search(self._categories, 1.0)
-        place: cython.int
         return [self.bids[best.indexes[place]] for place in range(best.length)]
 
     def best_held(self, cards: cython.ulonglong) -> Bid | None:

@@ -98,7 +98,8 @@ class MenteurVariant(BluffVariant):
 
     def hint(self, view: MenteurView) -> str:
         if isinstance(view, RespondView):
-            return f"Five random cards make {view.last_bid} true {view.odds(view.last_bid):.1%} of the time."
+            odds = view.odds(view.last_bid)
+            return f"Five random cards make {view.last_bid} true {odds:.1%} of the time."
         holding = f"The hand reads as {view.best_held}."
         if isinstance(view, DrawView):
             best = max(view.legal_moves, key=view.raise_odds)

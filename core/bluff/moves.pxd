@@ -18,7 +18,6 @@ cdef class Discard:
     cdef unsigned long long _cards
 
 
-@cython.no_gc
 cdef class Moves:
     cdef tuple _moves
     cdef Py_ssize_t _start, _length
@@ -26,7 +25,6 @@ cdef class Moves:
     cdef object _at(self, Py_ssize_t position)
 
 
-@cython.no_gc
 cdef class Discards(Moves):
     cdef unsigned long long _hand
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cython
 
@@ -87,12 +87,16 @@ def discard(cards: Iterable[Card] = ()) -> Discard:
     return move
 
 
+@cython.no_gc
+@cython.freelist(4)
+@cython.cclass
 class Moves:
     """A read-only sequence of moves: a window on a tuple, which is not copied."""
 
-    _moves: tuple[Any, ...]
-    _start: cython.Py_ssize_t
-    _length: cython.Py_ssize_t
+    if TYPE_CHECKING:
+        _moves: tuple[Any, ...]
+        _start: int
+        _length: int
 
     def _at(self, position: cython.Py_ssize_t) -> object:
         return self._moves[self._start + position]
@@ -101,7 +105,7 @@ class Moves:
         return self._length
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
+        if type(index) is slice:
             return tuple([self._at(place) for place in range(self._length)[index]])
         position: cython.Py_ssize_t = index
         if position < 0:
@@ -151,7 +155,7 @@ class Discards(Moves):
         return move
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self[:])
+        return iter([self._at(position) for position in range(self._length)])
 
 
 Sequence.register(Moves)

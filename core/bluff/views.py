@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cython
 
@@ -53,7 +53,7 @@ class HandLog:
                 seat = self.left_of(seat)
         return tuple(turns)
 
-    def summary(self) -> object:
+    def summary(self) -> Any:
         if self._summary is None:
             seats = range(self.seats)
             lives = [self.lives[seat] - (seat == self.loser) for seat in seats]
@@ -71,6 +71,9 @@ class HandLog:
         return self._summary
 
 
+@cython.no_gc  # A view leads to nothing that leads back to it.
+@cython.freelist(4)
+@cython.cclass
 class BluffView:
     """What every decision of a bluffing game shows."""
 
@@ -141,7 +144,6 @@ class BluffView:
     def lives(self) -> tuple[int, ...]:
         """How many more hands each seat can lose; 0 for a seat that is out."""
         log: HandLog = self._log
-        seat: cython.int
         return tuple([log.lives[seat] * ((log.playing >> seat) & 1) for seat in range(log.seats)])
 
     @property
@@ -157,7 +159,7 @@ class BluffView:
 
     @property
     def earlier_hands(self) -> tuple[BluffSummary, ...]:
-        ended = self._earlier[: self._log.number]
+        ended: list[Any] = self._earlier[: self._log.number]
         return tuple([hand.summary() if isinstance(hand, HandLog) else hand for hand in ended])
 
     @property
@@ -210,6 +212,8 @@ if not cython.compiled:
     seal(BluffView)
 
 
+@cython.no_gc
+@cython.cclass
 class BidView(BluffView):
     """Commune and Liars Cards: raise or challenge."""
 
@@ -228,9 +232,12 @@ class BidView(BluffView):
         return moves_between(judge.moves, self._lowest(), stop)  # type: ignore[return-value]
 
 
+@cython.no_gc
+@cython.cclass
 class MenteurView(BluffView):
-    _looks: list[int]
-    _look_count: cython.Py_ssize_t
+    if TYPE_CHECKING:
+        _looks: list[int]
+        _look_count: int
 
     @property
     def seen(self) -> tuple[tuple[Card, ...], ...]:
@@ -238,6 +245,8 @@ class MenteurView(BluffView):
         return tuple([unpack(look) for look in self._looks[: self._look_count]])
 
 
+@cython.no_gc
+@cython.cclass
 class RespondView(MenteurView):
     """Menteur: accept or challenge. The seat holds no cards, so odds are those of a fresh deal."""
 
@@ -248,6 +257,8 @@ class RespondView(MenteurView):
         return RESPONSES if self._lowest() < len(self._log.judge.bids) else RESPONSES[1:]
 
 
+@cython.no_gc
+@cython.cclass
 class DrawView(MenteurView):
     """Menteur: swap up to four cards. `odds` are those of the hand as it stands: 0 or 1."""
 
@@ -277,6 +288,8 @@ class DrawView(MenteurView):
         return self._hand & ~move._cards
 
 
+@cython.no_gc
+@cython.cclass
 class ClaimView(MenteurView):
     """Menteur: bid on the hand, and pass it on. The seat sees it, so odds are 0 or 1."""
 

@@ -16,7 +16,9 @@ _RANK_NAMES = [*_NUMBERS[1:], "jack", "queen", "king", "ace"]
 _SPELLINGS = {
     **dict(zip(RANK_LETTERS.lower(), range(2, 15), strict=True)),
     **dict(zip(_RANK_NAMES, range(2, 15), strict=True)),
-    **{"10": 10, "deuce": 2, "trey": 3},
+    "10": 10,
+    "deuce": 2,
+    "trey": 3,
 }
 RANKS = {
     word + ending: rank
@@ -56,7 +58,7 @@ Reading = tuple[Category, Suit | None, tuple[int, ...]]
 
 
 def parse_bid(text: str, ladder: Ladder, variant: str) -> Bid:
-    if bid := _bids_by_text(ladder).get(text):
+    if bid := _bids_by_text(ladder).get(text.strip().lower()):
         return bid
     reading = _read(text) if len(text) <= LONGEST_TEXT else None
     if reading is None:
@@ -71,7 +73,7 @@ def parse_bid(text: str, ladder: Ladder, variant: str) -> Bid:
 
 @cache
 def _bids_by_text(ladder: Ladder) -> dict[str, Bid]:
-    return {str(bid): bid for bid in rungs(ladder).bids}
+    return {str(bid).lower(): bid for bid in rungs(ladder).bids}
 
 
 @cache

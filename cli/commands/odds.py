@@ -1,0 +1,77 @@
+"""Count the exact chance that a bid is true."""
+
+import click
+
+from commune.cli.output import Format, Table, format_option, show
+from commune.core.bluff.menteur_variant import HAND_SIZE, MenteurVariant
+from commune.core.bluff.variant import BluffVariant
+from commune.core.cards.card import cards_text, parse_cards
+from commune.core.inputs.errors import InputError, located
+from commune.core.variants import load_variant, with_rules
+
+
+@click.command()
+@click.option(
+    "-v", "--variant", "name", default="commune", show_default=True, help="A bluffing variant."
+)
+@click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Change a rule option.")
+@click.option("--hand", default="", metavar="CARDS", help="Your cards; in Menteur, those you keep.")
+@click.option(
+    "--unseen",
+    type=int,
+    metavar="N",
+    help="How many cards the others hold. In Menteur, by default, the rest of five.",
+)
+@click.option("--gone", default="", metavar="CARDS", help="Cards known to be out of play.")
+@click.option("--bid", required=True, metavar="BID", help='Such as "pair 5" or "three kings".')
+@format_option
+def command(
+    name: str,
+    rules: tuple[str, ...],
+    hand: str,
+    unseen: int | None,
+    gone: str,
+    bid: str,
+    form: Format,
+) -> None:
+    """Count the exact chance that a bid is true, given your cards. Wilds are included.
+
+    \b
+    Example:
+      commune odds -v commune --hand "Ks 2d" --unseen 6 --bid "three kings"
+    """
+    variant = _read_variant(name, rules)
+    with located("--hand"):
+        cards = parse_cards(hand)
+    with located("--gone"):
+        dead = parse_cards(gone)
+    with located("--bid"):
+        claim = variant.parse_bid(bid)
+    if unseen is None:
+        if not isinstance(variant, MenteurVariant):
+            raise InputError("give --unseen: the number of cards that the other players hold.")
+        unseen = max(0, HAND_SIZE - len(cards))
+    probability = variant.odds(claim, cards, unseen, dead)
+    row = {"variant": variant.name, "hand": cards_text(cards), "unseen": unseen, "bid": str(claim)}
+    data = row | {"probability": probability}
+    show(form, data, [data], [Table(rows=[row | {"probability": _chance_text(probability)}])])
+
+
+def _read_variant(name: str, rules: tuple[str, ...]) -> BluffVariant:
+    variant = load_variant(name)
+    if not isinstance(variant, BluffVariant):
+        raise InputError(f"{variant.name} has no bids. For poker, use commune equity.")
+    if malformed := [rule for rule in rules if "=" not in rule]:
+        raise InputError(f'--rule: expected KEY=VALUE, not "{malformed[0][:80]}".')
+    pairs = [rule.split("=", 1) for rule in rules]
+    changed = with_rules(variant, {key.strip(): value.strip() for key, value in pairs})
+    assert isinstance(changed, BluffVariant)
+    return changed
+
+
+def _chance_text(probability: float) -> str:
+    """A percentage with enough decimals that only certainty shows as 0% or 100%."""
+    decimals = 2
+    while 0 < min(probability, 1 - probability) < 10 ** -(decimals + 1):
+        decimals += 1
+    return f"{probability:.{decimals}%}"
