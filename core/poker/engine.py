@@ -67,7 +67,7 @@ class PokerEngine(Engine):
             return declare
         bet: BetView = BetView.__new__(BetView)
         self._fill(bet)
-        bet.to_call = self._hand.betting.to_call
+        bet._to_call = self._hand.betting.to_call
         bet._least = self._hand.betting.min_raise_to
         bet._most = self._hand.betting.max_raise_to
         return bet

@@ -24,6 +24,7 @@ cdef class PokerView:
     cdef Py_ssize_t _end
     cdef readonly int hand_number, round
     cdef readonly long long pot
+    cdef long long _to_call, _least, _most  # A BetView's, but a freelist needs one size for all.
 
     cdef Page _page(self)
 
@@ -31,8 +32,7 @@ cdef class PokerView:
 @cython.final
 @cython.no_gc
 cdef class BetView(PokerView):
-    cdef readonly long long to_call
-    cdef long long _least, _most
+    pass
 
 
 @cython.final

@@ -50,6 +50,9 @@ class PokerView:
     _chair: Chair
     _hole: cython.ulonglong
     _end: cython.Py_ssize_t
+    _to_call: cython.longlong
+    _least: cython.longlong
+    _most: cython.longlong
 
     def __init__(self) -> None:
         raise TypeError("views come from an engine, or from rules.view_from_json")
@@ -215,9 +218,10 @@ class PokerView:
 class BetView(PokerView):
     """The view for `bet`, which returns FOLD, CALL or `raise_to(total)`."""
 
-    to_call: cython.longlong  # What CALL costs; never more than the stack.
-    _least: cython.longlong
-    _most: cython.longlong
+    @property
+    def to_call(self) -> int:
+        """What CALL costs, which is never more than the stack."""
+        return self._to_call
 
     @property
     def min_raise_to(self) -> int | None:
@@ -279,6 +283,6 @@ def view_from_json(
 
 def _bet_view(data: Mapping[str, Any]) -> BetView:
     view: BetView = BetView.__new__(BetView)
-    view.to_call = data["to_call"]
+    view._to_call = data["to_call"]
     view._least, view._most = data["min_raise_to"] or 0, data["max_raise_to"] or 0
     return view

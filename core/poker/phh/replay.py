@@ -98,7 +98,7 @@ class Replay:
         return list(map(min, self._history.antes, self._history.stacks))
 
     def _turned(self) -> int:
-        return len(self._hand.log.page(0).centre())
+        return sum(self._history.rules.reveal[: self._hand.round + 1])
 
     def _awaited(self) -> str:
         for seat, cards in enumerate(self._hole_cards):

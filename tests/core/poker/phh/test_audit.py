@@ -1,0 +1,98 @@
+"""Real hands, and what the audit says about wrong ones."""
+
+from pathlib import Path
+
+import pytest
+
+from commune.core.inputs.files import parse_toml
+from commune.core.poker.phh import Audit, audit_files
+from tests.core.poker.phh.samples import SIDE_POT
+
+REAL_HANDS = Path(__file__).resolve().parents[5] / "shared" / "data" / "phh"
+needs_real_hands = pytest.mark.skipif(not REAL_HANDS.is_dir(), reason=f"no {REAL_HANDS}")
+
+
+def audited(text=SIDE_POT, **changes):
+    audit = Audit()
+    table = parse_toml(text) | changes
+    audit.check_table({key: value for key, value in table.items() if value is not None}, "here")
+    return audit
+
+
+@needs_real_hands
+def test_every_pluribus_hand_matches():
+    assert audit_files([REAL_HANDS / "pluribus"]) == Audit(hands=10_000, matched=10_000)
+
+
+@needs_real_hands
+def test_the_community_card_hands_of_the_wsop_match_and_the_rest_are_skipped_by_name():
+    audit = audit_files([REAL_HANDS / "wsop"])
+    assert (audit.hands, audit.matched, audit.skipped.total(), audit.problems) == (83, 39, 44, [])
+    assert "razz (FR)" in audit.skipped
+
+
+def test_the_sample_matches():
+    assert audited() == Audit(hands=1, matched=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("p3 cbr 6", "p3 cbr 3", 'action 4 "p3 cbr 3": raise_to(3) is not legal here'),
+        ("p3 cbr 6", "p1 cbr 6", 'action 4 "p1 cbr 6": out of turn: p3 is to act'),
+        ("p3 cbr 6", "p4 cbr 6", "the players are p1 to p3"),
+        ("p3 cbr 6", "p3 cbr nan", "expected an amount"),
+        ("p3 cbr 6", "p3 cbr 6.001", "finer than a cent"),
+        ("p3 cbr 6", "p3 raises", "not an action"),
+        ("p3 cbr 6", "p3 sm", "out of turn"),
+        ("d db Js", "d db As", "As is dealt twice"),
+        ("d db Js", "d db Jx", "cannot read"),
+        ('"d db Js",', "", "the board is to be dealt"),
+        ('"d dh p3 ????",', "", "p3 is still to be dealt"),
+        ("p2 sm KsKh", "p2 sm QsQh", "not the 2 cards of p2"),
+        ("p1 sm -", "p1 sm", "the actions lead to [0, 330, 40]"),
+        ("[150, 180, 40]", "[151, 179, 40]", "the actions lead to [150, 180, 40]"),
+        ("[0, 0, 0]", "[0, 0]", "antes has 2 amounts for 3 players"),
+        ("[50, 200, 120]", "[50, -200, 120]", "starting_stacks: expected an amount"),
+        ("min_bet = 2", "", '"min_bet" is missing'),
+    ],
+)
+def test_a_wrong_hand_is_reported_with_its_cause(old, new, complaint):
+    (problem,) = audited(SIDE_POT.replace(old, new)).problems
+    assert complaint in problem
+
+
+def test_a_hand_that_stops_early_is_wrong():
+    (problem,) = audited(actions=parse_toml(SIDE_POT)["actions"][:9]).problems
+    assert "end too soon: p3 is to act" in problem
+
+
+def test_amounts_may_be_in_cents():
+    text = SIDE_POT.replace("cbr 6", "cbr 0.06").replace("cbr ", "cbr 0.").replace("0.0.", "0.")
+    amounts = {
+        "blinds_or_straddles": [0.01, 0.02, 0],
+        "min_bet": 0.02,
+        "starting_stacks": [0.5, 2, 1.2],
+    }
+    assert audited(text, **amounts, finishing_stacks=[1.5, 1.8, 0.4]).matched == 1
+    assert audited(text, **amounts, finishing_stacks=[1.51, 1.79, 0.4]).matched == 0
+
+
+def test_an_ante_for_the_table_is_dead_money_unless_it_is_trimmed():
+    assert audited(antes=[0, 5, 0], finishing_stacks=[155, 175, 40]).matched == 1
+    assert audited(antes=[0, 5, 0], ante_trimming_status=True).matched == 1
+
+
+def test_what_cannot_be_checked_is_counted_apart():
+    assert audited(finishing_stacks=None) == Audit(hands=1, matched=1, without_result=1)
+    assert audited(starting_stacks=[float("inf")] * 3).skipped == {"stacks not recorded": 1}
+    assert audited(SIDE_POT.replace("db 3s", "db ??")).skipped == {"showdown cards not recorded": 1}
+
+
+def test_a_hand_that_is_not_toml_does_not_stop_the_rest(tmp_path):
+    path = tmp_path / "three.phhs"
+    path.write_text(f"[1]\n{SIDE_POT}[2]\nvariant = NT\n[3]\n{SIDE_POT}", encoding="utf-16")
+    audit = audit_files([path])
+    assert (audit.hands, audit.matched) == (3, 2)
+    assert audit.problems[0].startswith(f"{path}: hand 2: not valid TOML")
+    assert f"line {SIDE_POT.count(chr(10)) + 3}," in audit.problems[0]
