@@ -50,11 +50,12 @@ cdef class PoolEngine(BluffEngine):
 cdef class MenteurEngine(BluffEngine):
     cdef list _looks
     cdef int[54] _stock, _pile
-    cdef int _stock_size, _pile_size
+    cdef int _stock_size, _pile_size, _unshuffled
 
     cpdef object view(self)
     cpdef long long apply(self, object move) except -1
     cdef int _deal_cards(self) except -1
+    cdef int _shuffle(self, int needed) except -1
     cdef int _look(self) except -1
     cdef long long _accept(self) except -1
     cdef long long _swap(self, Discard move) except -1

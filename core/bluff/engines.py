@@ -275,11 +275,17 @@ class MenteurEngine(BluffEngine):
             self._stock, self._pile = [0] * 54, [0] * 54
         BluffEngine.__init__(self, rules, seats, deal, tally, True)
 
-    def _deal_cards(self) -> cython.int:
-        self._deal.shuffle(self.hands, 54, 53)
+    def _shuffle(self, needed: cython.int) -> cython.int:
+        self._deal.shuffle(self.hands, 54, needed)
         top: cython.int
-        for top in range(54):
+        for top in range(needed):
             self._stock[53 - top] = self._deal.cards[top]
+        self._unshuffled = 54 - needed
+        return 0
+
+    def _deal_cards(self) -> cython.int:
+        top: cython.int
+        self._shuffle(9)  # Most hands end within one draw. A longer shuffle starts the same way.
         self._stock_size, self._pile_size = 54, 0
         self._looks: list[Any] = [None] * self.seats  # For each seat, the hands that it has seen.
         self.decision = CLAIM
@@ -290,7 +296,9 @@ class MenteurEngine(BluffEngine):
     def _draw(self) -> cython.int:
         """Gives the actor the top card of the stock, which the discards refill when it is empty."""
         top: cython.int
-        if self._stock_size == 0:
+        if self._stock_size == self._unshuffled > 0:
+            self._shuffle(54)
+        elif self._stock_size == 0:
             for top in range(self._pile_size):
                 pick: cython.int = self._deal.stream.below(top + 1)
                 self._stock[top] = self._stock[pick]

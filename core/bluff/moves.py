@@ -88,7 +88,7 @@ def discard(cards: Iterable[Card] = ()) -> Discard:
 
 
 @cython.no_gc
-@cython.freelist(4)
+@cython.freelist(4)  # type: ignore[no-untyped-call]
 @cython.cclass
 class Moves:
     """A read-only sequence of moves: a window on a tuple, which is not copied."""

@@ -59,7 +59,7 @@ class PoolVariant(BluffVariant):
     def _limit_name(self) -> str:
         return "max_cards" if self.lives is None else "lives"
 
-    @property
+    @cached_property
     def starting_lives(self) -> int:
         return self.lives or self.max_cards or 0
 

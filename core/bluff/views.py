@@ -72,7 +72,7 @@ class HandLog:
 
 
 @cython.no_gc  # A view leads to nothing that leads back to it.
-@cython.freelist(4)
+@cython.freelist(4)  # type: ignore[no-untyped-call]
 @cython.cclass
 class BluffView:
     """What every decision of a bluffing game shows."""
