@@ -12,6 +12,7 @@ cdef void _fill_choose() noexcept
 cdef long long _ways(unsigned long long lacks, int wilds, int cards, int unseen) noexcept
 cdef double _count(unsigned long long case) noexcept
 cdef double _chance(unsigned long long case) noexcept
+cdef bint _reaches(tuple needs, int floor, unsigned long long cards, int jokers, bint suited) noexcept
 
 
 cdef class Judge:
@@ -59,7 +60,7 @@ cdef class MenteurJudge(Judge):
     cpdef Bid best_held(self, unsigned long long cards)
     cpdef list odds_from(self, int start, unsigned long long cards, int unseen)
     cpdef double reach_odds(self, int index, unsigned long long cards, unsigned long long dead) except -1
-    cdef int _best(self, unsigned long long cards, int jokers, bint suited, int floor) noexcept
+    cdef int _best(self, unsigned long long cards, int jokers, bint suited) noexcept
     cdef void _list_true(self, tuple needs, _Census hand, int start, int count, list found)
 
 

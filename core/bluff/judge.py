@@ -224,6 +224,22 @@ class _Shortlist:
             self.bar = self.chances[self.length - 1]
 
 
+def _reaches(
+    needs: Needs,
+    floor: cython.int,
+    cards: cython.ulonglong,
+    jokers: cython.int,
+    suited: cython.bint,
+) -> cython.bint:
+    """Whether a Menteur hand contains any of those bids at index `floor` or above."""
+    need: Need
+    for need in needs:
+        met: cython.bint = need.stop > floor and need.met_by_five(cards, jokers, suited)
+        if met and (need.start >= floor or _reaches(need.parts, floor, cards, jokers, suited)):
+            return True
+    return False
+
+
 class MenteurJudge(Judge):
     """Menteur: the known cards and the unseen ones are five together."""
 
@@ -237,27 +253,23 @@ class MenteurJudge(Judge):
         jokers: cython.int = count_cards(cards & self.wilds)
         suited: cython.bint = common_suits(cards) != 0
         if self._at_least:
-            return self._best(cards, jokers, suited, bid._index) >= bid._index
+            return _reaches(self._categories, bid._index, cards, jokers, suited)
         return bid._need.met_by_five(cards, jokers, suited)
 
     def best_held(self, cards: cython.ulonglong) -> Bid | None:
         if cards == 0:
             return None
         jokers: cython.int = count_cards(cards & self.wilds)
-        return self.bids[self._best(cards, jokers, common_suits(cards) != 0, 0)]
+        return self.bids[self._best(cards, jokers, common_suits(cards) != 0)]
 
-    def _best(
-        self, cards: cython.ulonglong, jokers: cython.int, suited: cython.bint, floor: cython.int
-    ) -> cython.int:
-        """The index of a hand's best reading, or any lower number if that is under `floor`."""
+    def _best(self, cards: cython.ulonglong, jokers: cython.int, suited: cython.bint) -> cython.int:
+        """The index of a hand's best reading."""
         best: cython.int = -1
         needs: tuple[Any, ...] = self._categories
         place: cython.int = len(needs)
         while place > 0:
             place -= 1
             need: Need = needs[place]
-            if need.stop <= floor:
-                break
             if need.met_by_five(cards, jokers, suited):
                 best, needs, place = need.start, need.parts, len(need.parts)
         return best
@@ -400,12 +412,12 @@ class _Census:
         if ways == 0:
             return
         if self.counts and self.judge._at_least:
-            self.counts[self.judge._best(cards, self.jokers, suited, 0)] += ways
+            self.counts[self.judge._best(cards, self.jokers, suited)] += ways
         elif self.counts:
             self._credit(self.judge._categories, cards, suited, ways)
         elif self.need is not None:
             self.hits += ways * self.need.met_by_five(cards, self.jokers, suited)
-        elif self.judge._best(cards, self.jokers, suited, self.floor) >= self.floor:
+        elif _reaches(self.judge._categories, self.floor, cards, self.jokers, suited):
             self.hits += ways
 
     def _credit(
