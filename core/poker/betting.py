@@ -26,6 +26,7 @@ class Betting:
         self._half_bet_reopens = limit is Limit.FIXED
         capped = self._half_bet_reopens or limit is Limit.SPREAD
         self._most_bets = 1 + max_raises if capped else UNCAPPED
+        self.to_call = self.min_raise_to = self.max_raise_to = 0
         if not cython.compiled:
             self.bets, self._faced = [0] * 23, [0] * 23
 

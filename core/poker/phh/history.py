@@ -21,6 +21,8 @@ MEGABYTES = 256
 MOST_AMOUNT = 10**10  # In hundredths, a full table of such stacks still fits a log entry.
 
 TABLE_START = re.compile(r"^(?=[ \t]*\[[^\[\],]+\][ \t]*(?:#.*)?$)", re.MULTILINE)
+VARIANT_KEY = re.compile(r"""^[ \t"']*variant[ \t"']*=""", re.MULTILINE | re.IGNORECASE)
+OWN_FIELD = re.compile(r"(^|\.)_")  # As in [_notes] or [7._notes].
 DEAL = re.compile(r"d (?:dh p(?P<player>\d{1,3})|db) (?P<cards>.+)")
 PLAY = re.compile(
     r"p(?P<player>\d{1,3}) (?:(?P<move>f|cc)|cbr (?P<total>\S+)|sm(?: (?P<cards>.+))?)"
@@ -59,14 +61,17 @@ class History:
 def read_tables(path: Path) -> Iterator[tuple[str, Any]]:
     """Each hand's name and its table, or the InputError that says why it cannot be read."""
     text = read_text(path, megabytes=MEGABYTES)
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty.")
     head, *tables = TABLE_START.split(text)
-    if re.search(r"^[ \t]*variant[ \t]*=", head, re.MULTILINE | re.IGNORECASE) or not tables:
-        yield "1", _parsed(text, 0)
-        return
+    if not tables or VARIANT_KEY.search(head):
+        yield "1", _parsed(head, 0)
     lines = head.count("\n")
     for table in tables:  # One at a time, so that a broken hand does not take the rest with it.
         header, _, body = table.partition("\n")
-        yield header.partition("]")[0].strip("[ \t'\""), _parsed(body, lines + 1)
+        name = header.partition("]")[0].strip("[ \t'\"")
+        if VARIANT_KEY.search(body) or not OWN_FIELD.search(name):
+            yield name, _parsed(body, lines + 1)
         lines += table.count("\n")
 
 

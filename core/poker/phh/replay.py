@@ -111,6 +111,8 @@ class Replay:
         )
 
     def _take(self, step: Step) -> None:
+        if step.verb in ("f", "cc", "cbr") and step.seat != self._hand.actor:
+            self._pass_idle_poster()
         if step.verb == "dh":
             self._hole_cards[step.seat] += len(step.cards)
             in_order = self._hole_cards[step.seat] <= self._history.rules.hole
@@ -125,6 +127,13 @@ class Replay:
             self._idle_check_made = True
         if not in_order:
             raise InputError(f"out of turn: {self._awaited()}.")
+
+    def _pass_idle_poster(self) -> None:
+        """A seat that posted out of position need not check if it has no other move."""
+        hand = self._hand
+        posted = hand.actor >= 0 and not hand.round and self._history.blinds[hand.actor] < 0
+        if posted and not hand.betting.to_call and not hand.betting.max_raise_to:
+            hand.apply(CALL)
 
     def _is_idle_check(self, step: Step) -> bool:
         """A history may have a blind check when all the others are all-in. We do not ask it to."""

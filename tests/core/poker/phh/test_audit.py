@@ -20,6 +20,13 @@ def audited(text=SIDE_POT, **changes):
 
 
 @needs_real_hands
+def test_a_fifth_of_the_pluribus_files_match():
+    audit = audit_files(sorted((REAL_HANDS / "pluribus").iterdir())[::5])
+    assert audit.matched == audit.hands > 1000
+
+
+@pytest.mark.slow
+@needs_real_hands
 def test_every_pluribus_hand_matches():
     assert audit_files([REAL_HANDS / "pluribus"]) == Audit(hands=10_000, matched=10_000)
 
@@ -96,3 +103,20 @@ def test_a_hand_that_is_not_toml_does_not_stop_the_rest(tmp_path):
     assert (audit.hands, audit.matched) == (3, 2)
     assert audit.problems[0].startswith(f"{path}: hand 2: not valid TOML")
     assert f"line {SIDE_POT.count(chr(10)) + 3}," in audit.problems[0]
+
+
+def test_no_hand_is_missed_when_files_are_joined_and_own_tables_are_not_hands(tmp_path):
+    path = tmp_path / "joined.phhs"
+    path.write_text(f"{SIDE_POT}[_notes]\nby = 1\n[2]\n{SIDE_POT}[2._notes]\n", encoding="utf-8")
+    assert audit_files([path]) == Audit(hands=2, matched=2)
+
+
+def test_a_seat_that_posted_more_than_anyone_holds_need_not_check():
+    deals = ["d dh p1 AsAh", "d dh p2 KsKh", "d dh p3 QsQh"]
+    audit = audited(
+        blinds_or_straddles=[10, 20, -20],
+        starting_stacks=[17, 17, 100],
+        actions=[*deals, "p1 cc", "d db 2c7d9h", "d db Js", "d db 3s"],
+        finishing_stacks=[51, 0, 83],
+    )
+    assert audit == Audit(hands=1, matched=1)
