@@ -15,9 +15,6 @@ cdef class Chair:
     cdef object rules, archive
 
 
-# Nothing that a view refers to can refer back to it, so the collector need not track it.
-@cython.no_gc
-@cython.freelist(8)
 cdef class PokerView:
     cdef Chair _chair
     cdef unsigned long long _hole
@@ -30,13 +27,11 @@ cdef class PokerView:
 
 
 @cython.final
-@cython.no_gc
 cdef class BetView(PokerView):
     pass
 
 
 @cython.final
-@cython.no_gc
 cdef class DeclareView(PokerView):
     pass
 

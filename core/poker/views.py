@@ -41,18 +41,23 @@ class Chair:
         self.first_hand = archive.first_hand
 
 
+# Nothing that a view refers to can refer back to it, so the collector need not track it.
+@cython.no_gc
+@cython.freelist(8)
+@cython.cclass
 class PokerView:
     """What both kinds of view hold. Tuples have one item per seat, unless they list seats."""
 
-    hand_number: cython.int  # From 0.
-    round: cython.int  # The betting round, from 0.
-    pot: cython.longlong  # Every chip put in so far, this round's too.
-    _chair: Chair
-    _hole: cython.ulonglong
-    _end: cython.Py_ssize_t
-    _to_call: cython.longlong
-    _least: cython.longlong
-    _most: cython.longlong
+    if TYPE_CHECKING:  # Compiled, views.pxd declares these.
+        hand_number: cython.int  # From 0.
+        round: cython.int  # The betting round, from 0.
+        pot: cython.longlong  # Every chip put in so far, this round's too.
+        _chair: Chair
+        _hole: cython.ulonglong
+        _end: cython.Py_ssize_t
+        _to_call: cython.longlong
+        _least: cython.longlong
+        _most: cython.longlong
 
     def __init__(self) -> None:
         raise TypeError("views come from an engine, or from rules.view_from_json")
@@ -215,6 +220,8 @@ class PokerView:
         return view_from_json, (self.rules, self.to_json(), self.earlier_hands)
 
 
+@cython.no_gc
+@cython.cclass
 class BetView(PokerView):
     """The view for `bet`, which returns FOLD, CALL or `raise_to(total)`."""
 
@@ -240,6 +247,8 @@ class BetView(PokerView):
         return f"{view_text(self)}\nto call {self.to_call}"
 
 
+@cython.no_gc
+@cython.cclass
 class DeclareView(PokerView):
     """The view for `declare`, which returns HIGH, LOW or BOTH."""
 
