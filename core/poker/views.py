@@ -43,7 +43,7 @@ class Chair:
 
 # Nothing that a view refers to can refer back to it, so the collector need not track it.
 @cython.no_gc
-@cython.freelist(8)
+@cython.freelist(8)  # type: ignore[no-untyped-call]
 @cython.cclass
 class PokerView:
     """What both kinds of view hold. Tuples have one item per seat, unless they list seats."""
