@@ -45,9 +45,13 @@ def load_variant(name: str | Path, /, **rules: Any) -> Variant:
     return with_rules(find_variant(str(name), Path()), rules)
 
 
+def is_variant_file(name: str) -> bool:
+    return name.lower().endswith(".toml") or name.startswith(("/", "./", "../", "~/"))
+
+
 def find_variant(name: str, folder: Path, extended_by: tuple[Path, ...] = ()) -> Variant:
-    if name.lower().endswith(".toml") or "/" in name:
-        return _load_file(folder / Path(name).expanduser(), extended_by)
+    if is_variant_file(name):
+        return _load_file(folder / Path(name.replace("\\", "/")).expanduser(), extended_by)
     files = _built_in_files()
     for known in files:
         if loosely(known) == loosely(name):

@@ -1,6 +1,7 @@
 """A plan: everything that decides a run's games, resolved, and as the run file keeps it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -57,10 +58,16 @@ class Plan:
     settle_margin: float | None = None  # In Elo, if the run stops once the ranking is decided.
     notices: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         """The leaderboard's rows. In a sweep of a parameter, several entrants share a label."""
         return list(dict.fromkeys(entrant.label for entrant in self.entrants))
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """Each entrant's index among the labels."""
+        indexes = {label: row for row, label in enumerate(self.labels)}
+        return [indexes[entrant.label] for entrant in self.entrants]
 
     @property
     def is_sweep(self) -> bool:

@@ -39,6 +39,14 @@ class Schedule:
         blocks = self.blocks_before(setting, stop) - self.blocks_before(setting, start)
         return blocks * self.sizes[setting]
 
+    def count_blocks(self, start: int, stop: int) -> int:
+        settings = range(self._count)
+        return sum(self.games_of(one, start, stop) // self.sizes[one] for one in settings)
+
+    def game_number(self, setting: int, block: int) -> int:
+        """The number of the block's first game."""
+        return self.games_before(self.position_of(setting, block)) + 1
+
     def games_before(self, position: int) -> int:
         return sum(self.games_of(setting, 0, position) for setting in range(self._count))
 

@@ -1,0 +1,1 @@
+"""The jobs that a user asks for, each put together from the parts of the arena."""

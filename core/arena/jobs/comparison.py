@@ -1,0 +1,200 @@
+"""The sequential test of a candidate against a baseline, fed with blocks as they are played."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+
+from commune.core.arena.jobs.running import Ending, Venue, play
+from commune.core.arena.planning.config import Config, read_config
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.planner import plan_duel
+from commune.core.arena.playing.chunks import Chunk
+from commune.core.arena.results.columns import Games
+from commune.core.arena.results.records import FORMAT, FaultReport
+from commune.core.arena.results.summary import fault_reports
+from commune.core.arena.storage.writer import RunWriter, create_run
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import plain
+from commune.core.ratings.finishes import Floats
+from commune.core.ratings.scores import DuplicateSaving, chip_score
+from commune.core.ratings.sequential import BETTER, NO_REGRESSION, Bounds, SequentialTest, Verdict
+
+DEFAULT_CAP = 50_000
+FAULT = "fault"
+CANDIDATE, BASELINE = 0, 1
+OPTIONS = (
+    *("variants", "players", "games", "rules", "seed", "jobs", "score"),
+    *("move_timeout", "memory_limit", "record", "isolate"),
+)
+
+
+@frozen(kw_only=True)
+class VariantComparison:
+    verdict: str  # "pass", "fail" or "undecided".
+    games: int
+    elo: float  # The candidate's over the baseline's. The interval is valid after stopping.
+    elo_low: float | None
+    elo_high: float | None
+    # How many times more games independent deals would need. None if no luck was left to measure.
+    duplicate_saving: float | None
+
+
+@frozen(kw_only=True)
+class Comparison(VariantComparison):
+    """Its verdict is "fault" if the candidate or the baseline committed one."""
+
+    candidate: str
+    baseline: str
+    elo0: float
+    elo1: float
+    games_needed: int | None  # A rough count of further games, when undecided.
+    variants: dict[str, VariantComparison]
+    faults: tuple[FaultReport, ...]
+    notices: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, **plain(self)}
+
+
+def compare(
+    candidate: Any,
+    baseline: Any,
+    *,
+    field: Any = (),
+    better: bool = False,
+    elo0: float | None = None,
+    elo1: float | None = None,
+    alpha: float | None = None,
+    beta: float | None = None,
+    out: str | Path | None = None,
+    cluster: str | None = None,
+    **options: Any,
+) -> Comparison:
+    """Tests a candidate against a baseline, as `commune compare` does.
+
+    `field` holds the opponents, if not heads-up. `options` are those of `run` that say what
+    is played and how: variants, players, games (the cap), rules, seed, jobs, score and the limits.
+    """
+    bounds = read_bounds(better, elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
+    config = duel_config(candidate, baseline, field, options)
+    with create_run(None if out is None else Path(out), plan_duel(config)) as writer:
+        duel = Duel(writer, bounds, better=better)
+        if duel.play(Venue(jobs=config.jobs, cluster=cluster)) is Ending.INTERRUPTED:
+            raise KeyboardInterrupt
+        return duel.result()
+
+
+def read_bounds(better: bool, **given: float | None) -> Bounds:
+    changes = {name: value for name, value in given.items() if value is not None}
+    return evolve(BETTER if better else NO_REGRESSION, **changes)
+
+
+def duel_config(candidate: Any, baseline: Any, field: Any, options: dict[str, Any]) -> Config:
+    for name in options.keys() - OPTIONS:
+        raise InputError(f'compare takes no option "{name}". It takes: {", ".join(OPTIONS)}.')
+    opponents = field if isinstance(field, list | tuple) else [field]
+    config = read_config(None, {**options, "strategies": [candidate, baseline, *opponents]})
+    return evolve(config, games=config.games or DEFAULT_CAP)
+
+
+class Duel:
+    def __init__(self, writer: RunWriter, bounds: Bounds, *, better: bool) -> None:
+        run = writer.stored()
+        self._writer, self._plan, self._schedule = writer, run.plan, run.schedule
+        self._bounds = bounds
+        self.test = SequentialTest(bounds, variants=len(run.plan.settings), better=better)
+        self._saving = DuplicateSaving()
+        self._stop = 0  # The test has read the blocks before this position.
+        self._faulted = False
+
+    @property
+    def games(self) -> int:
+        return self._schedule.games_before(self._stop)
+
+    def play(self, venue: Venue, progress: Callable[[int, int], object] | None = None) -> Ending:
+        return play(self._writer, venue, progress=progress, should_stop=self._read)
+
+    def _read(self, chunk: Chunk) -> bool:
+        """Feeds the test in schedule order, up to its verdict or to a rival's fault."""
+        pieces = [Games(piece, self._plan, self._schedule) for piece in chunk.pieces]
+        faulty = [fault.game for fault in chunk.faults if fault.entrant in (CANDIDATE, BASELINE)]
+        stop = self._schedule.block_of(min(faulty)).position if faulty else chunk.stop
+        scored = [(games, self._positions(games), _scores(games, self._plan)) for games in pieces]
+        blocks = np.vstack([_block_rows(*one) for one in scored])
+        blocks = blocks[np.argsort(blocks[:, 0])]
+        blocks = blocks[blocks[:, 0] < stop]
+        baseline = None if len(self._plan.settings[0].field) == 2 else blocks[:, 3]
+        if read := self.test.feed(blocks[:, 1].astype(int), blocks[:, 2], baseline):
+            self._stop = int(blocks[read - 1, 0]) + 1
+        for games, positions, sides in scored:
+            if (seen := positions < self._stop).any():
+                self._saving.add(games.index, *(side[seen] for side in sides))
+        if faulty and self.test.verdict is Verdict.UNDECIDED:
+            self._faulted, self._stop = True, stop + 1
+        return self._faulted or self.test.verdict is not Verdict.UNDECIDED
+
+    def _positions(self, games: Games) -> Floats:
+        numbers = games.block[:: games.block_size].tolist()
+        return np.array([self._schedule.position_of(games.index, block) for block in numbers])
+
+    def result(self) -> Comparison:
+        plan, test = self._plan, self.test
+        verdict = FAULT if self._faulted else test.verdict.value
+        is_open = verdict == Verdict.UNDECIDED.value
+        return Comparison(
+            **self._figures(None),
+            verdict=verdict,
+            games=self.games,
+            candidate=plan.entrants[CANDIDATE].label,
+            baseline=plan.entrants[BASELINE].label,
+            elo0=self._bounds.elo0,
+            elo1=self._bounds.elo1,
+            games_needed=test.blocks_needed() * sum(self._schedule.sizes) if is_open else None,
+            variants={
+                setting.name: VariantComparison(
+                    **self._figures(index),
+                    verdict=test.variant_verdict(index).value,
+                    games=self._schedule.games_of(index, 0, self._stop),
+                )
+                for index, setting in enumerate(plan.settings)
+            },
+            faults=fault_reports(self._writer.stored(), self.games),
+            notices=plan.notices,
+        )
+
+    def _figures(self, variant: int | None) -> dict[str, Any]:
+        estimate, saving = self.test.estimate(variant), self._saving.factor(variant)
+        return {
+            "elo": estimate.value,
+            "elo_low": estimate.low,
+            "elo_high": estimate.high,
+            "duplicate_saving": None if saving is None or math.isinf(saving) else round(saving, 4),
+        }
+
+
+def _scores(games: Games, plan: Plan) -> list[Floats]:
+    """The candidate's results by block and game, and against a field the baseline's too."""
+    finishes, seats = games.finishes(), games.setting.players
+    if games.setting.variant.chip_unit is not None:
+        results = finishes.chips.astype(float)
+    elif plan.score == "win":
+        results = finishes.win_shares()
+    else:
+        places = finishes.places.astype(float)
+        beaten = (np.sign(places[:, None, :] - places[:, :, None]).sum(axis=2) + seats - 1) / 2
+        results = beaten / (seats - 1)
+    sides = [CANDIDATE] if len(games.setting.field) == 2 else [CANDIDATE, BASELINE]
+    return [results[games.entrants == side].reshape(-1, seats) for side in sides]
+
+
+def _block_rows(games: Games, positions: Floats, sides: list[Floats]) -> Floats:
+    """For each block: its position, its setting, and each side's score from 0 to 1."""
+    variant, means = games.setting.variant, [side.mean(axis=1) for side in sides]
+    if variant.chip_unit is not None:
+        swing = variant.chip_swing(games.setting.players)
+        means = [chip_score(chips, unit=variant.chip_unit, swing=swing) for chips in means]
+    return np.column_stack([positions, np.full(len(positions), games.index), *means])

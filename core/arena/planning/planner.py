@@ -1,0 +1,180 @@
+"""Resolves a config into a plan, and refuses whatever cannot work before any game starts."""
+
+import math
+from collections.abc import Sequence
+
+from commune.core.arena.loading.admission import admit
+from commune.core.arena.loading.entrants import in_seating_order
+from commune.core.arena.loading.entries import Entry, Kind
+from commune.core.arena.planning.config import DEFAULT_GAMES, Config
+from commune.core.arena.planning.keys import read_seed
+from commune.core.arena.planning.plan import SWEEP_FOLDS, Plan, Setting
+from commune.core.arena.planning.selection import (
+    Choice,
+    check_rules,
+    choose_variants,
+    with_own_rules,
+)
+from commune.core.arena.planning.sweeps import Point, grid, own_values
+from commune.core.game.variant import Variant
+from commune.core.inputs.errors import InputError, located, look_up
+from commune.core.inputs.records import convert
+
+LARGEST_DEFAULT_TABLE = 6
+LONE_TABLE = 4
+DEFAULT_SETTLING_CAP = 100_000
+MEAN_ELO = 1500.0
+
+
+def plan_run(config: Config) -> Plan:
+    if not config.strategies:
+        raise InputError("name at least one strategy, as in: -s odds -s honest -s my_bot.py")
+    return _Planner(config, duel=False).plan()
+
+
+def plan_duel(config: Config) -> Plan:
+    """The config's first two strategies are the candidate and the baseline."""
+    for entry in config.strategies[:2]:
+        if entry.source.kind is Kind.FOLDER:
+            raise InputError(f"{entry.text}: compare takes one strategy here, not a folder.")
+    return _Planner(config, duel=True).plan()
+
+
+def read_anchor(text: str, labels: Sequence[str]) -> tuple[int, float]:
+    """`LABEL` or `LABEL=ELO`, as the label's index and its rating."""
+    label, _, elo = (text, "", MEAN_ELO) if text in labels else text.rpartition("=")
+    label, elo = (label, elo) if label else (text, MEAN_ELO)
+    with located("anchor"):
+        index = look_up("strategy", label, {name: at for at, name in enumerate(labels)})
+        return index, convert(elo, float)
+
+
+class _Planner:
+    def __init__(self, config: Config, *, duel: bool) -> None:
+        self._config, self._duel = config, duel
+        self._seed = read_seed(config.seed)
+        self._choices = choose_variants(config.variants)
+        check_rules(self._choices, config.rules)
+        admitted = admit(config.strategies, config.limits, strict=config.strict)
+        rivals = 2 if duel else 0
+        self._entrants = admitted[:rivals] + in_seating_order(admitted[rivals:])
+        self._starters = [at for at, one in enumerate(self._entrants) if one.error is None]
+        self._skipped: list[str] = []
+        self._sitting_out: dict[str, dict[str, None]] = {}
+
+    def plan(self) -> Plan:
+        config = self._config
+        if not self._starters:
+            first = self._entrants[0]
+            raise InputError(f"no strategy could start. {first.label}: {first.error}")
+        settings = self._settings()
+        plan = Plan(
+            entrants=tuple(self._entrants),
+            settings=settings,
+            games=self._games(settings),
+            seed=self._seed,
+            duel=self._duel,
+            on_fault=config.on_fault,
+            limits=config.limits,
+            record=config.record,
+            isolate=config.isolate,
+            folds=SWEEP_FOLDS if config.sweep else 1,
+            score=config.score,
+            anchor=config.anchor,
+            settle_margin=config.margin if config.until_settled else None,
+            notices=self._notices(),
+        )
+        if plan.anchor is not None:
+            read_anchor(plan.anchor, plan.labels)
+        if config.until_settled and all(len(setting.field) == 1 for setting in settings):
+            raise InputError("until_settled needs at least two strategies to rank.")
+        return plan
+
+    def _settings(self) -> tuple[Setting, ...]:
+        settings: dict[str, Setting] = {}
+        points = grid(self._config.sweep, self._choices, self._entrants)
+        for choice in self._choices:
+            self._refuse_lost_variant(choice.variant)
+            for point in points:
+                values = [f"{key}={value}" for key, value in own_values(point, choice).items()]
+                name = " ".join([choice.variant.name, *values])
+                try:
+                    settings[name] = self._setting(name, choice, point)
+                except InputError as error:
+                    reason = str(error).removeprefix(f"{choice.variant.name}: ")
+                    if choice.by_name and not self._config.sweep:
+                        raise InputError(f"{name}: {reason}") from None
+                    self._skipped.append(f"{name} is skipped: {reason}")
+        if not settings:
+            raise InputError(f"nothing can be played. {self._skipped[0]}")
+        return tuple(settings.values())
+
+    def _refuse_lost_variant(self, variant: Variant) -> None:
+        """Skipping a variant that only the baseline plays would hide the worst of regressions."""
+        if self._duel and self._entrants[1].plays(variant) > self._entrants[0].plays(variant):
+            raise InputError(
+                f"{variant.name}: the baseline plays it and the candidate does not. "
+                "Name the variants to compare with -v."
+            )
+
+    def _setting(self, name: str, choice: Choice, point: Point) -> Setting:
+        variant = with_own_rules(choice.variant, self._config.rules | point.rules)
+        field = self._field(variant)
+        asked = self._config.players if point.players is None else point.players
+        players = self._default_players(variant, field) if asked is None else asked
+        variant.check_players(players)
+        if self._duel and len(field) == 2 and players != 2:
+            raise InputError(f"a table of {players} needs opponents who play it. Name some by -s.")
+        for index in sorted(set(self._starters) - set(field)):
+            self._sitting_out.setdefault(self._entrants[index].label, {})[variant.name] = None
+        return Setting(
+            name=name,
+            variant=variant,
+            players=players,
+            field=tuple(self._with_parameters(index, point) for index in field),
+            swept=own_values(point, choice),
+        )
+
+    def _field(self, variant: Variant) -> list[int]:
+        field = [index for index in self._starters if self._entrants[index].plays(variant)]
+        needs = f"It needs the methods {', '.join(variant.decisions)}."
+        if self._duel and field[:2] != [0, 1]:
+            absent = self._entrants[1 if 0 in field else 0].label
+            raise InputError(f"{absent} does not play it. {needs}")
+        if self._duel and len(field) == 2 < len(self._starters):
+            raise InputError(f"none of the field plays it. {needs}")
+        if not field:
+            raise InputError(f"no strategy plays it. {needs}")
+        return self._starters if self._config.sitting_out == "forfeit" else field
+
+    def _default_players(self, variant: Variant, field: Sequence[int]) -> int:
+        wanted = max(len(field) - 1, 2) if self._duel else len(field)
+        wanted = LONE_TABLE if wanted == 1 else wanted
+        return min(wanted, LARGEST_DEFAULT_TABLE, variant.most_players)
+
+    def _with_parameters(self, index: int, point: Point) -> int:
+        """The index of that entrant as the sweep's point sets it up."""
+        base = self._entrants[index]
+        if base.label not in point.parameters:
+            return index
+        parameters = base.parameters | point.parameters[base.label]
+        entry = Entry(source=base.source, text=base.label, label=base.label, parameters=parameters)
+        (entrant,) = admit([entry], self._config.limits)
+        if entrant not in self._entrants:
+            self._entrants.append(entrant)
+        return self._entrants.index(entrant)
+
+    def _games(self, settings: Sequence[Setting]) -> int:
+        config = self._config
+        if config.games_per_strategy is not None:
+            waits = max(max(len(setting.field) / setting.players, 1) for setting in settings)
+            return math.ceil(round(config.games_per_strategy * waits, 6))
+        return config.games or (DEFAULT_SETTLING_CAP if config.until_settled else DEFAULT_GAMES)
+
+    def _notices(self) -> tuple[str, ...]:
+        absences = [
+            f"{label} sits out {', '.join(variants)}: it lacks their methods."
+            for label, variants in self._sitting_out.items()
+        ]
+        failures = [f"{one.label} did not start." for one in self._entrants if one.error]
+        return tuple(dict.fromkeys([*self._skipped, *absences, *failures]))

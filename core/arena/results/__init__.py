@@ -1,0 +1,1 @@
+"""Reading a run file back: leaderboards, statistics, replays and exports."""

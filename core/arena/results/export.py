@@ -1,0 +1,44 @@
+"""A stored run as rows, one per seat and game."""
+
+import heapq
+from collections.abc import Iterator
+from typing import Any
+
+from commune.core.arena.results.columns import Games
+from commune.core.arena.storage.reader import StoredRun
+
+COLUMNS = (
+    *("game", "variant", "block", "players", "seat", "strategy"),
+    *("place", "win_share", "chips", "faults", "hands", "decisions"),
+)
+
+
+def seat_rows(run: StoredRun) -> Iterator[dict[str, Any]]:
+    """In the order of the games. A sweep's rows also have a column for each thing swept."""
+    for pieces in run.chunk_pieces():
+        each = (_rows(run, Games(piece, run.plan, run.schedule)) for piece in pieces)
+        yield from heapq.merge(*each, key=lambda row: row["game"])
+
+
+def column_names(run: StoredRun) -> list[str]:
+    swept = [name for setting in run.plan.settings for name in _swept(setting.swept)]
+    return list(dict.fromkeys([*COLUMNS, *swept]))
+
+
+def _swept(values: dict[str, Any]) -> dict[str, Any]:
+    return {f"sweep.{name}": value for name, value in values.items()}
+
+
+def _rows(run: StoredRun, games: Games) -> Iterator[dict[str, Any]]:
+    setting, finishes = games.setting, games.finishes()
+    by_seat = (finishes.strategies, finishes.places, finishes.win_shares(), finishes.chips)
+    columns = [column.tolist() for column in (*by_seat, games.by_seat("faults"))]
+    hands, decisions = games.column("hands").tolist(), games.column("decisions").tolist()
+    game = 0
+    for at, block in enumerate(games.block.tolist()):
+        starts_block = at % games.block_size == 0
+        game = run.schedule.game_number(games.index, block) if starts_block else game + 1
+        for seat, (row, *results) in enumerate(zip(*(one[at] for one in columns), strict=True)):
+            table = (game, setting.variant.name, block, setting.players)
+            values = (*table, seat, run.plan.labels[row], *results, hands[at], decisions[at])
+            yield dict(zip(COLUMNS, values, strict=True)) | _swept(setting.swept)

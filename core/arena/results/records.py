@@ -1,0 +1,86 @@
+"""A run's result. Its attributes are the keys of its JSON form."""
+
+from typing import Any
+
+from attrs import frozen
+
+from commune.core.inputs.records import plain
+
+FORMAT = 1
+
+
+@frozen(kw_only=True)
+class Row:
+    """One strategy on a leaderboard. Shares and means are per seat played."""
+
+    strategy: str
+    elo: float | None = None
+    elo_low: float | None = None
+    elo_high: float | None = None
+    games: int = 0
+    seats_played: int = 0
+    win_share: float | None = None
+    mean_place: float | None = None
+    faults: int = 0
+    rank: int | None = None
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    group: int | None = None  # Groups that never met are ranked separately.
+    status: str = "played"  # Or "benched", "did not play" or "did not start".
+
+
+@frozen(kw_only=True)
+class WinRate:
+    """In big blinds, or antes where there are no blinds, per 100 hands."""
+
+    strategy: str
+    win_rate: float | None
+    win_rate_low: float | None
+    win_rate_high: float | None
+
+
+@frozen(kw_only=True)
+class FaultReport:
+    """One kind of fault of one strategy, with its first occurrence."""
+
+    strategy: str
+    kind: str
+    games: int
+    first_game: int | None
+    message: str
+    traceback: str
+
+
+@frozen(kw_only=True)
+class Board:
+    games: int
+    hands: int
+    decisions: int
+    leaderboard: tuple[Row, ...]
+    not_told_apart: tuple[tuple[str, str], ...]
+    cycles: tuple[tuple[str, ...], ...]  # Each beats the next, and the last beats the first.
+    head_to_head: dict[str, dict[str, float]]  # A strategy's share of its results against another.
+
+
+@frozen(kw_only=True)
+class VariantResult(Board):
+    players: int
+    stats: dict[str, Any]
+    win_rates: tuple[WinRate, ...]  # Best first. Empty unless games are scored by chips.
+
+
+@frozen(kw_only=True)
+class Result(Board):
+    digest: str
+    seed: str  # Text, since a seed can be too large for a JSON number.
+    complete: bool
+    settled: bool | None  # None unless the run was to stop once its ranking was decided.
+    variants: dict[str, VariantResult]
+    sweep: tuple[dict[str, Any], ...]
+    faults: tuple[FaultReport, ...]
+    notices: tuple[str, ...]
+    seconds_per_decision: dict[str, float]  # The only part that differs from run to run.
+
+    def to_json(self) -> dict[str, Any]:
+        data = plain(self)
+        return {"format": FORMAT, "digest": data.pop("digest"), **data}

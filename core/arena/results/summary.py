@@ -1,0 +1,168 @@
+"""Reads a stored run into its result: leaderboards, statistics and faults."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.planner import read_anchor
+from commune.core.arena.playing.referee import benched
+from commune.core.arena.results.columns import stored_finishes, stored_games
+from commune.core.arena.results.records import FaultReport, Result, Row, VariantResult, WinRate
+from commune.core.arena.results.sums import Sums
+from commune.core.arena.results.sweeps import sweep_rows
+from commune.core.arena.storage.reader import Damaged, StoredRun
+from commune.core.ratings.finishes import Score
+from commune.core.ratings.standings import Standing, Standings, rate
+
+# How the games were cut into chunks leaves float noise far below this.
+DIGITS = 6
+
+
+def rating_options(plan: Plan) -> dict[str, Any]:
+    anchor = None if plan.anchor is None else read_anchor(plan.anchor, plan.labels)
+    return {"strategies": len(plan.labels), "score": Score(plan.score), "anchor": anchor}
+
+
+def summarise(run: StoredRun) -> Result:
+    plan, digest = run.plan, run.digest()
+    sums = [Sums(plan, setting) for setting in plan.settings]
+    for games in stored_games(run):
+        sums[games.index].add(games)
+    if sum(one.count("games") for one in sums) != run.games:
+        raise Damaged("some of its games are missing")
+    options = rating_options(plan)
+    ratings = rate(partial(stored_finishes, run), **options)
+    boards = _Boards(plan, {plan.rows[one] for one in benched(run.strikes(run.games + 1))})
+    overall = boards.fields(ratings.overall, sums)
+    overall["leaderboard"] += _absent_rows(plan, overall["leaderboard"])
+    return Result(
+        **overall,
+        digest=digest,
+        seed=str(plan.seed),
+        complete=run.is_complete,
+        settled=None if plan.settle_margin is None else run.is_settled,
+        variants={
+            plan.settings[index].name: boards.variant(index, standings, sums[index])
+            for index, standings in sorted(ratings.variants.items())
+        },
+        sweep=sweep_rows(run, sums, options) if plan.is_sweep else (),
+        faults=fault_reports(run, run.games),
+        notices=plan.notices,
+        seconds_per_decision=_thinking(plan, sums),
+    )
+
+
+def _tidy(value: float | None) -> float | None:
+    return None if value is None or not math.isfinite(value) else round(value, DIGITS)
+
+
+class _Boards:
+    def __init__(self, plan: Plan, benched_rows: set[int]) -> None:
+        self._plan, self._labels, self._benched = plan, plan.labels, benched_rows
+
+    def fields(self, standings: Standings, sums: Sequence[Sums]) -> dict[str, Any]:
+        """What the overall result and a variant's have in common."""
+        labels, order = self._labels, [row.strategy for row in standings.rows]
+        faults = np.sum([one.total("faults") for one in sums], axis=0)
+        shares = standings.head_to_head.round(DIGITS).tolist()
+        return {
+            **{key: sum(one.count(key) for one in sums) for key in ("games", "hands", "decisions")},
+            "leaderboard": tuple(self._row(row, int(faults[row.strategy])) for row in standings.rows),
+            "not_told_apart": tuple((labels[a], labels[b]) for a, b in standings.not_told_apart),
+            "cycles": tuple(tuple(labels[one] for one in cycle) for cycle in standings.cycles),
+            "head_to_head": {
+                labels[one]: {
+                    labels[other]: shares[one][other]
+                    for other in order
+                    if other != one and not math.isnan(shares[one][other])
+                }
+                for one in order
+            },
+        }
+
+    def _row(self, standing: Standing, faults: int) -> Row:
+        return Row(
+            strategy=self._labels[standing.strategy],
+            elo=_tidy(standing.elo),
+            elo_low=_tidy(standing.elo_low),
+            elo_high=_tidy(standing.elo_high),
+            games=standing.games,
+            seats_played=standing.seats_played,
+            win_share=round(standing.win_share, 2 * DIGITS),
+            mean_place=standing.mean_place,
+            faults=faults,
+            rank=standing.rank,
+            best_rank=standing.best_rank,
+            worst_rank=standing.worst_rank,
+            group=standing.group,
+            status="benched" if standing.strategy in self._benched else "played",
+        )
+
+    def variant(self, index: int, standings: Standings, sums: Sums) -> VariantResult:
+        setting = self._plan.settings[index]
+        by_chips = sorted(standings.rows, key=lambda row: -row.mean_chips.value)
+        return VariantResult(
+            **self.fields(standings, [sums]),
+            players=setting.players,
+            stats=sums.statistics(),
+            win_rates=tuple(
+                self._win_rate(row, sums) for row in by_chips if setting.variant.chip_unit
+            ),
+        )
+
+    def _win_rate(self, row: Standing, sums: Sums) -> WinRate:
+        chips = row.mean_chips
+        value, low, high = (
+            None if end is None else _tidy(sums.win_rate(end))
+            for end in (chips.value, chips.low, chips.high)
+        )
+        label = self._labels[row.strategy]
+        return WinRate(strategy=label, win_rate=value, win_rate_low=low, win_rate_high=high)
+
+
+def _absent_rows(plan: Plan, present: Sequence[Row]) -> tuple[Row, ...]:
+    played = {row.strategy for row in present}
+    errors = {one.label: one.error for one in plan.entrants if one.label not in played}
+    return tuple(
+        Row(strategy=label, status="did not start" if errors[label] else "did not play")
+        for label in sorted(errors)
+    )
+
+
+def fault_reports(run: StoredRun, last_game: int) -> tuple[FaultReport, ...]:
+    entrants = run.plan.entrants
+    failures = [
+        FaultReport(
+            strategy=entrant.label,
+            kind="did not start",
+            games=0,
+            first_game=None,
+            message=entrant.error.partition("\n")[0],
+            traceback=entrant.error.partition("\n")[2],
+        )
+        for entrant in entrants
+        if entrant.error is not None
+    ]
+    faults = [
+        FaultReport(
+            strategy=entrants[fault.entrant].label,
+            kind=fault.kind.value,
+            games=games,
+            first_game=fault.game,
+            message=fault.message,
+            traceback=fault.stack,
+        )
+        for fault, games in run.fault_groups(last_game)
+    ]
+    return (*failures, *faults)
+
+
+def _thinking(plan: Plan, sums: Sequence[Sums]) -> dict[str, float]:
+    totals = np.zeros((len(plan.labels), 2))
+    np.add.at(totals, plan.rows, np.sum([one.thinking for one in sums], axis=0))
+    timed = zip(plan.labels, totals.tolist(), strict=True)
+    return {label: nanoseconds / count / 1e9 for label, (nanoseconds, count) in timed if count}
