@@ -1,19 +1,22 @@
-"""The `commune` command: finds a subcommand, and turns its errors into exit statuses."""
+"""The `commune` command: finds a subcommand, and runs it."""
 
 import importlib
-import sys
-from pathlib import Path
+import os
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
-COMMANDS = Path(__file__).with_name("commands")
+# Plain strings, since importing pathlib would be a tenth of the time that help takes.
+COMMANDS = os.path.join(os.path.dirname(__file__), "commands")  # noqa: PTH118, PTH120
 
 
 class Commands(click.Group):
     """Imports only the command that runs, so that help and completion start at once."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem for path in COMMANDS.glob("[!_]*.py"))
+        files = os.listdir(COMMANDS)  # noqa: PTH208
+        return sorted(name[:-3] for name in files if name.endswith(".py") and name[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -22,25 +25,57 @@ class Commands(click.Group):
         command.name = cmd_name
         return command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        known = self.list_commands(ctx)
+        if args[0] not in known and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from commune.core.inputs.errors import unknown
+
+            raise unknown("command", args[0], known)
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl([(name, _summary(name)) for name in self.list_commands(ctx)])
 
-    def invoke(self, ctx: click.Context) -> object:
-        from commune.core.inputs.errors import InputError
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        names = [name for name in self.list_commands(ctx) if name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [CompletionItem(name, help=_summary(name)) for name in names] + options
 
-        try:
+    def invoke(self, ctx: click.Context) -> object:
+        from commune.cli.guard import guarded
+
+        with guarded():
             return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"Error: {error}", err=True)
-            sys.exit(2)
 
 
 def _summary(name: str) -> str:
-    with (COMMANDS / f"{name}.py").open(encoding="utf-8") as file:
+    with open(f"{COMMANDS}/{name}.py", encoding="utf-8") as file:  # noqa: PTH123
         return file.readline().strip().strip('"')
 
 
+def _print_version(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from commune.core.version import is_compiled, version
+
+        click.echo(f"commune {version()} ({'compiled' if is_compiled() else 'interpreted'})")
+        ctx.exit()
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version, and whether the compiled path is in use.",
+)
 def main() -> None:
-    """Seeded tournaments for card-game bots."""
+    """Seeded tournaments for card-game bots.
+
+    \b
+    Example:
+      commune new my_bot.py
+      commune run -v commune -s my_bot.py -s odds -s honest
+    """

@@ -3,15 +3,22 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import os
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 import click
 from attrs import frozen
-from tabulate import tabulate
 
-Row = Mapping[str, Any]
+from commune.cli import tables
+from commune.cli.tables import Row
+from commune.cli.tables import Table as Table
+from commune.core.inputs.errors import InputError
 
 
 class Format(Enum):
@@ -30,61 +37,79 @@ format_option = click.option(
 )
 
 
-@frozen(kw_only=True)
-class Table:
-    """Rows for people to read: the values are already rounded and worded."""
+@frozen
+class Verbatim:
+    """Text whose lines must stay as they are, such as a traceback or a command."""
 
-    rows: Sequence[Row]
-    title: str = ""
+    text: str
 
 
-def show(form: Format, data: Any, rows: Sequence[Row], parts: Iterable[Table | str]) -> None:
+Part = Table | Verbatim | str
+
+
+def show(form: Format, data: Any, rows: Sequence[Row], parts: Iterable[Part]) -> None:
     """Prints `data` as JSON, `rows` as CSV, or the tables and paragraphs in `parts`."""
     if form is Format.JSON:
         click.echo(json.dumps(data, indent=2, allow_nan=False))
     elif form is Format.CSV:
         click.echo(csv_text(rows), nl=False)
     else:
-        click.echo("\n\n".join(render(part, form) for part in parts))
+        texts = (render(part, form) for part in parts if not isinstance(part, Table) or part.rows)
+        # Without a word from us, click leaves the styles out unless it writes to a terminal.
+        click.echo("\n\n".join(texts), color=False if os.environ.get("NO_COLOR") else None)
 
 
-def render(part: Table | str, form: Format) -> str:
-    if isinstance(part, str):
+def render(part: Part, form: Format) -> str:
+    return _markdown(part) if form is Format.MARKDOWN else _text(part)
+
+
+def _text(part: Part) -> str:
+    if isinstance(part, Table):
+        title = f"{click.style(part.title, bold=True)}\n" if part.title else ""
+        return title + tables.text(part)
+    if isinstance(part, Verbatim):
+        return part.text
+    if _is_laid_out(part):
         return part
-    markdown = form is Format.MARKDOWN
-    columns = _columns(part.rows)
-    cells = [[_cell(row.get(column), markdown) for column in columns] for row in part.rows]
-    body = tabulate(
-        cells,
-        headers=[_cell(column, markdown) for column in columns],
-        tablefmt="pipe" if markdown else "simple",
-        disable_numparse=True,
-        colalign=[_alignment(column) for column in zip(*cells, strict=True)],
-    )
-    if not part.title:
-        return body
-    return f"### {part.title}\n\n{body}" if markdown else f"{part.title}\n{body}"
+    return textwrap.fill(part, tables.WIDTH, break_on_hyphens=False).replace("\xa0", " ")
 
 
-def _columns(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(column for row in rows for column in row))
+def _markdown(part: Part) -> str:
+    if isinstance(part, Table):
+        title = f"### {tables.escaped(part.title)}\n\n" if part.title else ""
+        return title + tables.markdown(part)
+    if isinstance(part, Verbatim):
+        fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", part.text)))
+        return f"{fence}\n{part.text}\n{fence}"
+    return part if _is_laid_out(part) else tables.escaped(part)
 
 
-def _cell(value: Any, markdown: bool) -> str:
-    text = "-" if value is None else f"{value:,}" if type(value) is int else str(value)
-    if markdown:
-        return "".join(f"\\{letter}" if letter in "\\|*`<[" else letter for letter in text)
-    return text
+def _is_laid_out(text: str) -> bool:
+    return "\n" in text or text.startswith("    ")
 
 
-def _alignment(cells: Iterable[str]) -> str:
-    numeric = all(not cell.strip("0123456789+-.,%±<> ") for cell in cells)
-    return "right" if numeric else "left"
+@contextmanager
+def new_file(path: Path, *, force: bool) -> Iterator[TextIO]:
+    """The file appears whole or not at all, and replaces another only when forced."""
+    if path.exists() and not force:
+        raise InputError(f"{path} exists. Choose another name, or replace it with --force.")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = draft.open("w", encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+    try:
+        with file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def csv_text(rows: Sequence[Row]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, _columns(rows), lineterminator="\n")
+    writer = csv.DictWriter(text, tables.column_names(rows), lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: csv_cell(value) for key, value in row.items()} for row in rows)
     return text.getvalue()

@@ -1,1 +1,73 @@
-"""The public API."""
+"""The public API: these names, and nothing in the modules below, stay the same across releases."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from commune.core.bluff.moves import Bid, discard
+from commune.core.bluff.summary import BluffSummary
+from commune.core.bluff.terms import ACCEPT, CHALLENGE
+from commune.core.bluff.terms import Category as BidCategory
+from commune.core.bluff.views import BidView, ClaimView, DrawView, RespondView
+from commune.core.cards.card import Card, Suit, parse_cards
+from commune.core.cards.naming import Category as HandCategory
+from commune.core.cards.ranking import rank_cards
+from commune.core.game.strategy import Range, Strategy
+from commune.core.inputs.errors import InputError, JobError
+from commune.core.poker.moves import CALL, FOLD, raise_to
+from commune.core.poker.showdown import BOTH, HIGH, LOW
+from commune.core.poker.summary import PokerSummary
+from commune.core.poker.views import BetView, DeclareView
+from commune.core.variants import load_variant
+
+if TYPE_CHECKING:
+    from commune.core.arena.jobs.comparison import compare
+    from commune.core.arena.jobs.tournament import StrategyFault, run
+
+__all__ = [
+    "ACCEPT",
+    "BOTH",
+    "CALL",
+    "CHALLENGE",
+    "FOLD",
+    "HIGH",
+    "LOW",
+    "BetView",
+    "Bid",
+    "BidCategory",
+    "BidView",
+    "BluffSummary",
+    "Card",
+    "ClaimView",
+    "DeclareView",
+    "DrawView",
+    "HandCategory",
+    "InputError",
+    "JobError",
+    "PokerSummary",
+    "Range",
+    "RespondView",
+    "Strategy",
+    "StrategyFault",
+    "Suit",
+    "compare",
+    "discard",
+    "load_variant",
+    "parse_cards",
+    "raise_to",
+    "rank_cards",
+    "run",
+]
+
+# A strategy imports this module too, and should not have to wait for the arena.
+_IMPORTED_LATE = {
+    "StrategyFault": "arena.jobs.tournament",
+    "compare": "arena.jobs.comparison",
+    "run": "arena.jobs.tournament",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _IMPORTED_LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_IMPORTED_LATE[name]}"), name)

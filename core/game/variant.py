@@ -64,6 +64,10 @@ class Variant(ABC):
     def parse_move(self, text: str, view: Any) -> object:
         """The move that `str(move)` or a person would write so; InputError if there is none."""
 
+    def public_text(self, move: str) -> str:
+        """A move's text as the other seats learn it when it is made."""
+        return move
+
     @abstractmethod
     def legal_moves_text(self, view: Any) -> str:
         """What the seat may do, in a line."""

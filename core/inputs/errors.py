@@ -1,4 +1,4 @@
-"""The error for bad input, and the wording that suggests what would work."""
+"""The errors that end a job, and the wording that suggests what would work."""
 
 import difflib
 import re
@@ -13,6 +13,10 @@ MOST_CHOICES_LISTED = 12
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message says what, where, and what would work."""
+
+
+class JobError(RuntimeError):
+    """The job could not be finished, through no fault of the input or of a strategy."""
 
 
 @contextmanager

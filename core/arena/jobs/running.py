@@ -12,9 +12,10 @@ from attrs import frozen
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.playing.chunks import Chunk
 from commune.core.arena.pool.dispatch import Dispatcher
-from commune.core.arena.pool.limits import default_jobs
+from commune.core.arena.pool.limits import MOST_JOBS, default_jobs
 from commune.core.arena.pool.local import LocalPool, Pool
 from commune.core.arena.storage.writer import RunWriter
+from commune.core.inputs.records import require_between
 
 Progress = Callable[[int, int], object]  # Games played, and games planned.
 
@@ -31,6 +32,10 @@ class Venue:
 
     jobs: int | None = None
     cluster: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.jobs is not None:
+            require_between("jobs", self.jobs, 1, MOST_JOBS)
 
     def open_pool(self, plan: Plan) -> Pool:
         return LocalPool(plan, self.jobs or default_jobs())

@@ -15,7 +15,8 @@ from commune.core.arena.playing.blocks import BlockPlayer
 from commune.core.arena.playing.chunks import Chunk, Order
 from commune.core.arena.playing.faults import FaultKind, Verdict
 from commune.core.arena.playing.watch import NOBODY, Watch
-from commune.core.arena.pool.worker import PENDING, Death, JobError, Relay, Worker, wait_for
+from commune.core.arena.pool.worker import PENDING, Death, Relay, Worker, wait_for
+from commune.core.inputs.errors import JobError
 
 UNEXPLAINED_DEATHS = 3
 

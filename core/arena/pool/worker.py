@@ -18,6 +18,7 @@ from commune.core.arena.playing.faults import LONGEST_TRACEBACK, MACHINERY, Faul
 from commune.core.arena.playing.watch import CELLS, IMPORT, NOBODY, Position, Watch
 from commune.core.arena.pool import child
 from commune.core.arena.pool.limits import Limits
+from commune.core.inputs.errors import JobError
 from commune.core.inputs.files import MEGABYTE
 
 T = TypeVar("T")
@@ -25,10 +26,6 @@ T = TypeVar("T")
 TICK = 0.05  # Seconds between looks at the watch.
 LONGEST_TICK = 0.5  # A longer gap means that the run was suspended, which is no strategy's fault.
 PENDING: Any = object()
-
-
-class JobError(RuntimeError):
-    """The job could not be finished, through no fault of the input or of a strategy."""
 
 
 @frozen(kw_only=True)

@@ -12,10 +12,9 @@ from pathlib import Path
 
 from commune.core.arena.planning.plan import Plan, plan_to_json
 from commune.core.arena.playing.chunks import Chunk
-from commune.core.arena.pool.worker import JobError
 from commune.core.arena.storage.reader import FAULT_FIELDS, PIECE_FIELDS, StoredRun, open_run
 from commune.core.arena.storage.schema import SCHEMA, connect
-from commune.core.inputs.errors import InputError
+from commune.core.inputs.errors import InputError, JobError
 from commune.core.inputs.records import plain
 from commune.core.version import version
 

@@ -1,0 +1,92 @@
+"""Test whether a candidate is worse, or better, than a baseline."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commune.cli import options
+from commune.cli.output import Format, format_option
+from commune.cli.reports.comparison import gauge, show_comparison
+from commune.cli.session import new_run, progress_bar
+from commune.cli.status import Status
+from commune.core.arena.jobs.comparison import DEFAULT_CAP, Duel, duel_config, read_bounds
+from commune.core.arena.jobs.running import Ending, Venue
+from commune.core.arena.planning.planner import plan_duel
+
+STATUSES = {
+    "pass": Status.DONE,
+    "fail": Status.MISMATCH,
+    "fault": Status.FAULT,
+    "undecided": Status.UNDECIDED,
+}
+BOUNDS = ("elo0", "elo1", "alpha", "beta")
+
+
+@click.command()
+@options.strategy_argument("candidate")
+@options.strategy_argument("baseline")
+@options.variants_option()
+@options.strategies_option("An opponent for both to play against, if not heads-up. Repeatable.")
+@options.players_option
+@options.games_option(f"The most games per variant. [default: {DEFAULT_CAP}]")
+@click.option("--better", is_flag=True, help="Ask for a gain: bounds of [0, 10], not [-10, 0].")
+@click.option("--elo0", type=float, help="At this Elo or below, the test should fail.")
+@click.option("--elo1", type=float, help="At this Elo or above, the test should pass.")
+@click.option("--alpha", type=float, help="The chance of a wrong pass. [default: 0.05]")
+@click.option("--beta", type=float, help="The chance of a wrong fail. [default: 0.05]")
+@click.option(
+    "--undecided",
+    type=click.Choice(["pass", "fail"], case_sensitive=False),
+    help="The status to leave with if the cap is reached, in place of 4.",
+)
+@options.rule_option
+@options.seed_option
+@options.jobs_option
+@options.cluster_option
+@options.score_option
+@options.limit_options
+@options.isolate_option
+@options.saving_options
+@format_option
+def command(
+    candidate: str,
+    baseline: str,
+    strategies: tuple[str, ...] | None,
+    better: bool,
+    undecided: str | None,
+    cluster: str | None,
+    out: Path | None,
+    force: bool,
+    no_save: bool,
+    form: Format,
+    **given: Any,
+) -> None:
+    """Play until it is clear whether CANDIDATE has regressed from BASELINE.
+
+    The status is 0 for a pass, 1 for a fail, 3 for a fault of either, and 4 if undecided.
+
+    \b
+    Example:
+      commune compare my_bot.py my_bot.py@main -v bluff
+      commune compare my_bot.py odds --better -s honest -s caller
+    """
+    bounds = read_bounds(better, **{name: given.pop(name) for name in BOUNDS})
+    config = duel_config(candidate, baseline, strategies or (), given)
+    venue = Venue(jobs=config.jobs, cluster=cluster)
+    with new_run(plan_duel(config), out, force=force, no_save=no_save) as writer:
+        duel = Duel(writer, bounds, better=better)
+        with progress_bar(miniters=0, bar_format="{desc}  {n_fmt} games, {elapsed}") as (advance, bar):
+
+            def show_progress(played: int, planned: int) -> None:
+                bar.set_description_str(gauge(duel.test.progress()), refresh=False)
+                advance(played, planned)
+
+            ending = duel.play(venue, show_progress)
+        result = duel.result()
+    show_comparison(result, writer.path, form)
+    if ending is Ending.INTERRUPTED:
+        raise KeyboardInterrupt
+    is_overridden = result.verdict == "undecided" and undecided is not None
+    sys.exit(STATUSES[str(undecided) if is_overridden else result.verdict])

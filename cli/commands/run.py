@@ -1,0 +1,79 @@
+"""Play a tournament or a simulation."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commune.cli import options
+from commune.cli.output import Format, format_option
+from commune.cli.session import finish_tournament, new_run
+from commune.core.arena.jobs.running import Venue
+from commune.core.arena.planning.config import DEFAULT_GAMES, Config, read_config
+from commune.core.arena.planning.planner import plan_run
+from commune.core.arena.playing.faults import OnFault
+
+
+@click.command()
+@click.argument("config", required=False, type=click.Path())
+@options.variants_option()
+@options.strategies_option("[LABEL=]SOURCE[,param=value...]. Repeatable.")
+@options.players_option
+@options.games_option(f"Games per variant, rounded up to whole blocks. [default: {DEFAULT_GAMES}]")
+@click.option(
+    "--games-per-strategy", type=int, metavar="N", help="Size the run by each strategy's games."
+)
+@options.rule_option
+@options.seed_option
+@options.jobs_option
+@options.cluster_option
+@options.score_option
+@options.anchor_option
+@options.flag("--until-settled", "Stop once the ranking is decided; -n is the cap.")
+@click.option(
+    "--margin",
+    type=float,
+    metavar="ELO",
+    help=f"With --until-settled, closer strategies count as tied. [default: {Config().margin:g}]",
+)
+@click.option(
+    "--sweep",
+    multiple=True,
+    metavar="KEY=VALUES",
+    callback=options.pairs,
+    help="Try each of 2..9 or 0,2 for players, a rule or LABEL.param. Repeatable.",
+)
+@click.option(
+    "--on-fault",
+    type=click.Choice(OnFault, case_sensitive=False),
+    help="What a strategy's fault leads to. [default: forfeit]",
+)
+@options.limit_options
+@options.flag("--strict", "Stop if a file in a folder of strategies fails to load.")
+@options.isolate_option
+@options.saving_options
+@options.full_option
+@format_option
+def command(
+    config: str | None,
+    cluster: str | None,
+    out: Path | None,
+    force: bool,
+    no_save: bool,
+    full: bool,
+    form: Format,
+    **given: Any,
+) -> None:
+    """Play a tournament, or with one strategy a simulation.
+
+    CONFIG is a TOML file or the name of a bundled one, such as demo. Options override it.
+
+    \b
+    Example:
+      commune run -v bluff -s odds -s honest -s my_bot.py -n 5000
+      commune run -v commune -s odds --sweep players=2..9 --sweep jokers=0,2
+    """
+    asked = read_config(config, given)
+    venue = Venue(jobs=asked.jobs, cluster=cluster)
+    with new_run(plan_run(asked), out, force=force, no_save=no_save) as writer:
+        finish_tournament(writer, venue, form, full=full)

@@ -1,0 +1,28 @@
+"""List the built-in variants."""
+
+import click
+
+from commune.cli.output import Format, Table, format_option, show
+from commune.core.variants import built_in_variants, rule_options
+
+
+@click.command()
+@format_option
+def command(form: Format) -> None:
+    """List the built-in variants. `commune rules VARIANT` explains one.
+
+    \b
+    Example:
+      commune variants --format json
+    """
+    variants = built_in_variants()
+    rows = [
+        {"name": one.name, "family": one.family, "most_players": one.most_players, "title": one.title}
+        for one in variants
+    ]
+    data = [row | {"rules": rule_options(one)} for row, one in zip(rows, variants, strict=True)]
+    table = [
+        {"name": one.name, "family": one.family, "players": f"2-{one.most_players}", "title": one.title}
+        for one in variants
+    ]
+    show(form, {"variants": data}, rows, [Table(rows=table)])

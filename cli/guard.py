@@ -1,0 +1,43 @@
+"""Turns whatever ends a command early into a message and an exit status."""
+
+import io
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+import click
+
+from commune.cli.status import Status
+from commune.core.inputs.errors import InputError, JobError
+from commune.core.version import is_compiled
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    if not is_compiled():
+        click.echo("Running interpreted, many times slower: install with a C compiler.", err=True)
+    try:
+        yield
+    except InputError as error:
+        _leave(Status.BAD_INPUT, f"Error: {error}")
+    except JobError as error:
+        _leave(Status.UNFINISHED, f"Error: {error}")
+    except (KeyboardInterrupt, click.Abort):
+        _leave(Status.INTERRUPTED, "Interrupted.")
+    except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+        raise
+    except OSError as error:
+        _leave(Status.UNFINISHED, f"Error: {error}")
+    except Exception:
+        _leave(Status.UNFINISHED, f"{traceback.format_exc()}Error: this is a bug in commune.")
+
+
+def _leave(status: Status, message: str) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)

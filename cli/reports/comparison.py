@@ -1,0 +1,70 @@
+"""The verdict of a comparison, in words."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from commune.cli.output import Format, Part, Table, show
+from commune.cli.reports.faults import fault_parts
+from commune.core.arena.jobs.comparison import Comparison, VariantComparison
+from commune.core.inputs.records import plain
+
+GAUGE_WIDTH = 31
+
+
+def gauge(position: float) -> str:
+    """Where the test stands between its bounds, from -1 to 1."""
+    at = round((position + 1) / 2 * (GAUGE_WIDTH - 1))
+    return f"fail [{'-' * at}o{'-' * (GAUGE_WIDTH - 1 - at)}] pass"
+
+
+def show_comparison(result: Comparison, path: Path | None, form: Format) -> None:
+    data = result.to_json()
+    rows = [{"variant": name, **plain(one)} for name, one in result.variants.items()]
+    if len(rows) > 1:
+        rows.append({key: data.get(key, "overall") for key in rows[0]})
+    show(form, data, rows, _parts(result, path))
+
+
+def headline(result: Comparison) -> str:
+    candidate, baseline = result.candidate, result.baseline
+    return {
+        "pass": f"PASS: {candidate} is above {result.elo0:+g} Elo against {baseline}.",
+        "fail": f"FAIL: {candidate} is below {result.elo1:+g} Elo against {baseline}"
+        + ("." if len(result.variants) == 1 else ", overall or in a variant."),
+        "fault": f"FAULT: {candidate} or {baseline} committed a fault.",
+        "undecided": f"UNDECIDED: about {result.games_needed or 0:,} more games would tell.",
+    }[result.verdict]
+
+
+def elo_text(one: VariantComparison) -> str:
+    return f"{one.elo:+.1f} [{_end(one.elo_low)}, {_end(one.elo_high)}]"
+
+
+def _end(elo: float | None) -> str:
+    return "any" if elo is None else f"{elo:+.1f}"
+
+
+def _parts(result: Comparison, path: Path | None) -> Iterator[Part]:
+    yield headline(result)
+    yield (
+        f"Elo {elo_text(result)} at 95% after {result.games:,} games; "
+        f"the bounds were [{result.elo0:g}, {result.elo1:g}]."
+    )
+    if len(result.variants) > 1:
+        yield Table(
+            rows=[
+                {
+                    "variant": name,
+                    "verdict": one.verdict,
+                    "games": one.games,
+                    "Elo [95%]": elo_text(one),
+                    "saving": one.duplicate_saving and f"{one.duplicate_saving:.2f}",
+                }
+                for name, one in result.variants.items()
+            ]
+        )
+    if result.duplicate_saving is not None:
+        yield f"Independent deals would have needed {result.duplicate_saving:.2f} times the games."
+    elif result.verdict != "fault":
+        yield "Every block came out the same, so duplicate dealing left no luck to measure."
+    yield from fault_parts(result.faults, path)

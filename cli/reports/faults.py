@@ -1,0 +1,34 @@
+"""Each kind of fault once, with its traceback and the command that replays it."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from commune.cli.output import Part, Verbatim
+from commune.core.arena.results.records import FaultReport
+
+MOST_PER_STRATEGY = 5
+
+
+def fault_parts(
+    faults: Sequence[FaultReport], path: Path | None, *, full: bool = False
+) -> Iterator[Part]:
+    seen: Counter[str] = Counter()
+    for fault in faults:
+        seen[fault.strategy] += 1
+        if full or seen[fault.strategy] <= MOST_PER_STRATEGY:
+            yield Verbatim(_text(fault, path))
+    for strategy, count in seen.items():
+        if count > MOST_PER_STRATEGY and not full:
+            yield f"{strategy} has {count - MOST_PER_STRATEGY} more kinds of fault: see --full."
+
+
+def _text(fault: FaultReport, path: Path | None) -> str:
+    games = f" in {fault.games:,} game{'s' * (fault.games != 1)}" if fault.games else ""
+    details = fault.traceback.splitlines()
+    if fault.message not in fault.traceback:
+        details.insert(0, fault.message)
+    if path is not None and fault.first_game is not None:
+        details.append(f"commune replay {shlex.quote(str(path))} {fault.first_game}")
+    return "\n  ".join([f"{fault.strategy}: {fault.kind}{games}", *details])

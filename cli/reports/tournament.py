@@ -1,0 +1,88 @@
+"""A run's result: short by default, and everything with --full."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from commune.cli.output import Format, Part, Table, Verbatim, show
+from commune.cli.reports.faults import fault_parts
+from commune.cli.reports.leaderboard import head_to_head_table, leaderboard_parts
+from commune.cli.reports.statistics import statistics_parts, win_rate_table
+from commune.cli.reports.sweep import sweep_parts
+from commune.core.arena.results.records import Board, Result
+from commune.core.inputs.records import plain
+
+MOST_RATINGS_ACROSS = 8
+
+
+def show_result(result: Result, path: Path | None, form: Format, *, full: bool) -> None:
+    show(form, result.to_json(), result.sweep or _rows(result), _parts(result, path, full))
+
+
+def _rows(result: Result) -> list[dict[str, Any]]:
+    boards: list[tuple[str, Board]] = [("overall", result), *result.variants.items()]
+    rates = {
+        (name, rate.strategy): plain(rate)
+        for name, variant in result.variants.items()
+        for rate in variant.win_rates
+    }
+    return [
+        {"variant": name, **plain(row), **rates.get((name, row.strategy), {})}
+        for name, board in boards
+        for row in board.leaderboard
+    ]
+
+
+def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
+    if not result.complete:
+        yield "PARTIAL: this run has not finished."
+    if result.sweep:
+        yield from sweep_parts(result.sweep, full=full)
+    else:
+        yield from _standings(result, full)
+    if result.settled is not None and result.complete:
+        yield "The ranking is settled." if result.settled else "Not settled within the cap."
+    yield from fault_parts(result.faults, path, full=full)
+    if result.seconds_per_decision:
+        times = sorted(result.seconds_per_decision.items(), key=lambda item: -item[1])
+        yield f"Per decision: {', '.join(f'{who} {duration(time)}' for who, time in times)}."
+    yield Verbatim(
+        f"{result.games:,} games, {result.hands:,} hands, {result.decisions:,} decisions\n"
+        f"seed {result.seed}, digest {result.digest[:16]}" + (f"\nkept in {path}" if path else "")
+    )
+
+
+def _standings(result: Result, full: bool) -> Iterator[Part]:
+    variants = result.variants
+    titles = {name: f"{name}, {one.players} seats" for name, one in variants.items()}
+    is_single = len(variants) == 1
+    yield from leaderboard_parts(result, next(iter(titles.values())) if is_single else "Overall")
+    if full:
+        yield head_to_head_table(result)
+    elif not is_single:
+        yield _ratings_by_variant(result)
+    for name, variant in variants.items():
+        if full and not is_single:
+            yield from leaderboard_parts(variant, titles[name])
+            yield head_to_head_table(variant)
+        yield win_rate_table(name, variant)
+        if full or is_single:
+            yield from statistics_parts(variant, full=full)
+
+
+def _ratings_by_variant(result: Result) -> Table:
+    leaders = [row.strategy for row in result.leaderboard if row.elo is not None]
+    rows = []
+    for name, variant in result.variants.items():
+        elos = {row.strategy: f"{row.elo:.0f}" for row in variant.leaderboard if row.elo is not None}
+        length = f"{variant.hands / variant.games:.1f}"
+        ratings = {f"{label} ": elos.get(label) for label in leaders[:MOST_RATINGS_ACROSS]}
+        rows.append({"variant": name, "hands/game": length, **ratings})
+    return Table(title="Elo by variant (--full shows more)", rows=rows, splits=True)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.1f}\N{NO-BREAK SPACE}{unit}"
+    return f"{seconds * 1e6:.1f}\N{NO-BREAK SPACE}us"
