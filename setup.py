@@ -52,7 +52,9 @@ def extensions() -> list[Extension]:
 setup(
     packages=packages(),
     package_dir={f"commune.{folder}": folder for folder in FOLDERS},
-    package_data={"": ["py.typed", "*.pxd", "*.toml", "variants/*.toml", "snapshots/*", "templates/*"]},
+    package_data={
+        "": ["py.typed", "*.pxd", "*.toml", "variants/*.toml", "snapshots/*", "templates/*"]
+    },
     ext_modules=extensions(),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

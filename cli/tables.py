@@ -13,7 +13,7 @@ SHORTEST_CUT = 12
 Row = Mapping[str, Any]
 Columns = dict[str, list[str]]
 
-tabulate.MIN_PADDING = 0  # type: ignore[attr-defined]
+tabulate.MIN_PADDING = 0
 
 
 @frozen(kw_only=True)

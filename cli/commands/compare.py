@@ -77,7 +77,10 @@ def command(
     venue = Venue(jobs=config.jobs, cluster=cluster)
     with new_run(plan_duel(config), out, force=force, no_save=no_save) as writer:
         duel = Duel(writer, bounds, better=better)
-        with progress_bar(miniters=0, bar_format="{desc}  {n_fmt} games, {elapsed}") as (advance, bar):
+        with progress_bar(miniters=0, bar_format="{desc}  {n_fmt} games, {elapsed}") as (
+            advance,
+            bar,
+        ):
 
             def show_progress(played: int, planned: int) -> None:
                 bar.set_description_str(gauge(duel.test.progress()), refresh=False)

@@ -28,7 +28,11 @@ def command(file: Path, force: bool) -> None:
         raise InputError(f"{file}: a strategy's file must end in .py.")
     file = file.with_suffix(".py")
     name = "".join(word.capitalize() for word in re.split(r"[\W_]+", file.stem))
-    if not name.isidentifier() or keyword.iskeyword(name) or name in ("Range", "Annotated", "Strategy"):
+    if (
+        not name.isidentifier()
+        or keyword.iskeyword(name)
+        or name in ("Range", "Annotated", "Strategy")
+    ):
         name = "Bot"
     with new_file(file, force=force) as text:
         text.write(Template(TEMPLATE.read_text(encoding="utf-8")).substitute(name=name))

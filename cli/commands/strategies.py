@@ -18,7 +18,9 @@ from commune.core.variants import built_in_variants
 
 
 @click.command()
-@click.argument("sources", metavar="[STRATEGY]...", nargs=-1, shell_complete=options.complete_strategy)
+@click.argument(
+    "sources", metavar="[STRATEGY]...", nargs=-1, shell_complete=options.complete_strategy
+)
 @format_option
 def command(sources: tuple[str, ...], form: Format) -> None:
     """List the bundled and installed strategies, or those in the files or folders given.
@@ -30,9 +32,17 @@ def command(sources: tuple[str, ...], form: Format) -> None:
     """
     entries = [read_entry(source, Path()) for source in sources]
     data = [_describe(one) for one in (admit(entries, Limits()) if entries else _installed())]
-    rows = [{"name": one["name"], "variants": len(one["variants"]), "about": one["about"]} for one in data]
+    rows = [
+        {"name": one["name"], "variants": len(one["variants"]), "about": one["about"]}
+        for one in data
+    ]
     parameters = [
-        {"strategy": one["name"], "parameter": name, "default": each["default"], "range": _span(each)}
+        {
+            "strategy": one["name"],
+            "parameter": name,
+            "default": each["default"],
+            "range": _span(each),
+        }
         for one in data
         for name, each in one["parameters"].items()
     ]

@@ -17,12 +17,22 @@ def command(form: Format) -> None:
     """
     variants = built_in_variants()
     rows = [
-        {"name": one.name, "family": one.family, "most_players": one.most_players, "title": one.title}
+        {
+            "name": one.name,
+            "family": one.family,
+            "most_players": one.most_players,
+            "title": one.title,
+        }
         for one in variants
     ]
     data = [row | {"rules": rule_options(one)} for row, one in zip(rows, variants, strict=True)]
     table = [
-        {"name": one.name, "family": one.family, "players": f"2-{one.most_players}", "title": one.title}
+        {
+            "name": one.name,
+            "family": one.family,
+            "players": f"2-{one.most_players}",
+            "title": one.title,
+        }
         for one in variants
     ]
     show(form, {"variants": data}, rows, [Table(rows=table)])

@@ -47,8 +47,16 @@ def _bar(row: Row, rows: Sequence[Row]) -> str:
         return ""
     ends = [end for one in rows for end in (one.elo_low, one.elo_high) if end is not None]
     step = (max(ends) - min(ends)) / (BAR_WIDTH - 1) or 1
-    low, middle, high = (round((x - min(ends)) / step) for x in (row.elo_low, row.elo, row.elo_high))
-    return "." * low + "-" * (middle - low) + "o" + "-" * (high - middle) + "." * (BAR_WIDTH - 1 - high)
+    low, middle, high = (
+        round((x - min(ends)) / step) for x in (row.elo_low, row.elo, row.elo_high)
+    )
+    return (
+        "." * low
+        + "-" * (middle - low)
+        + "o"
+        + "-" * (high - middle)
+        + "." * (BAR_WIDTH - 1 - high)
+    )
 
 
 def _notes(board: Board) -> Iterator[str]:
@@ -60,7 +68,7 @@ def _notes(board: Board) -> Iterator[str]:
     for cycle in board.cycles[:3]:
         yield f"Warning: {' beats '.join((*cycle, cycle[0]))}. No one rating can show that."
     if benched := [row.strategy for row in board.leaderboard if row.status == "benched"]:
-        yield f"Benched after {STRIKES} hangs or crashes, forfeiting the rest: {', '.join(benched)}."
+        yield f"Benched after {STRIKES} hangs or crashes, and so forfeited: {', '.join(benched)}."
 
 
 def head_to_head_table(board: Board) -> Table:

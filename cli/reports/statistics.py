@@ -38,7 +38,9 @@ def _table(name: str, table: Mapping[str, Any]) -> Table:
     for key, cells in table.items():
         row = {ROW_NAMES.get(name, words(name)): key if name == "strategies" else words(key)}
         if isinstance(cells, Mapping):
-            rows.append(row | {words(column): value_text(column, cells[column]) for column in cells})
+            rows.append(
+                row | {words(column): value_text(column, cells[column]) for column in cells}
+            )
         elif cells:
             rows.append(row | {"share": value_text(name, cells)})
     return Table(rows=rows, splits=True)

@@ -74,7 +74,9 @@ def _ratings_by_variant(result: Result) -> Table:
     leaders = [row.strategy for row in result.leaderboard if row.elo is not None]
     rows = []
     for name, variant in result.variants.items():
-        elos = {row.strategy: f"{row.elo:.0f}" for row in variant.leaderboard if row.elo is not None}
+        elos = {
+            row.strategy: f"{row.elo:.0f}" for row in variant.leaderboard if row.elo is not None
+        }
         length = f"{variant.hands / variant.games:.1f}"
         ratings = {f"{label} ": elos.get(label) for label in leaders[:MOST_RATINGS_ACROSS]}
         rows.append({"variant": name, "hands/game": length, **ratings})

@@ -33,7 +33,7 @@ class SeatRandom(random.Random):
         bits: object = stream.word()
         for _ in range((k - 1) // 64):
             bits = bits << 64 | stream.word()  # type: ignore[operator]
-        return bits >> (-k % 64) if k else 0  # type: ignore[operator]
+        return bits >> (-k % 64) if k else 0
 
     def choice(self, seq: Any) -> Any:
         size: cython.Py_ssize_t = len(seq)

@@ -57,7 +57,11 @@ def convert(value: Any, hint: Any) -> Any:
         if not isinstance(value, Mapping):
             raise _expected("a table", value)
         return {key: convert(item, arguments[1]) for key, item in value.items()}
-    if hint is Any or type(value) is hint is not float or (attrs.has(hint) and isinstance(value, hint)):
+    if (
+        hint is Any
+        or type(value) is hint is not float
+        or (attrs.has(hint) and isinstance(value, hint))
+    ):
         return value
     if isinstance(hint, type) and issubclass(hint, Enum):
         return look_up("value", str(plain(value)), {str(item.value): item for item in hint})

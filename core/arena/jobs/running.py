@@ -79,7 +79,7 @@ def play(
 def _noting_signals() -> Iterator[list[int]]:
     """Holds back Ctrl-C and SIGTERM, so that the run stops between two chunks."""
     signals: list[int] = []
-    before: dict[int, Any] = {}
+    before: dict[signal.Signals, Any] = {}
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGINT, signal.SIGTERM):
             before[number] = signal.signal(number, lambda caught, _: signals.append(caught))

@@ -96,7 +96,9 @@ def prepare_to_resume(writer: RunWriter, games: int | None) -> None:
                 f"-n is the new total for each variant, and this run has played over {games:,}."
             )
         # A run that has settled and is given a total plays that many.
-        plan = evolve(plan, games=games, settle_margin=None if stored.is_settled else plan.settle_margin)
+        plan = evolve(
+            plan, games=games, settle_margin=None if stored.is_settled else plan.settle_margin
+        )
     if plan != stored.plan or not stored.is_complete:
         readmit(plan.entrants, plan.limits)
     if plan != stored.plan:

@@ -127,5 +127,7 @@ def read_source(text: str, folder: Path) -> Source:
     if "/" in text or (_exists(path) and path.is_dir() and not is_known_name(text)):
         return Source(kind=Kind.FOLDER, location=str(path.resolve()))
     if "," in text:
-        raise InputError(f'"{text:.80}": a parameter is written name=value, and each -s is one bot.')
+        raise InputError(
+            f'"{text:.80}": a parameter is written name=value, and each -s is one bot.'
+        )
     return Source(kind=Kind.NAME, location=text)

@@ -69,7 +69,7 @@ def grid(
 
 def _flattened(sweep: Mapping[str, Any]) -> dict[str, Any]:
     """TOML reads the key `odds.doubt` as a table."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, given in sweep.items():
         is_table = isinstance(given, Mapping)
         flat |= {f"{key}.{name}": given[name] for name in given} if is_table else {key: given}

@@ -1,8 +1,8 @@
 # cython: wraparound=False, initializedcheck=False
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
-from time import perf_counter_ns
 from collections.abc import Mapping, Sequence
+from time import perf_counter_ns
 from typing import Any
 
 import cython

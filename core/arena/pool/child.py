@@ -110,8 +110,8 @@ def redirect_streams(output: int, watch: Watch) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)
     os.dup2(output, 2)
-    sys.stdin = io.TextIOWrapper(_NoInput())  # type: ignore[type-var]
-    sys.stdout = sys.stderr = io.TextIOWrapper(  # type: ignore[type-var]
+    sys.stdin = io.TextIOWrapper(_NoInput())
+    sys.stdout = sys.stderr = io.TextIOWrapper(
         _Meter(watch), encoding="utf-8", errors="backslashreplace", write_through=True
     )
 

@@ -144,7 +144,9 @@ class Worker:
     def _look(self) -> Any:
         position, now = self._watch.position(), time.monotonic()
         is_stuck = position == self._seen and position.seat != NOBODY
-        self._stuck_for = self._stuck_for + min(now - self._seen_at, LONGEST_TICK) if is_stuck else 0
+        self._stuck_for = (
+            self._stuck_for + min(now - self._seen_at, LONGEST_TICK) if is_stuck else 0
+        )
         self._seen, self._seen_at = position, now
         limits = self._limits
         timeout = limits.import_timeout if position.call == IMPORT else limits.move_timeout

@@ -50,7 +50,9 @@ class Playback:
             faults = tuple(fault for fault in self.faults if fault.step == index)
             word, _, seat = text.partition(" ")
             if word == FORFEIT:
-                yield Step(number=index + 1, seat=int(seat), text=word, decision=None, faults=faults)
+                yield Step(
+                    number=index + 1, seat=int(seat), text=word, decision=None, faults=faults
+                )
                 engine.forfeit(int(seat))
                 continue
             decision = variant.decisions[engine.decision]

@@ -71,7 +71,9 @@ class _Boards:
         shares = standings.head_to_head.round(DIGITS).tolist()
         return {
             **{key: sum(one.count(key) for one in sums) for key in ("games", "hands", "decisions")},
-            "leaderboard": tuple(self._row(row, int(faults[row.strategy])) for row in standings.rows),
+            "leaderboard": tuple(
+                self._row(row, int(faults[row.strategy])) for row in standings.rows
+            ),
             "not_told_apart": tuple((labels[a], labels[b]) for a, b in standings.not_told_apart),
             "cycles": tuple(tuple(labels[one] for one in cycle) for cycle in standings.cycles),
             "head_to_head": {

@@ -55,7 +55,7 @@ class Sums:
         return whole if without is None else whole - sums[without]
 
     def count(self, name: str, without: int | None = None) -> int:
-        return round(self.total(name, without)[0])
+        return round(float(self.total(name, without)[0]))
 
     def folds_played(self) -> list[int]:
         return np.flatnonzero(self._sums["games"]).tolist()

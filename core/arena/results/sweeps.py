@@ -16,14 +16,15 @@ def sweep_rows(
     run: StoredRun, sums: Sequence[Sums], rating_options: Mapping[str, Any]
 ) -> tuple[dict[str, Any], ...]:
     """A measure `m` has the columns m, m_low, m_high, m_diff, m_diff_low and m_diff_high."""
-    rows, firsts = [], {}
+    rows = []
+    firsts: dict[str, dict[str, Folded]] = {}
     for index, (setting, totals) in enumerate(zip(run.plan.settings, sums, strict=True)):
         if not totals.count("games"):
             continue
         elos = folded_elos(partial(stored_finishes, run, index), **rating_options)
         measures = {f"elo.{run.plan.labels[row]}": elo for row, elo in elos.items()}
         measures |= _folded_statistics(totals, run)
-        first: dict[str, Folded] = firsts.setdefault(setting.variant.name, measures)
+        first = firsts.setdefault(setting.variant.name, measures)
         row = {"variant": setting.variant.name, **setting.swept, "games": totals.count("games")}
         for name, measure in measures.items():
             row |= _columns(name, interval(measure))
@@ -44,7 +45,9 @@ def _folded_statistics(sums: Sums, run: StoredRun) -> dict[str, Folded]:
         played = {label: row for row, label in enumerate(run.plan.labels) if seats[row]}
         shares = {
             "win_share": {label: wins[row] / seats[row] for label, row in played.items()},
-            "win_rate": {label: sums.win_rate(chips[row] / seats[row]) for label, row in played.items()},
+            "win_rate": {
+                label: sums.win_rate(chips[row] / seats[row]) for label, row in played.items()
+            },
         }
         return dict(_flattened((shares if len(played) > 1 else {}) | sums.statistics(without)))
 

@@ -126,6 +126,7 @@ class StoredRun:
 def _fault(row: Any) -> Fault:
     values = dict(zip(FAULT_FIELDS, row, strict=True))
     try:
-        return Fault(**values | {"kind": FaultKind(values["kind"])})
+        values["kind"] = FaultKind(values["kind"])
+        return Fault(**values)
     except ValueError as error:
         raise Damaged(error) from None

@@ -1,13 +1,10 @@
-"""The second rung of the ladder: it looks at its own cards, and at nothing else."""
+"""How `honest` plays the bluffing games."""
 
 from collections import Counter
 
 from commune.core import (
     ACCEPT,
-    CALL,
     CHALLENGE,
-    FOLD,
-    BetView,
     BidCategory,
     BidView,
     ClaimView,
@@ -15,16 +12,10 @@ from commune.core import (
     RespondView,
     Strategy,
     discard,
-    raise_to,
 )
 
-TRIALS = 100
-STRONG = 1.4  # Times an even share of the pot.
 
-
-class Honest(Strategy):
-    """Bids the highest thing it holds, else challenges. In poker it bets only good hands."""
-
+class BluffHonest(Strategy):
     def bid(self, view: BidView) -> object:
         held = view.best_held
         if view.last_bid is None:
@@ -47,9 +38,3 @@ class Honest(Strategy):
         if held is not None and (view.last_bid is None or held.beats(view.last_bid)):
             return held
         return view.min_bid
-
-    def bet(self, view: BetView) -> object:
-        strength = view.equity(TRIALS) * len(view.in_hand)
-        if strength >= STRONG and view.min_raise_to is not None:
-            return raise_to(view.min_raise_to)
-        return CALL if strength >= 1 else FOLD
