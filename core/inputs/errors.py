@@ -51,3 +51,9 @@ def look_up(kind: str, name: str, choices: Mapping[str, T]) -> T:
         if loosely(choice) == loosely(name):
             return value
     raise unknown(kind, name, choices)
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f"{feature} needs the [{extra}] extra. In commune's folder, run: pip install '.[{extra}]'"
+    )

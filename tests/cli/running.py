@@ -1,0 +1,36 @@
+"""Runs the command as a user would, in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+
+COMMAND = [sys.executable, "-m", "commune.cli"]
+HEADER = "import os, sys, time\nfrom commune.core import *\n"
+
+
+def commune(*arguments, status=0, env=None, **options):
+    """Runs in the current folder, which every test has to itself, and checks the exit status."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
+        timeout=600,
+        **options,
+    )
+    assert done.returncode == status, f"status {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def commune_json(*arguments, **options):
+    return json.loads(commune(*arguments, "--format", "json", **options).stdout)
+
+
+def write_bot(path, body):
+    """A strategy file with one class, `Bot`, that has this body."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    indented = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+    path.write_text(f"{HEADER}\nclass Bot(Strategy):\n{indented}\n")
+    return path
