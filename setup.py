@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 FOLDERS = ["cli", "configs", "core", "seeds", "strategies"]
 DECLARATIONS = Path("build/declarations")
@@ -44,9 +47,32 @@ def extensions() -> list[Extension]:
         compiler_directives={"language_level": 3, "auto_pickle": False},
         quiet=True,
     )
-    for module in compiled:
-        module.optional = True  # Without a C compiler the same files run interpreted.
     return compiled
+
+
+class BuildAllOrNone(build_ext):
+    """Compiled modules call each other in C, so they cannot mix with interpreted ones.
+
+    With no working compiler, none is built and the same files run interpreted. With one, a
+    module that fails to build fails the installation.
+    """
+
+    def build_extensions(self) -> None:
+        if self._can_compile():
+            super().build_extensions()
+        else:
+            self.warn("no C compiler or no Python headers: commune will run interpreted")
+            self.extensions = []
+
+    def _can_compile(self) -> bool:
+        with tempfile.TemporaryDirectory() as folder:
+            trial = Path(folder, "trial.c")
+            trial.write_text("#include <Python.h>\n")
+            try:
+                self.compiler.compile([str(trial)], output_dir=folder)
+            except (CCompilerError, ExecError, PlatformError):
+                return False
+        return True
 
 
 setup(
@@ -56,5 +82,6 @@ setup(
         "": ["py.typed", "*.pxd", "*.toml", "variants/*.toml", "snapshots/*", "templates/*"]
     },
     ext_modules=extensions(),
+    cmdclass={"build_ext": BuildAllOrNone},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

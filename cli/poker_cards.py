@@ -1,32 +1,20 @@
 """What the poker calculators share: their options, and how they show a board and a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
+from commune.cli import options
 from commune.core.arena.planning.keys import read_seed
 from commune.core.cards.card import Card, cards_text, parse_cards, rank_letter
 from commune.core.cards.stream import Key
 from commune.core.inputs.errors import InputError, located
 from commune.core.poker.best_hand import BestHand, judge_of
 from commune.core.poker.shape import Shape, Split
-from commune.core.variants import load_variant, with_rules
 
-variant_option = click.option(
-    "-v",
-    "--variant",
-    "variants",
-    multiple=True,
-    default=["holdem"],
-    metavar="VARIANT",
-    help="A poker variant, by name or file.  [default: holdem]",
-)
-rule_option = click.option(
-    "--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Change a rule. Repeatable."
-)
-seed_option = click.option(
-    "--seed", default="0", show_default=True, metavar="SEED", help="A number or a named set."
+variant_option: Callable[[Any], Any] = options.variants_option(
+    "A poker variant, by name or file. [default: holdem]"
 )
 board_option = click.option(
     "--board",
@@ -36,24 +24,16 @@ board_option = click.option(
 )
 
 
-def read_shape(names: Sequence[str], rules: Sequence[str]) -> Shape:
-    if len(names) != 1:
-        raise InputError(f"this command takes one --variant, not {len(names)}.")
-    changes = {}
-    for rule in rules:
-        key, equals, value = rule.partition("=")
-        if not equals:
-            raise InputError(f'write a rule as KEY=VALUE, not "{rule}".')
-        changes[key.strip()] = value.strip()
-    variant = with_rules(load_variant(names[0]), changes)
+def read_shape(names: tuple[str, ...] | None, rules: dict[str, str] | None) -> Shape:
+    variant = options.one_variant(names, rules, "holdem")
     if not isinstance(variant, Shape):
         raise InputError(f"{variant.name} is not a poker variant. For a bid, use `commune odds`.")
     return variant
 
 
-def read_key(seed: str) -> Key:
+def read_key(seed: str | None) -> Key:
     with located("--seed"):
-        high, low = divmod(read_seed(seed), 2**64)
+        high, low = divmod(read_seed(seed or 0), 2**64)
     return Key(low, high)
 
 

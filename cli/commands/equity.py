@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from commune.cli import poker_cards
+from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, percent, show
 from commune.core.poker.best_hand import best_hand
 from commune.core.poker.equity import estimate_equity
@@ -13,7 +13,7 @@ from commune.core.poker.shape import Split
 
 @click.command()
 @poker_cards.variant_option
-@poker_cards.rule_option
+@options.rule_option
 @click.option("--hand", required=True, metavar="CARDS", help="Your hole cards.")
 @poker_cards.board_option
 @click.option("--opponents", default=1, show_default=True, help="How many stay to the showdown.")
@@ -32,11 +32,11 @@ from commune.core.poker.shape import Split
     help='An opponent\'s face-up hole cards, or "" for none. Give it once for each.',
 )
 @click.option("--gone", default="", metavar="CARDS", help="Other cards known to be out of play.")
-@poker_cards.seed_option
+@options.seed_option
 @format_option
 def command(
-    variants: tuple[str, ...],
-    rules: tuple[str, ...],
+    variants: tuple[str, ...] | None,
+    rules: dict[str, str] | None,
     hand: str,
     board: str,
     opponents: int,
@@ -44,7 +44,7 @@ def command(
     fraction: float,
     exposed: tuple[str, ...],
     gone: str,
-    seed: str,
+    seed: str | None,
     form: Format,
 ) -> None:
     """Estimate a poker hand's share of the pot, if all stay in and cards speak.

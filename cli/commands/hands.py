@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from commune.cli import poker_cards
+from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, show
 from commune.core.cards.deal import Deal
 from commune.core.cards.naming import high_name
@@ -21,7 +21,7 @@ LARGEST_DEFAULT_TABLE = 9
 
 @click.command()
 @poker_cards.variant_option
-@poker_cards.rule_option
+@options.rule_option
 @click.option(
     "-p",
     "--players",
@@ -32,14 +32,14 @@ LARGEST_DEFAULT_TABLE = 9
 @click.option(
     "-n", "--games", "deals", default=50_000, show_default=True, help="How many hands to deal."
 )
-@poker_cards.seed_option
+@options.seed_option
 @format_option
 def command(
-    variants: tuple[str, ...],
-    rules: tuple[str, ...],
+    variants: tuple[str, ...] | None,
+    rules: dict[str, str] | None,
     players: tuple[str, ...],
     deals: int,
-    seed: str,
+    seed: str | None,
     form: Format,
 ) -> None:
     """Deal to the showdown with no bots and no folding: what is held, and what wins.
@@ -50,7 +50,7 @@ def command(
     Example:
       commune hands -v utah -p 2..9
     """
-    shapes = [poker_cards.read_shape([name], rules) for name in _expand(variants)]
+    shapes = [poker_cards.read_shape((name,), rules) for name in _expand(variants or ("holdem",))]
     sizes, deal = _read_sizes(players), Deal(poker_cards.read_key(seed), ())
     data, rows = {}, []
     parts: list[Table | str] = []

@@ -2,19 +2,17 @@
 
 import click
 
+from commune.cli import options
 from commune.cli.output import Format, Table, format_option, show
 from commune.core.bluff.menteur_variant import HAND_SIZE, MenteurVariant
 from commune.core.bluff.variant import BluffVariant
 from commune.core.cards.card import cards_text, parse_cards
 from commune.core.inputs.errors import InputError, located
-from commune.core.variants import load_variant, with_rules
 
 
 @click.command()
-@click.option(
-    "-v", "--variant", "name", default="commune", show_default=True, help="A bluffing variant."
-)
-@click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Change a rule option.")
+@options.variants_option("A bluffing variant, by name or file. [default: commune]")
+@options.rule_option
 @click.option("--hand", default="", metavar="CARDS", help="Your cards; in Menteur, those you keep.")
 @click.option(
     "--unseen",
@@ -26,8 +24,8 @@ from commune.core.variants import load_variant, with_rules
 @click.option("--bid", required=True, metavar="BID", help='Such as "pair 5" or "three kings".')
 @format_option
 def command(
-    name: str,
-    rules: tuple[str, ...],
+    variants: tuple[str, ...] | None,
+    rules: dict[str, str] | None,
     hand: str,
     unseen: int | None,
     gone: str,
@@ -40,7 +38,9 @@ def command(
     Example:
       commune odds -v commune --hand "Ks 2d" --unseen 6 --bid "three kings"
     """
-    variant = _read_variant(name, rules)
+    variant = options.one_variant(variants, rules, "commune")
+    if not isinstance(variant, BluffVariant):
+        raise InputError(f"{variant.name} has no bids. For poker, use commune equity.")
     with located("--hand"):
         cards = parse_cards(hand)
     with located("--gone"):
@@ -55,18 +55,6 @@ def command(
     row = {"variant": variant.name, "hand": cards_text(cards), "unseen": unseen, "bid": str(claim)}
     data = row | {"probability": probability}
     show(form, data, [data], [Table(rows=[row | {"probability": _chance_text(probability)}])])
-
-
-def _read_variant(name: str, rules: tuple[str, ...]) -> BluffVariant:
-    variant = load_variant(name)
-    if not isinstance(variant, BluffVariant):
-        raise InputError(f"{variant.name} has no bids. For poker, use commune equity.")
-    if malformed := [rule for rule in rules if "=" not in rule]:
-        raise InputError(f'--rule: expected KEY=VALUE, not "{malformed[0][:80]}".')
-    pairs = [rule.split("=", 1) for rule in rules]
-    changed = with_rules(variant, {key.strip(): value.strip() for key, value in pairs})
-    assert isinstance(changed, BluffVariant)
-    return changed
 
 
 def _chance_text(probability: float) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from commune.cli import poker_cards
+from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, percent, show
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import convert
@@ -19,7 +19,7 @@ NOTES = {
 
 @click.command()
 @poker_cards.variant_option
-@poker_cards.rule_option
+@options.rule_option
 @poker_cards.board_option
 @click.option(
     "--hand",
@@ -35,8 +35,8 @@ NOTES = {
 )
 @format_option
 def command(
-    variants: tuple[str, ...],
-    rules: tuple[str, ...],
+    variants: tuple[str, ...] | None,
+    rules: dict[str, str] | None,
     board: str,
     hands: tuple[str, ...],
     more_hands: tuple[str, ...],

@@ -10,7 +10,7 @@ from commune.core.bluff.engines import MenteurEngine
 from commune.core.bluff.judge import Judge, MenteurJudge
 from commune.core.bluff.ladders import MenteurLadder, rungs
 from commune.core.bluff.moves import Discard, discard
-from commune.core.bluff.terms import Truth
+from commune.core.bluff.terms import Swap, Truth
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import DrawView, MenteurView, RespondView
 from commune.core.cards.card import cards_text, parse_cards
@@ -86,6 +86,9 @@ class MenteurVariant(BluffVariant):
         if response is None and isinstance(view, RespondView):
             raise InputError(f'cannot read "{text[:80]}" here. {self.legal_moves_text(view)}')
         return response or self.parse_bid(text)
+
+    def public_text(self, move: str) -> str:
+        return str(Swap(len(_parse_discard(move).cards))) if SWAP_WORD.match(move) else move
 
     def legal_moves_text(self, view: MenteurView) -> str:
         if isinstance(view, DrawView):

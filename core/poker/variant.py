@@ -17,6 +17,7 @@ from commune.core.poker import statistics, wording
 from commune.core.poker.description import describe
 from commune.core.poker.engine import PokerEngine
 from commune.core.poker.shape import Shape
+from commune.core.poker.showdown import Declare
 from commune.core.poker.stakes import Limit, Stakes, multiplied
 from commune.core.poker.summary import PokerSummary, summary_from_json
 from commune.core.poker.views import BetView, PokerView, view_from_json
@@ -151,6 +152,9 @@ class PokerVariant(Shape):
         if isinstance(view, BetView):
             return wording.parse_bet(text, view)
         return wording.parse_declare(text)
+
+    def public_text(self, move: str) -> str:
+        return "declares" if move in map(str, Declare) else move
 
     def legal_moves_text(self, view: PokerView) -> str:
         if isinstance(view, BetView):

@@ -75,7 +75,8 @@ class BlockPlayer:
                 seed_shared_generators(seeded_with := shared_seed)
             known_faults = len(referee.faults)
             sheet.play(block.number, game, deal, lineup, players)
-            if plan.record or len(referee.faults) > known_faults:
+            # The first block is always kept, so that a report has games to show.
+            if plan.record or block.number == 0 or len(referee.faults) > known_faults:
                 moves[game] = pack_moves(sheet.table.moves)
         return sheet.digest
 
