@@ -1,0 +1,133 @@
+"""Search a strategy's parameters, and confirm the gain."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commune.cli import options
+from commune.cli.output import Format, format_option, notice
+from commune.cli.reports.tuning import show_tuned
+from commune.cli.session import progress_bar
+from commune.cli.status import Status
+from commune.core.arena.jobs.running import Venue
+from commune.core.arena.jobs.tuning import (
+    CONFIRMATION_LENGTH,
+    DEFAULT_TRIALS,
+    Tuned,
+    Tuning,
+    tuning_config,
+)
+from commune.core.arena.planning.config import DEFAULT_GAMES
+from commune.core.arena.storage import folder
+from commune.core.inputs.errors import InputError
+
+
+@click.command()
+@options.strategy_argument()
+@options.variants_option()
+@options.strategies_option("An opponent. Repeatable. [default: STRATEGY, untuned]")
+@click.option(
+    *("--param", "parameters"),
+    multiple=True,
+    metavar="NAME[=LOW..HIGH]",
+    help="Search only this parameter; * matches any text. Repeatable.",
+)
+@click.option(
+    "--trials",
+    type=int,
+    default=DEFAULT_TRIALS,
+    metavar="N",
+    help=f"How many settings to try. [default: {DEFAULT_TRIALS}]",
+)
+@options.games_option(f"Games per variant in each trial. [default: {DEFAULT_GAMES}]")
+@click.option(
+    "--confirm-games",
+    type=int,
+    metavar="N",
+    help=f"Games per variant to confirm the winner. [default: {CONFIRMATION_LENGTH} times -n]",
+)
+@options.players_option
+@options.rule_option
+@options.seed_option
+@options.jobs_option
+@options.cluster_option
+@options.score_option
+@options.limit_options
+@options.isolate_option
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the study in this file, or go on with it. [default: one in .commune/]",
+)
+@click.option("--force", is_flag=True, help="Start the study again if it exists.")
+@click.option("--no-save", is_flag=True, help="Keep no study.")
+@format_option
+def command(
+    strategy: str,
+    strategies: tuple[str, ...] | None,
+    parameters: tuple[str, ...],
+    trials: int,
+    confirm_games: int | None,
+    cluster: str | None,
+    out: Path | None,
+    force: bool,
+    no_save: bool,
+    form: Format,
+    **given: Any,
+) -> None:
+    """Search the declared ranges of STRATEGY's parameters for the best values against a field.
+
+    A value given with STRATEGY stays fixed. The winner then plays fresh seeds, and so do the
+    starting values. To go on after an interruption, or with more --trials, repeat the command.
+
+    \b
+    Example:
+      commune tune my_bot.py -s odds -s honest
+      commune tune odds --param doubt=-0.5..0.5 -v liars-cards --trials 20
+    """
+    if out is not None and no_save:
+        raise InputError("give --out or --no-save, not both.")
+    config = tuning_config(strategy, strategies or (), given)
+    venue = Venue(jobs=config.jobs, cluster=cluster)
+    tuning = Tuning(config, parameters=parameters, trials=trials, confirm_games=confirm_games)
+    for message in tuning.plan.notices:
+        notice(message)
+    path = None if no_save else out or _usual_path(tuning)
+    if path is not None:
+        tuning.keep_in(path, afresh=force)
+    if tuning.study.trials:
+        notice(f"Going on from the {len(tuning.study.trials)} trials in {path}.")
+    try:
+        result = _play(tuning, venue, trials)
+    except KeyboardInterrupt:
+        if path is None:
+            raise
+        again = f"--out {shlex.quote(str(path))}{' and without --force' * force}"
+        notice(f"Interrupted. To go on, repeat the command with {again}")
+        sys.exit(Status.INTERRUPTED)
+    show_tuned(result, form)
+    sys.exit(Status.FAULT if result.verdict == "fault" else Status.DONE)
+
+
+def _usual_path(tuning: Tuning) -> Path | None:
+    """Named after the set-up, so that the same command finds it and a changed one does not."""
+    try:
+        folder._make_folder()
+    except OSError as error:
+        notice(f"This study is not kept: cannot write to {folder.FOLDER}/ ({error.strerror}).")
+        return None
+    return folder.FOLDER / f"study-{tuning.study.fingerprint()}.json"
+
+
+def _play(tuning: Tuning, venue: Venue, trials: int) -> Tuned:
+    layout = "{desc}: {n}/{total} trials, {elapsed}"
+    with progress_bar(miniters=0, bar_format=layout) as (advance, bar):
+
+        def show_progress(stage: str, done: int) -> None:
+            bar.set_description_str(stage, refresh=False)
+            advance(done, trials)
+
+        return tuning.play(venue, show_progress)

@@ -1,0 +1,1 @@
+"""The parts of a search for a strategy's best parameters."""

@@ -1,0 +1,81 @@
+"""Plays two settings of a strategy against the field, in the same seats on the same deals."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from attrs import evolve, frozen
+
+from commune.core.arena.jobs.comparison import _block_rows, _scores
+from commune.core.arena.jobs.running import Ending, Venue, play
+from commune.core.arena.loading.entrants import Entrant
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.results.columns import stored_games
+from commune.core.arena.results.records import FaultReport
+from commune.core.arena.results.summary import fault_reports
+from commune.core.arena.storage.writer import create_run
+from commune.core.arena.tuning.study import Values
+from commune.core.ratings.finishes import Floats
+from commune.core.ratings.scale import Estimate
+from commune.core.ratings.student import estimate
+
+SCORE_DIGITS = 9  # Drops the last bits, which depend on the order of a sum.
+
+
+@frozen(kw_only=True)
+class Showing:
+    """How one of the two did."""
+
+    blocks: list[Floats]  # By variant: its score in each block, from 0 to 1.
+    games: int
+    has_faulted: bool
+    faults: tuple[FaultReport, ...]  # Its own and the field's.
+
+    @property
+    def score(self) -> float | None:
+        mean = np.mean([scores.mean() for scores in self.blocks])
+        return None if self.has_faulted else round(float(mean), SCORE_DIGITS)
+
+
+def with_values(start: Entrant, values: Values) -> Entrant:
+    changes = {name: value for name, value in values.items() if value != start.defaults[name]}
+    return evolve(start, parameters=start.parameters | changes)
+
+
+def play_pair(
+    duel: Plan, rivals: Mapping[str, Values], venue: Venue, tick: Callable[[], object]
+) -> list[Showing]:
+    """`rivals` has the values of each of the two, under the label that its faults will bear."""
+    start, _, *field = duel.entrants
+    pair = [evolve(with_values(start, values), label=label) for label, values in rivals.items()]
+    plan = evolve(duel, entrants=(*pair, *field))
+    with create_run(None, plan) as writer:
+        if play(writer, venue, progress=lambda *_: tick()) is Ending.INTERRUPTED:
+            raise KeyboardInterrupt
+        run = writer.stored()
+        faults = fault_reports(run, run.games)
+        rows = np.vstack(
+            [
+                _block_rows(games, games.block[:: games.block_size], _scores(games, plan))
+                for games in stored_games(run)
+            ]
+        )
+    variants = [rows[rows[:, 1] == index] for index in range(len(plan.settings))]
+    return [
+        Showing(
+            blocks=[variant[:, 2 + side] for variant in variants],
+            games=run.games // 2,
+            has_faulted=any(fault.strategy == own.label for fault in faults),
+            faults=tuple(fault for fault in faults if fault.strategy != other.label),
+        )
+        for side, (own, other) in enumerate([pair, pair[::-1]])
+    ]
+
+
+def gain_of(winner: Showing, start: Showing) -> Estimate:
+    """The mean over variants of the paired difference in score, with its interval over blocks."""
+    differences = [ours - theirs for ours, theirs in zip(winner.blocks, start.blocks, strict=True)]
+    freedom = min(map(len, differences)) - 1
+    # The 1 is an imagined block that is a whole game off: a few blocks that agree prove nothing.
+    variance = sum((one.var() * len(one) + 1) / max(len(one) - 1, 1) / len(one) for one in differences)
+    gain = float(np.mean([one.mean() for one in differences]))
+    return estimate(gain, float(variance) / len(differences) ** 2, freedom)
