@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from commune.core.arena.loading.classes import decisions_of, load_class
+from commune.core.arena.loading.classes import load_class
 from commune.core.arena.loading.entrants import Entrant
 from commune.core.arena.playing.faults import message_of
 from commune.core.arena.playing.watch import Watch
@@ -20,6 +20,7 @@ from commune.core.arena.pool.worker import Death, Worker
 from commune.core.game.strategy import Parameter, Strategy, parameters_of
 from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert, plain, require_between
+from commune.core.variants import decision_names
 
 DIGITS = 3  # A float is searched in steps of at most a thousandth of its range.
 HOW_TO_DECLARE = "Declare one as `doubt: Annotated[float, Range(0, 1)] = 0.5`, or as a bool"
@@ -172,4 +173,8 @@ def _choices(hint: Any) -> tuple[Any, ...]:
 
 def _decisions_beside(name: str, strategy: type[Strategy]) -> tuple[str, ...]:
     owner = next(one for one in strategy.__mro__ if name in inspect.get_annotations(one))
-    return decisions_of(owner) if issubclass(owner, Strategy) else ()
+    return tuple(
+        decision
+        for decision in decision_names()
+        if getattr(owner, decision, None) not in (None, getattr(Strategy, decision, None))
+    )
