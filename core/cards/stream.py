@@ -74,3 +74,19 @@ if not cython.compiled:
 
 def parse_key(text: str) -> Key:
     return Key(int(text[16:], 16), int(text[:16], 16))
+
+
+def keys_in(secret: bytes) -> list[Key]:
+    """A key from each 16 bytes: the low half, then the high, each little-endian."""
+    keys = []
+    first: cython.Py_ssize_t
+    byte: cython.Py_ssize_t
+    for first in range(0, len(secret) - 15, 16):
+        low: cython.ulonglong = 0
+        high: cython.ulonglong = 0
+        for byte in range(first + 7, first - 1, -1):
+            low, high = low << 8 | secret[byte], high << 8 | secret[byte + 8]
+        key: Key = Key.__new__(Key)
+        key.low, key.high = low, high
+        keys.append(key)
+    return keys

@@ -3,14 +3,13 @@
 import hashlib
 import re
 import secrets
-import struct
 from importlib import resources
 from pathlib import Path
 
 from attrs import frozen
 
 from commune.core.cards.deal import Deal
-from commune.core.cards.stream import Key
+from commune.core.cards.stream import keys_in
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, look_up
 from commune.core.inputs.files import read_toml
@@ -49,8 +48,6 @@ def block_keys(seed: int, variant: Variant, block: int, seats: int) -> tuple[Dea
 
     They are separate parts of one SHAKE-128 output, so none gives away another or the seed.
     """
-    words = 2 * (2 + seats)
-    output = hashlib.shake_128(f"commune:{seed}:{block}:{variant.name}".encode()).digest(8 * words)
-    numbers = struct.unpack(f"<{words}Q", output)
-    deck, shared, *seat_keys = map(Key, numbers[::2], numbers[1::2])
-    return Deal(deck, seat_keys), shared.low
+    name = f"commune:{seed}:{block}:{variant.name}".encode()
+    keys = keys_in(hashlib.shake_128(name).digest(16 * (2 + seats)))
+    return Deal(keys[0], keys[2:]), keys[1].low

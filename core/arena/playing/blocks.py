@@ -63,7 +63,6 @@ class BlockPlayer:
         plan, setting = self._plan, self._plan.settings[block.setting]
         deal, shared_seed = block_keys(plan.seed, setting.variant, block.number, setting.players)
         sheet.digest = 0
-        seeded_with = None
         for game, lineup in enumerate(block.lineups, block.first_game):
             players = self._loaded
             if len(players) < len(plan.entrants) or referee.benched or referee.verdicts:
@@ -71,8 +70,8 @@ class BlockPlayer:
             if self._sitting_out[block.setting]:
                 absence = Foul(FaultKind.SAT_OUT, f"does not play {setting.variant.name}")
                 players = players | dict.fromkeys(self._sitting_out[block.setting], absence)
-            if seeded_with is None:  # After loading, which may import NumPy or draw numbers.
-                seed_shared_generators(seeded_with := shared_seed)
+            if game == block.first_game:  # After loading, which may import NumPy or draw numbers.
+                seed_shared_generators(shared_seed)
             known_faults = len(referee.faults)
             sheet.play(block.number, game, deal, lineup, players)
             # The first block is always kept, so that a report has games to show.

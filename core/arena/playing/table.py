@@ -1,4 +1,4 @@
-# cython: wraparound=False, initializedcheck=False
+# cython: wraparound=False, initializedcheck=False, infer_types=True
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
 from collections.abc import Mapping, Sequence
@@ -66,7 +66,8 @@ class Table:
         self.moves: list[Any] = []
         self._methods: list[Any] = [None] * (engine.seats * len(self._method_names))
         self._listeners: list[Any] = []
-        self._verdicts: list[Any] = list(self._referee.verdicts.get(game, ()))
+        verdicts = self._referee.verdicts
+        self._verdicts: list[Any] = list(verdicts.get(game, ())) if verdicts else []
         self._verdict_call = self._verdicts[0].call if self._verdicts else -2
         seat: cython.int
         for seat in range(engine.seats):

@@ -2,6 +2,7 @@
 
 import faulthandler
 import fcntl
+import gc
 import io
 import multiprocessing
 import os
@@ -45,6 +46,7 @@ def serve(
     redirect_streams(output.fileno(), watch)
     limit_memory(limits.memory_limit)
     forget_files()
+    gc.freeze()  # What came from the parent need not be searched, nor its pages copied.
     own_id, own_folder = os.getpid(), Path.cwd()
     try:
         while True:

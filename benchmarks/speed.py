@@ -1,0 +1,137 @@
+"""Times us beside the peers, interleaved, and prints median ratios against the targets.
+
+Run `python -m benchmarks.speed` with the [bench] extra. The status is 1 if a target is missed.
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import click
+from attrs import frozen
+from tabulate import tabulate
+
+from commune.core.variants import built_in_variants
+
+COMMUNE = str(Path(sys.executable).with_name("commune"))
+
+Rate = Callable[[], float]
+
+
+@frozen
+class Contest:
+    work: str
+    ours: Rate
+    against: str
+    theirs: Rate
+    target: float | None = None
+
+
+def workload(*arguments: object, line: int = -1) -> Rate:
+    def measure() -> float:
+        command = [sys.executable, "-m", "benchmarks.workloads", *map(str, arguments)]
+        return float(subprocess.check_output(command, text=True).split()[line])
+
+    return measure
+
+
+def runs_per_second(*commands: list[str], repeats: int = 1) -> float:
+    """By the wall clock, with the commands running at once."""
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(repeats):
+            started = time.perf_counter()
+            running = [
+                subprocess.Popen(one, cwd=folder, stdout=subprocess.DEVNULL) for one in commands
+            ]
+            if any([process.wait() for process in running]):
+                raise click.ClickException(f"failed: {commands}")
+            times.append(time.perf_counter() - started)
+    return 1 / median(times)
+
+
+def odds_run(games: int, jobs: int) -> list[str]:
+    return [COMMUNE, "run", *["-s", "odds"] * 4, "-n", str(games), "-j", str(jobs)]
+
+
+HOLDEM = workload("tournament", "holdem", "always-calls", 6, 2400)
+RANDOM = workload("tournament", "commune", "random", 4, 60_000)
+EQUITY = workload("equity", "holdem", 20_000_000)
+
+
+def headline() -> Iterator[Contest]:
+    ranking, dice = workload("ranking"), workload("liars_dice")
+    yield Contest("Hold'em decisions", HOLDEM, "universal_poker", workload("universal_poker"), 15)
+    yield Contest("Commune decisions", RANDOM, "liars_dice", dice, 10)
+    lone = workload("tournament", "commune", "random", 1, 50_000)
+    yield Contest("Commune decisions, lone strategy", lone, "liars_dice", dice)
+    yield Contest("seven cards ranked", ranking, "eval7", workload("eval7_ranking"), 5)
+    yield Contest("seven cards ranked", ranking, "PokerKit", workload("pokerkit_ranking"))
+    yield Contest("Hold'em rollouts", EQUITY, "eval7", workload("eval7_equity"), 4)
+    liars = workload("tournament", "liars-cards", "random", 4, 25_000)
+    for variant, games, cheap in (("commune", 25_000, RANDOM), ("liars-cards", 15_000, liars)):
+        odds = workload("tournament", variant, "odds", 4, games)
+        yield Contest(f"{variant} decisions, odds", odds, "random", cheap, 1 / 4)
+    yield Contest("Hold'em decisions", HOLDEM, "a bare method call", workload("bare_calls"))
+
+
+def processes() -> Iterator[Contest]:
+    together = partial(runs_per_second, odds_run(100_000, 2))
+    apart = partial(runs_per_second, odds_run(50_000, 1), odds_run(50_000, 1))
+    yield Contest("--jobs 2", together, "two processes", apart, 0.9)
+    helped = partial(runs_per_second, [COMMUNE, "--help"], repeats=15)
+    imported = partial(runs_per_second, [sys.executable, "-c", "import click"], repeats=15)
+    yield Contest("commune --help", helped, "import click", imported, 1 / 2)
+    parent = workload("games_per_parent", "odds", 40_000)
+    fed = workload("games_per_parent", "odds", 40_000, line=0)
+    yield Contest("odds games a parent handles", parent, "one game", lambda: 1)
+    yield Contest("odds workers a parent feeds", fed, "one worker", lambda: 1, 64)
+
+
+def variants() -> Iterator[Contest]:
+    for variant in built_in_variants():
+        name = variant.name
+        if variant.family == "poker" and name != "holdem":
+            calls = workload("tournament", name, "always-calls", 6, 600)
+            yield Contest(f"{name} decisions", calls, "Hold'em", HOLDEM, 1 / 3)
+            rollouts = workload("equity", name, 1_000_000)
+            yield Contest(f"{name} rollouts", rollouts, "Hold'em", EQUITY, 1 / 25)
+        elif name not in ("holdem", "commune"):
+            games = workload("tournament", name, "random", 4, 20_000)
+            yield Contest(f"{name} decisions", games, "Commune", RANDOM, 1 / 3)
+
+
+PARTS = {"headline": headline, "processes": processes, "variants": variants}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--rounds", default=3, show_default=True)
+def main(parts: tuple[str, ...], rounds: int) -> None:
+    contests = [contest for part in parts or PARTS for contest in PARTS[part]()]
+    rates: dict[Rate, list[float]] = {side: [] for c in contests for side in (c.ours, c.theirs)}
+    for _ in range(rounds):
+        for side, measured in rates.items():
+            measured.append(side())
+    rows, missed = [], False
+    for contest in contests:
+        ours, theirs = rates[contest.ours], rates[contest.theirs]
+        ratio = median(one / other for one, other in zip(ours, theirs, strict=True))
+        is_met = contest.target is None or ratio >= contest.target
+        missed |= not is_met
+        target = (
+            "" if contest.target is None else f"{contest.target:.2g}{'' if is_met else ' MISSED'}"
+        )
+        rows.append([contest.work, median(ours), contest.against, median(theirs), ratio, target])
+    headers = ["work", "per second", "against", "per second", "ratio", "target"]
+    click.echo(tabulate(rows, headers, "pipe", floatfmt=("", ".3g", "", ".3g", ".3g")))
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

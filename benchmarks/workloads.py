@@ -1,0 +1,189 @@
+"""The pieces of work that the speed benchmark times. Each gives what it did per CPU second.
+
+`python -m benchmarks.workloads NAME ARGUMENT...` runs one, in a process that nothing else has
+warmed up or weighed down.
+"""
+
+import os
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from commune import core
+from commune.core.cards.card import DECK
+from commune.core.cards.stream import Key
+from commune.core.poker.equity import estimate_equity
+from commune.core.poker.shape import Shape
+
+SEVEN_CARD_HANDS = 2000
+
+
+class AlwaysCalls(core.Strategy):
+    def bet(self, view: core.BetView) -> object:
+        return core.CALL
+
+
+def cpu_seconds() -> float:
+    """Of this process and of the workers that it has ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def per_second(work: Callable[[], int]) -> float:
+    started = cpu_seconds()
+    return work() / (cpu_seconds() - started)
+
+
+def tournament(variant: str, bot: str, entrants: str, games: str) -> float:
+    """Decisions, through the whole runner: loading, fault watch, statistics, run file, ratings."""
+    import commune.core.arena.results.summary  # noqa: F401 (imports are no part of the rate)
+
+    is_poker = core.load_variant(variant).family == "poker"
+    strategies = [AlwaysCalls if bot == "always-calls" else bot] * int(entrants)
+    with tempfile.TemporaryDirectory() as folder:
+        options: dict[str, Any] = {
+            "variants": [variant],
+            "strategies": strategies,
+            "players": 6 if is_poker else 4,
+            "rules": {"mode": "cash"} if is_poker else {},
+            "out": Path(folder, "run.db"),
+        }
+        return per_second(lambda: core.run(games=int(games), jobs=1, **options).decisions)
+
+
+def liars_dice() -> float:
+    import pyspiel
+
+    game, rng = pyspiel.load_game("liars_dice"), random.Random(0)
+
+    def play() -> int:
+        decisions = 0
+        for _ in range(40_000):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                decisions += not state.is_chance_node()
+                state.apply_action(rng.choice(state.legal_actions()))
+        return decisions
+
+    return per_second(play)
+
+
+def universal_poker() -> float:
+    import pyspiel
+
+    class Calls(pyspiel.Bot):  # type: ignore[misc]
+        def restart_at(self, state: Any) -> None:
+            pass
+
+        def step(self, state: Any) -> int:
+            return 1
+
+    rules = {
+        "betting": "nolimit", "numPlayers": 6, "numRounds": 4, "numHoleCards": 2,
+        "numSuits": 4, "numRanks": 13, "numBoardCards": "0 3 1 1", "firstPlayer": "3 1 1 1",
+        "blind": "10 20 0 0 0 0", "stack": " ".join(["2000"] * 6),
+    }
+    game, bots = pyspiel.load_game("universal_poker", rules), [Calls() for _ in range(6)]
+
+    def play() -> int:
+        hands = 4000
+        for seed in range(hands):
+            state = game.new_initial_state()
+            pyspiel.evaluate_bots(state, bots, seed)
+        return hands * sum(move.player >= 0 for move in state.full_history())
+
+    return per_second(play)
+
+
+def _ranking(rank: Callable[[Any], int], deck: list[Any]) -> float:
+    rng = random.Random(0)
+    hands = [rng.sample(deck, 7) for _ in range(SEVEN_CARD_HANDS)] * 300
+
+    def rank_all() -> int:
+        for hand in hands:
+            rank(hand)
+        return len(hands)
+
+    return per_second(rank_all)
+
+
+def ranking() -> float:
+    return _ranking(core.rank_cards, list(DECK[:52]))
+
+
+def eval7_ranking() -> float:
+    import eval7
+
+    return _ranking(eval7.evaluate, list(eval7.Deck().cards))
+
+
+def pokerkit_ranking() -> float:
+    from pokerkit import Deck, StandardHighHand
+
+    rng = random.Random(0)
+    hands = [rng.sample(list(Deck.STANDARD), 7) for _ in range(SEVEN_CARD_HANDS // 4)]
+    return per_second(lambda: len([StandardHighHand.from_game(hand) for hand in hands]))
+
+
+def equity(variant: str, trials: str) -> float:
+    """Heads-up rollouts before any betting, averaged over a few holes."""
+    shape, rng = core.load_variant(variant), random.Random(0)
+    assert isinstance(shape, Shape)
+    deals = [rng.sample(DECK[:52], shape.hole + shape.reveal[0]) for _ in range(10)]
+
+    def roll_out() -> int:
+        for cards in deals:
+            hole, centre = cards[: shape.hole], cards[shape.hole :]
+            estimate_equity(shape, hole, centre, 1, int(trials) // len(deals), Key().stream(0))
+        return int(trials)
+
+    return per_second(roll_out)
+
+
+def eval7_equity() -> float:
+    import eval7
+
+    deck, rng, trials = list(eval7.Deck().cards), random.Random(0), 200_000
+    anything = [((one, other), 1.0) for at, one in enumerate(deck) for other in deck[:at]]
+
+    def roll_out() -> int:
+        for _ in range(10):
+            eval7.py_hand_vs_range_monte_carlo(rng.sample(deck, 2), anything, [], trials)
+        return 10 * trials
+
+    return per_second(roll_out)
+
+
+def bare_calls() -> float:
+    bet, views = AlwaysCalls().bet, [None] * 3_000_000
+
+    def call() -> int:
+        for view in views:
+            bet(view)  # type: ignore[arg-type]
+        return len(views)
+
+    return per_second(call)
+
+
+def games_per_parent(bot: str, games: str) -> float:
+    """Games that the parent hands out and stores, leaving out its one fit of the ratings."""
+    from commune.core.arena.jobs.running import Venue, play
+    from commune.core.arena.planning.config import read_config
+    from commune.core.arena.planning.planner import plan_run
+    from commune.core.arena.storage.writer import create_run
+
+    plan = plan_run(read_config(None, {"strategies": [bot] * 4, "games": games}))
+    with tempfile.TemporaryDirectory() as folder, create_run(Path(folder, "r"), plan) as writer:
+        own, everyone = time.process_time(), cpu_seconds()
+        play(writer, Venue(jobs=1))
+        own, everyone = time.process_time() - own, cpu_seconds() - everyone
+    print((everyone - own) / own)  # Workers that one parent can feed.
+    return int(games) / own
+
+
+if __name__ == "__main__":
+    print(globals()[sys.argv[1]](*sys.argv[2:]))
