@@ -11,7 +11,8 @@ from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.playing.chunks import Chunk, Order, little_endian, pack_moves
 from commune.core.arena.playing.faults import FaultKind, Foul, OnFault
-from commune.core.arena.playing.players import LocalPlayer, Player
+from commune.core.arena.playing.loader import load_player
+from commune.core.arena.playing.players import Player
 from commune.core.arena.playing.referee import Referee, benching
 from commune.core.arena.playing.scoresheet import Scoresheet
 from commune.core.arena.playing.watch import IMPORT, Watch
@@ -97,17 +98,13 @@ class BlockPlayer:
         self._watch.game(game)
         self._watch.loading(seat, entrant)
         try:
-            self._loaded[entrant] = load_player(self._plan, entrant)
+            self._loaded[entrant] = load_player(self._plan, entrant, self._watch)
         except MemoryError:
             raise
         except BaseException as error:
             self._loaded[entrant] = error
         self._watch.returned()
         return self._loaded[entrant]
-
-
-def load_player(plan: Plan, entrant: int) -> Player:
-    return LocalPlayer(plan.entrants[entrant])
 
 
 def seed_shared_generators(seed: int) -> None:

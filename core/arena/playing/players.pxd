@@ -5,7 +5,7 @@ from commune.core.game.rng cimport seat_random
 
 
 cdef class Player:
-    cdef readonly bint listens
+    cdef readonly bint listens, is_remote
 
     cpdef object sit(self, object variant, int seat, Key key)
 

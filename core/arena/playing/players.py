@@ -14,10 +14,14 @@ _allocate = cython.declare(object, object.__new__)
 
 
 class Player:
-    """An entrant, loaded. `listens` says whether its instances want `hand_ended`."""
+    """An entrant, loaded. `listens` says whether its instances want `hand_ended`.
 
-    def __init__(self, listens: cython.bint) -> None:
+    The instances of one that `is_remote` hold a process, so `leave()` them when the game is over.
+    """
+
+    def __init__(self, listens: cython.bint, is_remote: cython.bint = False) -> None:
         self.listens = listens
+        self.is_remote = is_remote
 
     def sit(self, variant: Any, seat: cython.int, key: Key) -> Any:
         """An object with a method for each of the variant's decisions."""

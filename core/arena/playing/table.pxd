@@ -19,7 +19,7 @@ cdef class Table:
 
     cdef Engine _engine
     cdef long long _game, _calls, _verdict_call
-    cdef list _verdicts, _methods, _listeners
+    cdef list _verdicts, _methods, _listeners, _remote
     cdef int _hands_told
     cdef int[23] _entrants
     cdef readonly int[23] faults

@@ -48,6 +48,7 @@ class Table:
         self._watch = watch
         self._thinking = thinking
         self._until_timed = 0
+        self._remote: list[Any] = []
         if not cython.compiled:
             self._entrants, self.faults = [0] * MOST_SEATS, [0] * MOST_SEATS
 
@@ -83,6 +84,8 @@ class Table:
                 break
         while self._verdicts:  # An unseeded strategy may not come to the same call twice.
             self._serve_verdict()
+        while self._remote:
+            self._remote.pop().leave()
         return None
 
     def _seat(self, seat: cython.int, player: Any, deal: Deal) -> object:
@@ -96,6 +99,8 @@ class Table:
         kind: cython.Py_ssize_t
         try:
             bot = loaded.sit(self._variant, seat, deal.seat_keys[seat])
+            if loaded.is_remote:
+                self._remote.append(bot)
             for kind in range(len(self._method_names)):
                 self._methods[first + kind] = getattr(bot, self._method_names[kind])
             if loaded.listens:
