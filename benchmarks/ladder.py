@@ -1,0 +1,185 @@
+"""Measures the bundled strategies against each other, and marks every target that is missed.
+
+Run `python -m benchmarks.ladder -v poker --seed holdout`. The status is 1 after a miss.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+
+import attrs
+import click
+from tabulate import tabulate
+
+from commune.core import (
+    ACCEPT,
+    CALL,
+    CHALLENGE,
+    InputError,
+    Strategy,
+    discard,
+    load_variant,
+    raise_to,
+    run,
+)
+
+MOST_SECONDS = 0.001  # For shark's average decision.
+
+
+class LeastRaise(Strategy):
+    """Always makes the least raise."""
+
+    def bid(self, view):
+        return CHALLENGE if view.min_bid is None else view.min_bid
+
+    def respond(self, view):
+        return CHALLENGE if view.min_bid is None else ACCEPT
+
+    def draw(self, view):
+        return discard(())
+
+    def claim(self, view):
+        return view.min_bid
+
+    def bet(self, view):
+        return CALL if view.min_raise_to is None else raise_to(view.min_raise_to)
+
+
+class MostRaise(LeastRaise):
+    """Always makes the greatest raise."""
+
+    def bid(self, view):
+        return CHALLENGE if view.min_bid is None else view.legal_bids[-1]
+
+    def claim(self, view):
+        return view.legal_bids[-1]
+
+    def bet(self, view):
+        return CALL if view.max_raise_to is None else raise_to(view.max_raise_to)
+
+
+# `caller` is the bot that always calls, and also the one that always challenges.
+ONE_LINERS = {"caller": "caller", "least": f"{__name__}:LeastRaise", "most": f"{__name__}:MostRaise"}
+
+
+@attrs.frozen
+class Match:
+    """At four seats each side has two, so an even match is 50% there too."""
+
+    upper: str
+    lower: str
+    seats: int = 2
+
+    def __str__(self) -> str:
+        return f"{self.upper} v {self.lower}"
+
+    def target(self, variant: str) -> float:
+        if self != Match("shark", "odds"):
+            return 0.5
+        return 0.75 if "bid" in load_variant(variant).decisions else 0.58
+
+
+RUNGS = [("honest", "random"), ("odds", "honest"), ("shark", "odds")]
+TABLES = {
+    "heads-up": [Match(*rung) for rung in RUNGS],
+    "four-seats": [Match(*rung, seats=4) for rung in RUNGS],
+    "styles": [Match("shark", style) for style in ("bluffer", "rock", "maniac")],
+    "one-liners": [Match(upper, lower) for upper in ("odds", "shark") for lower in ONE_LINERS],
+}
+
+
+@attrs.frozen
+class Cell:
+    """The upper strategy's share of the games, with its 95% interval."""
+
+    share: float
+    low: float
+    high: float
+    games: int
+    is_miss: bool
+
+    def __str__(self) -> str:
+        text = f"{100 * self.share:.0f} ({100 * self.low:.0f}-{100 * self.high:.0f})"
+        return f"**{text} miss**" if self.is_miss else text
+
+
+def share_of(elo_gap: float) -> float:
+    return 1 / (1 + 10 ** (-elo_gap / 400))
+
+
+@attrs.define
+class Ladder:
+    variants: Sequence[str]
+    games: int
+    seed: str
+    jobs: int
+    sources: dict[str, str]
+    shark_seconds: list[float] = attrs.Factory(list)
+
+    def column(self, match: Match) -> dict[str, Cell]:
+        result = run(
+            variants=self.variants,
+            strategies=[
+                f"{name}={self.sources.get(name, name)}" for name in (match.upper, match.lower)
+            ],
+            players=match.seats,
+            games=self.games,
+            seed=self.seed,
+            jobs=self.jobs,
+            score="win",
+            anchor=match.lower,
+            on_fault="abort",
+        )
+        if "shark" in result.seconds_per_decision:
+            self.shark_seconds.append(result.seconds_per_decision["shark"])
+        return {name: _cell(match, name, board) for name, board in result.variants.items()}
+
+
+def _cell(match: Match, variant: str, board) -> Cell:
+    """The interval is the rating's, which allows for games that share their deals."""
+    rows = {row.strategy: row for row in board.leaderboard}
+    upper, anchor = rows[match.upper], rows[match.lower].elo
+    share = upper.win_share * upper.seats_played / board.games
+    low = 0.0 if upper.elo_low is None else share_of(upper.elo_low - anchor)
+    high = 1.0 if upper.elo_high is None else share_of(upper.elo_high - anchor)
+    is_miss = low <= 0.5 or share < match.target(variant)
+    return Cell(share, min(low, share), max(high, share), board.games, is_miss)
+
+
+def show_table(title: str, matches: Sequence[Match], play: Callable[[Match], dict]) -> int:
+    """Prints a row for each variant, and returns the number of misses."""
+    columns = [play(match) for match in matches]
+    rows = [[variant, *(str(column[variant]) for column in columns)] for variant in columns[0]]
+    cells = [cell for column in columns for cell in column.values()]
+    print(f"\n{title}: % of {min(cell.games for cell in cells):,} games won (95% interval)\n")
+    print(tabulate(rows, ["variant", *map(str, matches)], tablefmt="github"), flush=True)
+    return sum(cell.is_miss for cell in cells)
+
+
+@click.command(help=__doc__)
+@click.option("-v", "--variant", "variants", multiple=True, default=["all"], help="As in `run`.")
+@click.option("-n", "--games", default=200, show_default=True, help="For each cell.")
+@click.option("--seed", default="0", help="Keep `holdout` for figures that are to be published.")
+@click.option("-j", "--jobs", default=1, show_default=True)
+@click.option("--table", "tables", multiple=True, type=click.Choice(TABLES), help="Only these.")
+@click.option("--upper", "uppers", multiple=True, help="Only the columns of these strategies.")
+@click.option("--shark", default="shark", help="Another strategy to measure in its place.")
+def main(variants, games, seed, jobs, tables, uppers, shark) -> None:
+    ladder = Ladder(variants, games, seed, jobs, ONE_LINERS | {"shark": shark})
+    misses = 0
+    try:
+        for title in tables or TABLES:
+            matches = [match for match in TABLES[title] if not uppers or match.upper in uppers]
+            misses += show_table(title, matches, ladder.column) if matches else 0
+    except InputError as error:
+        raise click.UsageError(str(error)) from None
+    if ladder.shark_seconds:
+        slowest = max(ladder.shark_seconds)
+        misses += slowest >= MOST_SECONDS
+        verdict = " **miss**" if slowest >= MOST_SECONDS else ""
+        print(f"\nshark: {slowest * 1e6:.0f} microseconds a decision in its slowest column{verdict}")
+    print(f"\nmisses: {misses}")
+    sys.exit(1 if misses else 0)
+
+
+if __name__ == "__main__":
+    main()
