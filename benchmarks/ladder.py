@@ -58,7 +58,11 @@ class MostRaise(LeastRaise):
 
 
 # `caller` is the bot that always calls, and also the one that always challenges.
-ONE_LINERS = {"caller": "caller", "least": f"{__name__}:LeastRaise", "most": f"{__name__}:MostRaise"}
+ONE_LINERS = {
+    "caller": "caller",
+    "least": f"{__name__}:LeastRaise",
+    "most": f"{__name__}:MostRaise",
+}
 
 
 @attrs.frozen
@@ -176,7 +180,9 @@ def main(variants, games, seed, jobs, tables, uppers, shark) -> None:
         slowest = max(ladder.shark_seconds)
         misses += slowest >= MOST_SECONDS
         verdict = " **miss**" if slowest >= MOST_SECONDS else ""
-        print(f"\nshark: {slowest * 1e6:.0f} microseconds a decision in its slowest column{verdict}")
+        print(
+            f"\nshark: {slowest * 1e6:.0f} microseconds a decision in its slowest column{verdict}"
+        )
     print(f"\nmisses: {misses}")
     sys.exit(1 if misses else 0)
 

@@ -137,7 +137,7 @@ class Prospects:
         often = sum(betting)
         if not often:
             return 0.0
-        share = (weighted(betting, rival.matchup.first) + weighted(betting, rival.matchup.second))
+        share = weighted(betting, rival.matchup.first) + weighted(betting, rival.matchup.second)
         share /= 2 * often
         return often * max(stake * (2 * share - 1), -share * pot)
 
