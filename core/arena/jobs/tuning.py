@@ -119,7 +119,9 @@ class Tuning:
         if winner.values == trials[0].values:
             return self._result(trials, trials[0], [], faults)
         # A longer search must not be confirmed on deals that a shorter one has already shown.
-        pair = self._play(f"confirmation of {len(trials)}", [winner, trials[0]], self._confirm_games)
+        pair = self._play(
+            f"confirmation of {len(trials)}", [winner, trials[0]], self._confirm_games
+        )
         return self._result(trials, winner, pair, [*faults, *pair[0].faults, *pair[1].faults])
 
     def _has_faulty_start(self) -> bool:
@@ -131,10 +133,14 @@ class Tuning:
         values = [] if done else [{one.name: self._start.defaults[one.name] for one in self.space}]
         seed = stage_seed(self.plan.seed, f"proposal {len(done)}")
         values += propose(self.space, done, seed, 2 - len(values))
-        pair = [Trial(number=at, values=one, score=None) for at, one in enumerate(values, len(done))]
+        pair = [
+            Trial(number=at, values=one, score=None) for at, one in enumerate(values, len(done))
+        ]
         twins = [next((old for old in done if old.values == new.values), None) for new in pair]
         if all(twins):
-            return [evolve(new, score=old.score) for new, old in zip(pair, twins, strict=True) if old]
+            return [
+                evolve(new, score=old.score) for new, old in zip(pair, twins, strict=True) if old
+            ]
         showings = self._play("search", pair, self.plan.games)
         return [
             evolve(trial, score=showing.score, faults=showing.faults)

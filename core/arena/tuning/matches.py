@@ -55,7 +55,7 @@ def play_pair(
         faults = fault_reports(run, run.games)
         rows = np.vstack(
             [
-                _block_rows(games, games.block[:: games.block_size], _scores(games, plan))
+                _block_rows(games, np.unique(games.block).astype(float), _scores(games, plan))
                 for games in stored_games(run)
             ]
         )
@@ -76,6 +76,8 @@ def gain_of(winner: Showing, start: Showing) -> Estimate:
     differences = [ours - theirs for ours, theirs in zip(winner.blocks, start.blocks, strict=True)]
     freedom = min(map(len, differences)) - 1
     # The 1 is an imagined block that is a whole game off: a few blocks that agree prove nothing.
-    variance = sum((one.var() * len(one) + 1) / max(len(one) - 1, 1) / len(one) for one in differences)
+    variance = sum(
+        (one.var() * len(one) + 1) / max(len(one) - 1, 1) / len(one) for one in differences
+    )
     gain = float(np.mean([one.mean() for one in differences]))
     return estimate(gain, float(variance) / len(differences) ** 2, freedom)
