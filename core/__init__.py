@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from commune.core.bluff.belief import Belief
+from commune.core.bluff.habits import Habits
 from commune.core.bluff.moves import Bid, discard
 from commune.core.bluff.summary import BluffSummary
 from commune.core.bluff.terms import ACCEPT, CHALLENGE
@@ -31,6 +33,7 @@ __all__ = [
     "FOLD",
     "HIGH",
     "LOW",
+    "Belief",
     "BetView",
     "Bid",
     "BidCategory",
@@ -40,6 +43,7 @@ __all__ = [
     "ClaimView",
     "DeclareView",
     "DrawView",
+    "Habits",
     "HandCategory",
     "InputError",
     "JobError",

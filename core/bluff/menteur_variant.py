@@ -1,6 +1,7 @@
 """The rules of Five Card Menteur, where one hand is passed round the table."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
@@ -9,11 +10,12 @@ from attrs import frozen
 from commune.core.bluff.engines import MenteurEngine
 from commune.core.bluff.judge import Judge, MenteurJudge
 from commune.core.bluff.ladders import MenteurLadder, rungs
-from commune.core.bluff.moves import Discard, discard
+from commune.core.bluff.moves import Bid, Discard, discard
+from commune.core.bluff.needs import count_cards
 from commune.core.bluff.terms import Swap, Truth
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import DrawView, MenteurView, RespondView
-from commune.core.cards.card import cards_text, parse_cards
+from commune.core.cards.card import Card, cards_text, parse_cards
 from commune.core.cards.deal import Deal
 from commune.core.game.tally import Tally
 from commune.core.inputs.errors import InputError
@@ -26,7 +28,7 @@ NO_SWAP = ("none", "nothing", "0", "keep", "stand", "pat", "stand pat")
 
 
 @cache
-def _judge(ladder: MenteurLadder, truth: Truth) -> Judge:
+def _judge(ladder: MenteurLadder, truth: Truth) -> MenteurJudge:
     return MenteurJudge(rungs(ladder), truth is Truth.AT_LEAST)
 
 
@@ -70,6 +72,17 @@ class MenteurVariant(BluffVariant):
             raise InputError(
                 f"a hand of {self.name} has five cards, not {known} + {unseen} unseen."
             )
+
+    def raise_odds(
+        self, last_bid: Bid | None, cards: Iterable[Card], dead: Iterable[Card] = ()
+    ) -> float:
+        """The exact chance that some raise is true of `cards`, filled up with none of `dead`."""
+        judge = _judge(self.ladder, self.truth)
+        known = self._packed(cards, 0)
+        gone = self._packed(dead, known)
+        require_between("the number of cards", count_cards(known), 0, HAND_SIZE)
+        require_between("the number of dead cards", count_cards(gone), 0, 54 - HAND_SIZE)
+        return judge.reach_odds(self._lowest_raise(last_bid), known, gone)
 
     def start(self, seats: int, deal: Deal, tally: Tally) -> MenteurEngine:
         return MenteurEngine(self, seats, deal, tally)

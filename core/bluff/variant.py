@@ -1,7 +1,9 @@
 """What the rule sets of all bluffing games share."""
 
 from abc import abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from attrs import frozen
@@ -86,6 +88,22 @@ class BluffVariant(Variant):
         require_between("unseen", unseen, 0, count_cards(judge.deck ^ known ^ gone))
         self.check_unseen(count_cards(known), unseen)
         return judge.odds(judge.checked(bid), known, unseen, gone)
+
+    def likeliest_raises(
+        self, last_bid: Bid | None, cards: Iterable[Card], unseen: int, count: int = 1
+    ) -> list[Bid]:
+        """What `view.likeliest_raises(count)` would give a seat that held those cards."""
+        judge = self.judge
+        known = self._packed(cards, 0)
+        require_between("unseen", unseen, 0, count_cards(judge.deck ^ known))
+        self.check_unseen(count_cards(known), unseen)
+        count = max(0, min(count, len(judge.bids)))
+        return judge.likeliest(self._lowest_raise(last_bid), known, unseen, count)
+
+    def _lowest_raise(self, last_bid: Bid | None) -> int:
+        if last_bid is None:
+            return 0
+        return bisect_right(self.bids, self.judge.checked(last_bid).level, key=attrgetter("level"))
 
     def best_held(self, cards: Iterable[Card]) -> Bid | None:
         """The highest bid that exactly those cards make true."""

@@ -16,18 +16,24 @@ from commune.core import (
 
 
 class MenteurOdds(Strategy):
-    # It challenges a claim when fewer than this share of fresh hands would beat it.
-    rarity: Annotated[float, Range(0, 1)] = 0.1
+    # It challenges a first claim when its likeliest raise is true of fewer fresh hands than this.
+    rarity: Annotated[float, Range(0, 0.2)] = 0.1
+    # Each draw since the deal multiplies that bar by this: hands improve, but claims outrun them.
+    drift: Annotated[float, Range(0.2, 5)] = 1.0
+    # What each card swapped is worth, beside the chance that the swap gives a true raise.
+    greed: Annotated[float, Range(-0.2, 0.2)] = 0.0
 
     def respond(self, view: RespondView) -> object:
         raises = view.likeliest_raises()
-        return ACCEPT if raises and view.odds(raises[0]) >= self.rarity else CHALLENGE
+        draws = min(len(view.history) // 3, 20)  # A turn is three moves: accept, swap and claim.
+        bar = self.rarity * self.drift**draws
+        return ACCEPT if raises and view.odds(raises[0]) >= bar else CHALLENGE
 
     def draw(self, view: DrawView) -> object:
         ranks = Counter(card.rank for card in view.hand)
         singles = [card for card in view.hand if ranks[card.rank] == 1 and not card.is_joker]
         swaps = [singles[:count] for count in range(min(len(singles), 4) + 1)]
-        return discard(max(swaps, key=view.raise_odds))
+        return discard(max(swaps, key=lambda swap: view.raise_odds(swap) + self.greed * len(swap)))
 
     def claim(self, view: ClaimView) -> object:
         return view.likeliest_raises()[0]

@@ -4,16 +4,24 @@ from typing import Annotated
 
 from commune.core import CHALLENGE, BidView, Range, Strategy
 
+TIES = 16  # How many raises it looks through for ones as likely as the likeliest.
+
 
 class PoolOdds(Strategy):
     # Added to the chance that the last bid is false, since a challenge ends the risk at once.
     doubt: Annotated[float, Range(-1, 1)] = 0.0
+    # The share of that chance that it writes off, since people tend to bid what they hold.
+    trust: Annotated[float, Range(0, 1)] = 0.0
+    # Whether it takes the highest of several equally likely raises, or the lowest.
+    jump: bool = False
 
     def bid(self, view: BidView) -> object:
-        raises = view.likeliest_raises()
+        raises = view.likeliest_raises(TIES if self.jump else 1)
         if not raises:
             return CHALLENGE
-        last = view.last_bid
-        if last is not None and 1 - view.odds(last) + self.doubt > view.odds(raises[0]):
-            return CHALLENGE
-        return raises[0]
+        safety = view.odds(raises[0])
+        if view.last_bid is not None:
+            false = (1 - view.odds(view.last_bid)) * (1 - self.trust)
+            if false + self.doubt > safety:
+                return CHALLENGE
+        return max(bid for bid in raises if view.odds(bid) == safety)

@@ -1,0 +1,78 @@
+"""Weighs a challenge against the best raise, in deals that fit what everyone has bid."""
+
+from collections import defaultdict
+from typing import Annotated, Any
+
+from commune.core import CHALLENGE, Belief, Bid, BidView, Range, Strategy
+from commune.strategies.shark.pool.profile import Profile
+from commune.strategies.shark.stakes import gain_from
+
+SAMPLES = 96
+SHORTLIST = 6
+
+
+class PoolShark(Strategy):
+    """A move's value is 0 if it costs a life, and about 1 if it costs someone else one."""
+
+    # Heads-up, the chance of winning the hand after each kind of raise by the next seat.
+    after_overbid: Annotated[float, Range(0, 1)] = 0.75
+    after_raise: Annotated[float, Range(0, 1)] = 0.5
+    after_top: Annotated[float, Range(0, 1)] = 0.15
+    # Each further seat leaves this share of the risk that the bidding comes round again.
+    comeback: Annotated[float, Range(0, 1)] = 0.5
+    # The most value that it gives up to be unpredictable.
+    mixing: Annotated[float, Range(0, 0.5)] = 0.04
+    # How often it also considers a raise that ignores its cards, and so misleads.
+    feints: Annotated[float, Range(0, 1)] = 0.3
+    # Added to the value of a challenge.
+    nerve: Annotated[float, Range(-0.3, 0.3)] = 0.0
+
+    def __init__(self, **parameters: Any) -> None:
+        super().__init__(**parameters)
+        self._profiles: defaultdict[int, Profile] = defaultdict(Profile)
+        self._hands_studied = 0
+
+    def bid(self, view: BidView) -> object:
+        if view.min_bid is None:
+            return CHALLENGE
+        self._study(view)
+        lives = view.lives
+        habits = [self._profiles[seat].habits for seat in range(len(lives))]
+        belief = Belief(view, habits, self.rng, SAMPLES)
+        worths = self._worths(lives, view.seat, view.next_seat)
+        values: dict[object, float] = {}
+        for bid, bonus in sorted(self._candidates(view, belief).items()):
+            outcomes = zip(belief.forecast(bid), worths, strict=True)
+            values[bid] = bonus + sum([chance * worth for chance, worth in outcomes])
+        if view.last_bidder is not None:
+            gain = gain_from(lives, view.seat, view.last_bidder)
+            values[CHALLENGE] = (1 - belief.odds(view.last_bid)) * gain + self.nerve
+        return max(values, key=lambda move: values[move] + self.mixing * self.rng.random())
+
+    def _candidates(self, view: BidView, belief: Belief) -> dict[Bid, float]:
+        """The raises worth a forecast, each with what it is worth as a disguise."""
+        bids = dict.fromkeys([*belief.likeliest_raises(SHORTLIST), *view.likeliest_raises()], 0.0)
+        if self.rng.random() < self.feints:
+            pretended = self.rng.sample(view.unseen_cards, len(view.hand))
+            feint = view.rules.likeliest_raises(view.last_bid, pretended, view.unseen)[0]
+            bids[feint] = self.mixing
+        return bids
+
+    def _worths(self, lives: tuple[int, ...], seat: int, next_seat: int) -> list[float]:
+        """The value of each outcome of a forecast."""
+        exposure = self.comeback ** (len(lives) - lives.count(0) - 2)
+        raised = (self.after_overbid, self.after_raise, self.after_top)
+        return [gain_from(lives, seat, next_seat), 0, *[1 - (1 - won) * exposure for won in raised]]
+
+    def _study(self, view: BidView) -> None:
+        """Goes over the others' moves in the hands that have ended since its last turn."""
+        if self._hands_studied == view.hand_number:
+            return
+        for hand in view.earlier_hands[self._hands_studied :]:
+            pool, last = sum(map(len, hand.shown)), None
+            for seat, move in hand.history:
+                cards = hand.shown[seat]
+                if cards and seat != view.seat:
+                    self._profiles[seat].watch(view.rules, cards, pool - len(cards), last, move)
+                last = move if isinstance(move, Bid) else None
+        self._hands_studied = view.hand_number
