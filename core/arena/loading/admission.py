@@ -1,25 +1,22 @@
 """Turns entries into entrants, trying each import in a child process first."""
 
-import inspect
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from attrs import evolve
 
-from commune.core.arena.loading import classes
 from commune.core.arena.loading.entrants import Entrant, with_labels
 from commune.core.arena.loading.entries import Entry, Kind, Source
+from commune.core.arena.loading.examination import examine, require_importable
 from commune.core.arena.loading.names import proper_name
 from commune.core.arena.loading.revisions import commit_of
-from commune.core.arena.playing.faults import own_traceback
 from commune.core.arena.playing.watch import Watch
 from commune.core.arena.pool.limits import Limits
 from commune.core.arena.pool.worker import Death, Worker
-from commune.core.game.strategy import Strategy, checked_parameters, parameters_of
 from commune.core.inputs.errors import InputError, located, unknown
-from commune.core.inputs.records import plain
 from commune.core.variants import decision_names
 
 MOST_STRATEGIES = 2000
@@ -27,18 +24,25 @@ MOST_FILES = 20_000
 NOT_ENTRANTS = ("test_*.py", "*_test.py", "conftest.py", "setup.py", ".*")
 NOT_SEARCHED = ("__pycache__", "__MACOSX", "node_modules", "site-packages")
 
+Examine = Callable[[Entry], list[Entrant]]
 
-def admit(entries: Sequence[Entry], limits: Limits, *, strict: bool = False) -> list[Entrant]:
-    """The entrants, in the order given. In a folder, one that fails to load carries its error."""
+
+def admit(
+    entries: Sequence[Entry], limits: Limits, *, strict: bool = False, isolate: bool = False
+) -> list[Entrant]:
+    """The entrants, in the order given. In a folder, one that fails to load carries its error.
+
+    With `isolate`, no import runs in a process that has seen the seed or another entry.
+    """
     entrants: list[Entrant] = []
     _check_count(len(entries))
-    with Worker(limits) as worker:
+    with _examiner(limits, isolate) as examiner:
         for entry in entries:
             if entry.source.kind is Kind.FOLDER:
                 with located(entry.text):
-                    entrants += _admit_folder(entry, worker, strict)
+                    entrants += _admit_folder(entry, examiner, strict)
             else:
-                entrants.append(_admit_one(entry, worker))
+                entrants.append(_admit_one(entry, examiner))
             _check_count(len(entrants))
     return with_labels(entrants)
 
@@ -48,7 +52,7 @@ def _check_count(strategies: int) -> None:
         raise InputError(f"a run takes at most {MOST_STRATEGIES:,} strategies.")
 
 
-def _admit_one(entry: Entry, worker: Worker) -> Entrant:
+def _admit_one(entry: Entry, examiner: Examine) -> Entrant:
     source = entry.source
     if source.kind is Kind.NAME:
         source = evolve(source, location=_proper_name(source.location))
@@ -57,7 +61,7 @@ def _admit_one(entry: Entry, worker: Worker) -> Entrant:
             source = evolve(source, revision=commit_of(Path(source.location), source.revision))
         elif source.kind is Kind.FILE:
             _check_exists(Path(source.location))
-        found = _examine(evolve(entry, source=source), worker)
+        found = examiner(evolve(entry, source=source))
         if not found:
             raise InputError(
                 "holds no strategy: a subclass of commune.core.Strategy that defines one of "
@@ -83,13 +87,13 @@ def _check_exists(path: Path) -> None:
         raise unknown("file", path.name, [file.name for file in path.parent.glob("*.py")])
 
 
-def _admit_folder(entry: Entry, worker: Worker, strict: bool) -> list[Entrant]:
+def _admit_folder(entry: Entry, examiner: Examine, strict: bool) -> list[Entrant]:
     entrants: list[Entrant] = []
     folder = Path(entry.source.location)
     for path in list(_python_files(folder)):
         source = Source(kind=Kind.FILE, location=str(path))
         try:
-            entrants += _examine(evolve(entry, source=source), worker)
+            entrants += examiner(evolve(entry, source=source))
         except InputError as error:
             if strict:
                 raise InputError(f"{path.relative_to(folder)}: {error}") from None
@@ -107,7 +111,7 @@ def _python_files(folder: Path) -> Iterator[Path]:
         raise InputError("there is no such folder.")
     seen = 0
     for parent, subfolders, names in os.walk(folder):
-        subfolders[:] = sorted(name for name in subfolders if _is_searched(Path(parent, name)))
+        subfolders[:] = sorted(name for name in subfolders if is_searched(Path(parent, name)))
         seen += len(names) + 1
         if seen > MOST_FILES:
             raise InputError(f"a folder of strategies may hold at most {MOST_FILES:,} files.")
@@ -116,53 +120,49 @@ def _python_files(folder: Path) -> Iterator[Path]:
                 yield path
 
 
-def _is_searched(folder: Path) -> bool:
+def is_searched(folder: Path) -> bool:
     hidden = folder.name.startswith(".") or folder.name in NOT_SEARCHED
     return not hidden and not (folder / "pyvenv.cfg").exists()
 
 
-def _examine(entry: Entry, worker: Worker) -> list[Entrant]:
-    outcome = worker.call(partial(_examine_here, entry))
-    if isinstance(outcome, Death):
-        raise InputError(f"could not be imported: {outcome.message}\n{outcome.stack}".rstrip())
-    if isinstance(outcome, str):
-        raise InputError(outcome)
-    return outcome
+@contextmanager
+def _examiner(limits: Limits, isolate: bool) -> Iterator[Examine]:
+    def examine_in_worker(entry: Entry) -> list[Entrant]:
+        if isolate:
+            require_importable(entry.source, "isolate")
+        outcome = worker.call(partial(_examine_here, entry, limits, isolate))
+        if isinstance(outcome, Death):
+            raise InputError(f"could not be imported: {outcome.message}\n{outcome.stack}".rstrip())
+        if isinstance(outcome, str):
+            raise InputError(outcome)
+        return outcome
+
+    with Worker(limits) as worker:
+        yield examine_in_worker
 
 
-def _examine_here(entry: Entry, watch: Watch) -> list[Entrant] | str:
+def _examine_here(entry: Entry, limits: Limits, isolate: bool, watch: Watch) -> list[Entrant] | str:
     watch.loading(0, 0)
-    try:
-        found = classes.strategies_in(entry.source)
-        return [_describe(entry, name, strategy) for name, strategy in found.items()]
-    except InputError as error:
-        return str(error)
-    except BaseException as error:
-        return f"could not be imported:\n{own_traceback(error)}"
+    if entry.source.kind is not Kind.EXEC and not isolate:
+        return examine(entry)
+
+    from commune.core.arena.remote import examination, peer  # Most runs never need these.
+
+    if entry.source.kind is Kind.EXEC:
+        return examination.examine_program(entry, peer.Clock(limits, watch), isolate=isolate)
+    return examination.examine_isolated(entry, peer.Clock(limits, watch))
 
 
-def _describe(entry: Entry, class_name: str, strategy: type[Strategy]) -> Entrant:
-    declared = parameters_of(strategy).values()
-    return Entrant(
-        label="",
-        source=evolve(entry.source, class_name=class_name),
-        parameters=plain(checked_parameters(strategy, entry.parameters)),
-        defaults={one.name: plain(one.default) for one in declared},
-        ranges={one.name: (one.range.low, one.range.high) for one in declared if one.range},
-        decisions=classes.decisions_of(strategy),
-        about=inspect.cleandoc(strategy.__doc__ or "").partition("\n")[0],
-        source_hash=classes.source_hash(classes.source_files(entry.source, strategy)),
-    )
-
-
-def readmit(entrants: Sequence[Entrant], limits: Limits) -> None:
+def readmit(entrants: Sequence[Entrant], limits: Limits, *, isolate: bool = False) -> None:
     """Checks that a stored run's entrants still load, from the code that they had then."""
     changed = []
-    with Worker(limits) as worker:
+    with _examiner(limits, isolate) as examiner:
         for entrant in entrants:
             if entrant.error is None:
                 entry = Entry(source=entrant.source, text=entrant.label)
-                if _admit_one(entry, worker).source_hash != entrant.source_hash:
+                if entrant.source.kind is Kind.EXEC:  # It may not start without them.
+                    entry = evolve(entry, parameters=entrant.parameters)
+                if _admit_one(entry, examiner).source_hash != entrant.source_hash:
                     changed.append(f"{entrant.label} ({entrant.source.location})")
     if changed:
         raise InputError(

@@ -6,9 +6,11 @@ import cython
 
 from commune.core.arena.loading.classes import load_class
 from commune.core.arena.loading.entrants import Entrant
+from commune.core.arena.loading.entries import Kind
 from commune.core.cards.stream import Key
 from commune.core.game.rng import seat_random
 from commune.core.game.strategy import Strategy, checked_parameters
+from commune.core.inputs.errors import InputError
 
 _allocate = cython.declare(object, object.__new__)
 
@@ -32,6 +34,8 @@ class LocalPlayer(Player):
     """A strategy that runs in this process."""
 
     def __init__(self, entrant: Entrant) -> None:
+        if entrant.source.kind is Kind.EXEC:
+            raise InputError(f"{entrant.label} is a program, and this needs a Python strategy.")
         strategy = load_class(entrant.source)
         super().__init__(strategy.hand_ended is not Strategy.hand_ended)
         self._strategy = strategy
