@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import frozen
 
+from commune.core.arena.cluster.address import check_address
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.playing.chunks import Chunk
 from commune.core.arena.pool.dispatch import Dispatcher
@@ -36,9 +37,16 @@ class Venue:
     def __attrs_post_init__(self) -> None:
         if self.jobs is not None:
             require_between("jobs", self.jobs, 1, MOST_JOBS)
+        if self.cluster is not None:
+            check_address(self.cluster)
 
     def open_pool(self, plan: Plan) -> Pool:
-        return LocalPool(plan, self.jobs or default_jobs())
+        if self.cluster is None:
+            return LocalPool(plan, self.jobs or default_jobs())
+
+        from commune.core.arena.cluster.pool import ClusterPool  # Most runs never need it.
+
+        return ClusterPool(plan, self.cluster)
 
 
 def play(
