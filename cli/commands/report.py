@@ -1,4 +1,4 @@
-"""Show a stored run again."""
+"""Show a stored run again, or write it as a web page."""
 
 from pathlib import Path
 
@@ -6,26 +6,58 @@ import click
 from attrs import evolve
 
 from commune.cli import options
-from commune.cli.output import Format, format_option
+from commune.cli.html.page import html_page
+from commune.cli.output import Format, format_option, new_file, notice
 from commune.cli.reports.tournament import show_result
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.storage.reader import open_run
 
+PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="commune">'
+
 
 @click.command()
 @options.run_argument
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the run as one web page that works offline.",
+)
+@click.option("--force", is_flag=True, help="Replace the --html file even if it is no report.")
 @options.score_option
 @options.anchor_option
 @options.full_option
 @format_option
-def command(path: Path, score: str | None, anchor: str | None, full: bool, form: Format) -> None:
+def command(
+    path: Path,
+    page: Path | None,
+    force: bool,
+    score: str | None,
+    anchor: str | None,
+    full: bool,
+    form: Format,
+) -> None:
     """Show a run, by default the latest. It needs none of the strategies' code.
 
     \b
     Example:
-      commune report --full
+      commune report --html report.html
       commune report overnight.db --score win --format csv
     """
     with open_run(path) as run:
         run.plan = evolve(run.plan, score=score or run.plan.score, anchor=anchor or run.plan.anchor)
-        show_result(summarise(run), path, form, full=full)
+        result = summarise(run)
+        if page is not None:
+            with new_file(page, force=force or _is_replaceable(page)) as file:
+                file.write(html_page(run, result))
+        show_result(result, path, form, full=full)
+    if page is not None:
+        notice(f"Wrote {page}.")
+
+
+def _is_replaceable(page: Path) -> bool:
+    """An earlier report can be made again from its run, and an empty file holds nothing."""
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        return file.read(len(PAGE_OPENING)) in (PAGE_OPENING, b"")

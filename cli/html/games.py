@@ -1,0 +1,91 @@
+"""Turns a stored game into the frames that the page steps through."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from attrs import evolve
+
+from commune.cli.reports.moves import spoken
+from commune.core.arena.results.notable import Notable
+from commune.core.arena.results.playback import Playback, Step
+from commune.core.game.views import Scene, SeatScene, Summary
+from commune.core.poker.summary import PokerSummary
+
+MOST_MOVES = 1000  # Of a longer game only the end is shown, to keep the page small.
+
+
+def game_data(notable: Notable) -> dict[str, Any]:
+    playback = notable.playback
+    reel = _Reel(playback)
+    return {
+        "number": playback.game,
+        "reason": notable.reason,
+        "variant": playback.setting.name,
+        "labels": playback.labels,
+        "skipped": reel.skipped,
+        "frames": reel.frames,
+        "parts": list(reel.parts),
+    }
+
+
+class _Reel:
+    """A frame is the table as a move is made, or as a hand ends.
+
+    Most of a table stays the same from move to move, so frames point into a list of parts.
+    """
+
+    def __init__(self, playback: Playback) -> None:
+        self.frames: list[dict[str, Any]] = []
+        self.parts: dict[Hashable, int] = {}
+        self.skipped = max(0, len(playback.moves) - MOST_MOVES)
+        self._playback, self._hand = playback, 0
+        self._scene = playback.engine.scene()
+        number = 0
+        for event in playback.events():
+            number = event.number if isinstance(event, Step) else number
+            if number > self.skipped or not self.skipped:
+                self._step(event) if isinstance(event, Step) else self._ending(event)
+            self._hand += not isinstance(event, Step)
+        self._places()
+
+    def _step(self, step: Step) -> None:
+        engine = self._playback.engine
+        self._scene = engine.scene()
+        text = step.text if step.decision is None else spoken(step.text, engine.view())
+        faults = "; ".join(fault.message for fault in step.faults)
+        self._add(self._scene, text, seat=step.seat, fault=faults)
+
+    def _ending(self, summary: Summary) -> None:
+        scene = self._scene
+        if isinstance(summary, PokerSummary):
+            scene = _settled(scene, summary)
+        self._add(scene, str(summary))
+
+    def _places(self) -> None:
+        playback, engine = self._playback, self._playback.engine
+        lines = []
+        for seat in sorted(range(engine.seats), key=engine.place):
+            chips = f", {engine.chips(seat):+,} chips" if playback.setting.variant.chip_unit else ""
+            lines.append(f"{engine.place(seat)}. {playback.labels[seat]} (seat {seat}){chips}")
+        self._hand = max(0, self._hand - 1)
+        self._add(engine.scene(), "\n".join(["Final places", *lines]))
+
+    def _add(self, scene: Scene, text: str, **move: Any) -> None:
+        table = (scene.centre, scene.row_names, scene.status)
+        parts = [table, *((seat.cards, seat.status) for seat in scene.seats)]
+        places = [self.parts.setdefault(part, len(self.parts)) for part in parts]
+        known = {key: value for key, value in move.items() if value != ""}
+        self.frames.append({"hand": self._hand, "parts": places, "text": text, **known})
+
+
+def _settled(scene: Scene, summary: PokerSummary) -> Scene:
+    """The engine has dealt again by now, and an all-in turns cards that no move saw."""
+    seats = []
+    for seat, start, net, shown in zip(
+        scene.seats, summary.starting_stacks, summary.net, summary.shown, strict=True
+    ):
+        status = f"stack {start + net} ({net:+})" if start else "out"
+        cards = tuple(map(str, shown)) or (() if summary.showdown or net < 0 else seat.cards)
+        seats.append(SeatScene(cards=cards, status=status))
+    centre = tuple(map(tuple, summary.rules.table_rows(summary.board)))
+    return evolve(scene, seats=tuple(seats), centre=centre, status=f"pot {summary.pot}")

@@ -1,0 +1,96 @@
+"""Gathers what the page shows, and fills in its templates."""
+
+import base64
+import hashlib
+from functools import partial
+from importlib import resources
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from commune.cli.html.charts import Axis, HeatMap, heat_map, settling_plot
+from commune.cli.html.games import game_data
+from commune.cli.html.statistics import bar_charts, figures
+from commune.cli.output import percent
+from commune.cli.reports.sweep import sweep_parts
+from commune.cli.reports.tournament import duration
+from commune.cli.tables import column_names
+from commune.core.arena.results.columns import stored_finishes
+from commune.core.arena.results.notable import notable_games
+from commune.core.arena.results.recipe import recipe_for, starters
+from commune.core.arena.results.records import Board, Result
+from commune.core.arena.results.summary import rating_options
+from commune.core.arena.storage.reader import StoredRun
+from commune.core.inputs.errors import missing_extra
+from commune.core.ratings.refits import history
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def html_page(run: StoredRun, result: Result) -> str:
+    template = _templates().get_template("report.html")
+    plan = run.plan
+    refits = history(partial(stored_finishes, run), **rating_options(plan))
+    script = _asset("report.js")
+    return template.render(
+        run=run,
+        result=result,
+        style=_asset("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        sweep=list(sweep_parts(result.sweep, full=False)) if result.sweep else [],
+        head_to_head=_head_to_head(result),
+        by_variant=_by_variant(result),
+        settling=settling_plot(refits, plan.labels),
+        games=[game_data(notable) for notable in notable_games(run, result)],
+        recipe=recipe_for(plan),
+        starters=starters(plan),
+    )
+
+
+def _templates() -> "Environment":
+    try:
+        import jinja2
+    except ImportError:
+        raise missing_extra("--html", "report") from None
+    templates = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_asset),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.filters.update(percent=percent, duration=duration, number="{:,.10g}".format)
+    templates.globals.update(
+        axis=Axis.spanning, figures=figures, bar_charts=bar_charts, column_names=column_names
+    )
+    return templates
+
+
+def _asset(name: str) -> str:
+    return (resources.files("commune.cli") / "templates" / name).read_text(encoding="utf-8")
+
+
+def _head_to_head(board: Board) -> HeatMap | None:
+    shares = {
+        label: {other: 100 * share for other, share in row.items()}
+        for label, row in board.head_to_head.items()
+        if row
+    }
+    return heat_map(shares, list(shares), dict.fromkeys(shares, 50)) if shares else None
+
+
+def _by_variant(result: Result) -> HeatMap | None:
+    """None where it would only repeat the leaderboard."""
+    elos: dict[str, dict[str, float]] = {row.strategy: {} for row in result.leaderboard}
+    means = {}
+    for name, variant in result.variants.items():
+        rated = {row.strategy: row.elo for row in variant.leaderboard if row.elo is not None}
+        for label, elo in rated.items():
+            elos[label][name] = elo
+        if rated:
+            means[name] = fmean(rated.values())
+    if len(result.variants) < 2 or not means:
+        return None
+    return heat_map({label: row for label, row in elos.items() if row}, list(means), means)

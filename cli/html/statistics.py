@@ -1,0 +1,58 @@
+"""A variant's statistics as headline figures and bar charts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from commune.cli.reports.statistics import ROW_NAMES, is_share, value_text, words
+from commune.core.arena.results.records import VariantResult
+
+
+@frozen(kw_only=True)
+class Bar:
+    text: str
+    length: float  # In per cent of the longest in its column.
+
+
+@frozen(kw_only=True)
+class BarChart:
+    heading: str
+    columns: list[str]
+    rows: dict[str, list[Bar | None]]
+
+
+def figures(variant: VariantResult) -> dict[str, str]:
+    single = {key: value for key, value in variant.stats.items() if not isinstance(value, Mapping)}
+    return {words(name): value_text(name, value) or "-" for name, value in single.items()}
+
+
+def bar_charts(variant: VariantResult) -> list[BarChart]:
+    tables = {key: value for key, value in variant.stats.items() if isinstance(value, Mapping)}
+    charts = [_chart(name, table) for name, table in tables.items()]
+    return [chart for chart in charts if chart.rows]
+
+
+def _chart(name: str, table: Mapping[str, Any]) -> BarChart:
+    rows = {
+        key if name == "strategies" else words(key): (
+            cells if isinstance(cells, Mapping) else {"share": cells}
+        )
+        for key, cells in table.items()
+        if cells
+    }
+    columns = list(dict.fromkeys(column for cells in rows.values() for column in cells))
+    longest = {one: max(cells.get(one) or 0 for cells in rows.values()) for one in columns}
+
+    def bar(column: str, value: float | None) -> Bar | None:
+        if value is None:
+            return None
+        # A rate is drawn against 100%. A share of one whole would then be too short to see.
+        whole = 1 if is_share(column) and "share" not in column else longest[column] or 1
+        return Bar(text=value_text(column, value) or "", length=round(100 * value / whole, 1))
+
+    return BarChart(
+        heading=ROW_NAMES.get(name, words(name)),
+        columns=[words(column) for column in columns],
+        rows={key: [bar(one, cells.get(one)) for one in columns] for key, cells in rows.items()},
+    )
