@@ -19,12 +19,14 @@ class Axis:
     ticks: tuple[float, ...]
 
     @classmethod
-    def spanning(cls, values: Iterable[float | None], steps: int = 6) -> "Axis":
+    def spanning(cls, values: Iterable[float | None], steps: int = 7) -> "Axis":
         known = [value for value in values if value is not None and math.isfinite(value)] or [0]
         low, high = min(known), max(known)
         low, high = (low, high) if high - low > 1e-6 else (low - 1, high + 1)
         power = 10 ** math.floor(math.log10((high - low) / steps))
-        step = next(power * size for size in (1, 2, 5, 10, 20) if power * size * steps >= high - low)
+        step = next(
+            power * size for size in (1, 2, 5, 10, 20) if power * size * steps >= high - low
+        )
         first, last = math.floor(low / step), math.ceil(high / step)
         return cls(tuple(round(index * step, 9) for index in range(first, last + 1)))
 
@@ -36,7 +38,7 @@ class Axis:
 @frozen(kw_only=True)
 class Cell:
     text: str
-    lean: float  # From -1, the worst on the map, to 1, the best.
+    lean: float  # From -1 for the deepest shade below the middle, to 1 for that above.
 
 
 @frozen(kw_only=True)
@@ -46,19 +48,18 @@ class HeatMap:
 
 
 def heat_map(
-    values: Mapping[str, Mapping[str, float]], columns: Sequence[str], middle: Mapping[str, float]
+    values: Mapping[str, Mapping[str, float]], middle: Mapping[str, float], reach: float
 ) -> HeatMap:
-    """Shades each value by its distance from its column's `middle`."""
-    gaps = [abs(row[name] - middle[name]) for row in values.values() for name in row]
-    reach = max(gaps, default=0) or 1
+    """`middle` has each column's neutral value. The shade is deepest `reach` away from it."""
 
     def cell(row: Mapping[str, float], name: str) -> Cell | None:
         if name not in row:
             return None
-        return Cell(text=f"{row[name]:.0f}", lean=(row[name] - middle[name]) / reach)
+        lean = (row[name] - middle[name]) / reach
+        return Cell(text=f"{row[name]:.0f}", lean=max(-1, min(1, lean)))
 
-    rows = {label: [cell(row, name) for name in columns] for label, row in values.items()}
-    return HeatMap(columns=list(columns), rows=rows)
+    rows = {label: [cell(row, name) for name in middle] for label, row in values.items()}
+    return HeatMap(columns=list(middle), rows=rows)
 
 
 @frozen(kw_only=True)

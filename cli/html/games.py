@@ -11,7 +11,7 @@ from commune.core.arena.results.playback import Playback, Step
 from commune.core.game.views import Scene, SeatScene, Summary
 from commune.core.poker.summary import PokerSummary
 
-MOST_MOVES = 1000  # Of a longer game only the end is shown, to keep the page small.
+MOST_MOVES = 1500  # Of a longer game only the last hands are shown, to keep the page small.
 
 
 def game_data(notable: Notable) -> dict[str, Any]:
@@ -22,7 +22,6 @@ def game_data(notable: Notable) -> dict[str, Any]:
         "reason": notable.reason,
         "variant": playback.setting.name,
         "labels": playback.labels,
-        "skipped": reel.skipped,
         "frames": reel.frames,
         "parts": list(reel.parts),
     }
@@ -37,15 +36,19 @@ class _Reel:
     def __init__(self, playback: Playback) -> None:
         self.frames: list[dict[str, Any]] = []
         self.parts: dict[Hashable, int] = {}
-        self.skipped = max(0, len(playback.moves) - MOST_MOVES)
         self._playback, self._hand = playback, 0
         self._scene = playback.engine.scene()
-        number = 0
+        moves_left = len(playback.moves)
+        is_shown = moves_left <= MOST_MOVES
         for event in playback.events():
-            number = event.number if isinstance(event, Step) else number
-            if number > self.skipped or not self.skipped:
-                self._step(event) if isinstance(event, Step) else self._ending(event)
-            self._hand += not isinstance(event, Step)
+            if isinstance(event, Step):
+                moves_left -= 1
+                if is_shown:
+                    self._step(event)
+            else:
+                if is_shown:
+                    self._ending(event)
+                self._hand, is_shown = self._hand + 1, moves_left <= MOST_MOVES
         self._places()
 
     def _step(self, step: Step) -> None:

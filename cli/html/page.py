@@ -26,6 +26,10 @@ from commune.core.ratings.refits import history
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+# Fixed, so that a small difference looks small on every page.
+FULL_SHADE_SHARE = 40
+FULL_SHADE_ELO = 400
+
 
 def html_page(run: StoredRun, result: Result) -> str:
     template = _templates().get_template("report.html")
@@ -78,7 +82,7 @@ def _head_to_head(board: Board) -> HeatMap | None:
         for label, row in board.head_to_head.items()
         if row
     }
-    return heat_map(shares, list(shares), dict.fromkeys(shares, 50)) if shares else None
+    return heat_map(shares, dict.fromkeys(shares, 50), FULL_SHADE_SHARE) if shares else None
 
 
 def _by_variant(result: Result) -> HeatMap | None:
@@ -93,4 +97,4 @@ def _by_variant(result: Result) -> HeatMap | None:
             means[name] = fmean(rated.values())
     if len(result.variants) < 2 or not means:
         return None
-    return heat_map({label: row for label, row in elos.items() if row}, list(means), means)
+    return heat_map({label: row for label, row in elos.items() if row}, means, FULL_SHADE_ELO)

@@ -12,7 +12,7 @@ from commune.core.arena.results.records import VariantResult
 @frozen(kw_only=True)
 class Bar:
     text: str
-    length: float  # In per cent of the longest in its column.
+    length: float  # In per cent of the whole for a share, else of the longest in its column.
 
 
 @frozen(kw_only=True)
@@ -28,7 +28,11 @@ def figures(variant: VariantResult) -> dict[str, str]:
 
 
 def bar_charts(variant: VariantResult) -> list[BarChart]:
-    tables = {key: value for key, value in variant.stats.items() if isinstance(value, Mapping)}
+    tables: dict[str, Mapping[str, Any]] = {
+        key: value for key, value in variant.stats.items() if isinstance(value, Mapping)
+    }
+    order = [row.strategy for row in variant.leaderboard]
+    tables["strategies"] = {label: tables["strategies"].get(label) for label in order}
     charts = [_chart(name, table) for name, table in tables.items()]
     return [chart for chart in charts if chart.rows]
 
@@ -47,8 +51,7 @@ def _chart(name: str, table: Mapping[str, Any]) -> BarChart:
     def bar(column: str, value: float | None) -> Bar | None:
         if value is None:
             return None
-        # A rate is drawn against 100%. A share of one whole would then be too short to see.
-        whole = 1 if is_share(column) and "share" not in column else longest[column] or 1
+        whole = 1 if is_share(column) else longest[column] or 1
         return Bar(text=value_text(column, value) or "", length=round(100 * value / whole, 1))
 
     return BarChart(

@@ -66,9 +66,9 @@ function show(wanted) {
   position = Math.max(0, Math.min(game.frames.length - 1, wanted));
   const frame = game.frames[position];
   const start = startOfHand(frame.hand);
-  const isCut = game.skipped > 0 && start === 0;
+  const isCut = frame.hand > 0 && start === 0;
   drawTable(frame);
-  byId("hand").textContent = `Hand ${frame.hand}${isCut ? `, after ${game.skipped} moves not shown` : ""}`;
+  byId("hand").textContent = `Hand ${frame.hand}${isCut ? " (earlier hands are left out)" : ""}`;
   byId("log").replaceChildren(...game.frames.slice(start, position + 1).map(logLine));
   byId("log").scrollTop = byId("log").scrollHeight;
   byId("position").max = game.frames.length - 1;

@@ -58,7 +58,7 @@ def _contenders(run: StoredRun, result: Result, games: Games) -> Iterator[tuple[
         (UPSET, clean & (upset > 0), upset),
         (LONGEST, clean, length),
         (SHORTEST, clean, -length),
-        (FAULT, faulted, np.zeros(len(faulted))),
+        (FAULT, faulted, np.zeros_like(length)),
         (f"Longest game of {games.setting.variant.name}", clean, length),
     ):
         if eligible.any():
