@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from commune.core.arena.jobs.comparison import _block_rows, _scores
 from commune.core.arena.jobs.running import Ending, Venue, play
+from commune.core.arena.jobs.stages import fixed_sample_estimate
 from commune.core.arena.loading.entrants import Entrant
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.results.columns import stored_games
@@ -16,7 +17,6 @@ from commune.core.arena.storage.writer import create_run
 from commune.core.arena.tuning.study import Values
 from commune.core.ratings.finishes import Floats
 from commune.core.ratings.scale import Estimate
-from commune.core.ratings.student import estimate
 
 SCORE_DIGITS = 9  # Drops the last bits, which depend on the order of a sum.
 
@@ -73,11 +73,5 @@ def play_pair(
 
 def gain_of(winner: Showing, start: Showing) -> Estimate:
     """The mean over variants of the paired difference in score, with its interval over blocks."""
-    differences = [ours - theirs for ours, theirs in zip(winner.blocks, start.blocks, strict=True)]
-    freedom = min(map(len, differences)) - 1
-    # The 1 is an imagined block that is a whole game off: a few blocks that agree prove nothing.
-    variance = sum(
-        (one.var() * len(one) + 1) / max(len(one) - 1, 1) / len(one) for one in differences
-    )
-    gain = float(np.mean([one.mean() for one in differences]))
-    return estimate(gain, float(variance) / len(differences) ** 2, freedom)
+    pairs = zip(winner.blocks, start.blocks, strict=True)
+    return fixed_sample_estimate([ours - theirs for ours, theirs in pairs])
