@@ -22,6 +22,7 @@ lint: $(VENV)/.dev links
 # A built module hides later edits of its source, so every test run rebuilds what changed.
 build: $(VENV)/.dev
 	$(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python -m compileall -q cli core strategies
 
 # mypy and import-linter need the folders laid out under their import names.
 links:

@@ -49,7 +49,7 @@ def runs_per_second(*commands: list[str], repeats: int = 1) -> float:
             running = [
                 subprocess.Popen(one, cwd=folder, stdout=subprocess.DEVNULL) for one in commands
             ]
-            if any([process.wait() for process in running]):
+            if {process.wait() for process in running} != {0}:
                 raise click.ClickException(f"failed: {commands}")
             times.append(time.perf_counter() - started)
     return 1 / median(times)

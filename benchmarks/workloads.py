@@ -83,9 +83,16 @@ def universal_poker() -> float:
             return 1
 
     rules = {
-        "betting": "nolimit", "numPlayers": 6, "numRounds": 4, "numHoleCards": 2,
-        "numSuits": 4, "numRanks": 13, "numBoardCards": "0 3 1 1", "firstPlayer": "3 1 1 1",
-        "blind": "10 20 0 0 0 0", "stack": " ".join(["2000"] * 6),
+        "betting": "nolimit",
+        "numPlayers": 6,
+        "numRounds": 4,
+        "numHoleCards": 2,
+        "numSuits": 4,
+        "numRanks": 13,
+        "numBoardCards": "0 3 1 1",
+        "firstPlayer": "3 1 1 1",
+        "blind": "10 20 0 0 0 0",
+        "stack": " ".join(["2000"] * 6),
     }
     game, bots = pyspiel.load_game("universal_poker", rules), [Calls() for _ in range(6)]
 

@@ -1,6 +1,7 @@
 """Turns whatever ends a command early into a message and an exit status."""
 
 import io
+import os
 import signal
 import sys
 import traceback
@@ -18,6 +19,8 @@ from commune.core.version import is_compiled
 @contextmanager
 def guarded() -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Every core has a worker, so a maths library's own threads would only get in their way.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     if not is_compiled():

@@ -73,7 +73,7 @@ def play_tournament(writer: RunWriter, venue: Venue, progress: Progress | None) 
         if chunk.faults and stored.plan.on_fault is OnFault.ABORT:
             return True
         if settler is not None and settler.is_settled_by(chunk):
-            writer.mark_settled()
+            writer.set_plan(stored.plan, settled=True)
             return True
         return False
 

@@ -9,6 +9,7 @@ import attrs
 from attrs import field, frozen
 
 from commune.core.arena.loading.entries import read_entry
+from commune.core.arena.planning.selection import choose_variants
 from commune.core.arena.playing.faults import OnFault
 from commune.core.arena.pool.limits import MOST_JOBS, Limits
 from commune.core.game.tally import MOST_SEATS
@@ -99,7 +100,7 @@ def _read_file(path: Path) -> dict[str, Any]:
         for key in [key for key in data if loosely(key) == "format"]:
             check_format(data.pop(key), FORMAT)
         values = _anchored(data, path.parent, kind="key")
-        build(Config, values)  # So that a bad value is blamed on this file.
+        choose_variants(build(Config, values).variants)  # So that this file gets the blame.
         return values
 
 

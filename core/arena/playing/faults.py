@@ -111,7 +111,7 @@ def own_traceback(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(MACHINERY)]
     if isinstance(error, Foul):
-        return printable("".join(report.stack.format()).rstrip()[-LONGEST_TRACEBACK:])
+        return printable(f"{''.join(report.stack.format())}{error}"[-LONGEST_TRACEBACK:])
     return printable("".join(report.format()).rstrip()[-LONGEST_TRACEBACK:])
 
 

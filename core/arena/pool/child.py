@@ -113,9 +113,14 @@ def redirect_streams(output: int, watch: Watch) -> None:
     os.dup2(output, 1)
     os.dup2(output, 2)
     sys.stdin = io.TextIOWrapper(_NoInput())
-    sys.stdout = sys.stderr = io.TextIOWrapper(
+    sys.stdout = sys.stderr = _SharedOutput(
         _Meter(watch), encoding="utf-8", errors="backslashreplace", write_through=True
     )
+
+
+class _SharedOutput(io.TextIOWrapper):
+    def close(self) -> None:
+        """One strategy's tidiness must not make another's `print` raise."""
 
 
 class _NoInput(io.BufferedIOBase):
@@ -130,6 +135,8 @@ class _NoInput(io.BufferedIOBase):
 
 class _Meter(io.BufferedIOBase):
     """Passes on what strategies print, and faults a seat that prints too much in one game."""
+
+    name = "<stderr>"
 
     def __init__(self, watch: Watch) -> None:
         self._watch = watch

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.playing.chunks import COLUMNS, Piece
-from commune.core.arena.storage.reader import Damaged, StoredRun
+from commune.core.arena.storage.reader import StoredRun
 from commune.core.ratings.finishes import Finishes
 
 
@@ -18,8 +18,6 @@ class Games:
     """A piece's games. Its columns have a row per game, and some a column per seat."""
 
     def __init__(self, piece: Piece, plan: Plan, schedule: Schedule) -> None:
-        if not 0 <= piece.setting < len(plan.settings):
-            raise Damaged("it has games of an unknown variant")
         self._piece, self._plan = piece, plan
         self.index, self.setting = piece.setting, plan.settings[piece.setting]
         self.block_size = schedule.sizes[piece.setting]
@@ -28,10 +26,7 @@ class Games:
 
     def column(self, name: str, *shape: int) -> NDArray[Any]:
         data = zlib.decompress(getattr(self._piece, name))
-        try:
-            return np.frombuffer(data, dtype=f"<{COLUMNS[name]}").reshape(shape or -1)
-        except ValueError:
-            raise Damaged(f"its {name} have the wrong size") from None
+        return np.frombuffer(data, dtype=f"<{COLUMNS[name]}").reshape(shape or -1)
 
     def by_seat(self, name: str) -> NDArray[Any]:
         return self.column(name, -1, self.setting.players)

@@ -49,7 +49,7 @@ def summarise(run: StoredRun) -> Result:
             plan.settings[index].name: boards.variant(index, standings, sums[index])
             for index, standings in sorted(ratings.variants.items())
         },
-        sweep=sweep_rows(run, sums, options) if plan.is_sweep else (),
+        sweep=sweep_rows(run, sums, ratings, options) if plan.is_sweep else (),
         faults=fault_reports(run, run.games),
         notices=plan.notices,
         seconds_per_decision=_thinking(plan, sums),

@@ -1,8 +1,11 @@
 """A sweep's rows: each setting's measures, their intervals, and how they differ from the first."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
+
+from attrs import frozen
 
 from commune.core.arena.results.columns import stored_finishes
 from commune.core.arena.results.sums import Sums
@@ -10,33 +13,66 @@ from commune.core.arena.storage.reader import StoredRun
 from commune.core.ratings.jackknife import Folded, difference, interval
 from commune.core.ratings.refits import folded_elos
 from commune.core.ratings.scale import Estimate
+from commune.core.ratings.standings import Ratings
+
+
+@frozen
+class Measure:
+    folded: Folded
+    estimate: Estimate
+
+    @property
+    def reach(self) -> float:
+        return math.inf if self.estimate.high is None else self.estimate.high - self.estimate.value
+
+    @property
+    def is_lopsided(self) -> bool:
+        """Near a clean sweep the folds all agree, though the rating is far from certain."""
+        high = interval(self.folded).high
+        return high is not None and high - self.folded.whole < self.reach / 2
 
 
 def sweep_rows(
-    run: StoredRun, sums: Sequence[Sums], rating_options: Mapping[str, Any]
+    run: StoredRun, sums: Sequence[Sums], ratings: Ratings, rating_options: Mapping[str, Any]
 ) -> tuple[dict[str, Any], ...]:
     """A measure `m` has the columns m, m_low, m_high, m_diff, m_diff_low and m_diff_high."""
     rows = []
-    firsts: dict[str, dict[str, Folded]] = {}
-    for index, (setting, totals) in enumerate(zip(run.plan.settings, sums, strict=True)):
-        if not totals.count("games"):
-            continue
+    firsts: dict[str, dict[str, Measure]] = {}
+    for index, standings in sorted(ratings.variants.items()):
+        setting, totals = run.plan.settings[index], sums[index]
         elos = folded_elos(partial(stored_finishes, run, index), **rating_options)
-        measures = {f"elo.{run.plan.labels[row]}": elo for row, elo in elos.items()}
-        measures |= _folded_statistics(totals, run)
+        measures = {
+            f"elo.{run.plan.labels[one.strategy]}": Measure(
+                elos[one.strategy], Estimate(one.elo, one.elo_low, one.elo_high)
+            )
+            for one in sorted(standings.rows, key=lambda one: one.strategy)
+            if one.elo is not None
+        }
+        for name, folded in _folded_statistics(totals, run).items():
+            measures[name] = Measure(folded, interval(folded))
         first = firsts.setdefault(setting.variant.name, measures)
         row = {"variant": setting.variant.name, **setting.swept, "games": totals.count("games")}
         for name, measure in measures.items():
-            row |= _columns(name, interval(measure))
+            row |= _columns(name, measure.estimate)
             if name in first:
-                row |= _columns(f"{name}_diff", difference(measure, first[name]))
+                row |= _columns(f"{name}_diff", _change(measure, first[name]))
         rows.append(row)
     return tuple(rows)
 
 
+def _change(measure: Measure, first: Measure) -> Estimate:
+    paired = difference(measure.folded, first.folded)
+    if measure is first or not (measure.is_lopsided or first.is_lopsided):
+        return paired
+    reach = math.hypot(measure.reach, first.reach)
+    return Estimate(paired.value, paired.value - reach, paired.value + reach)
+
+
 def _columns(name: str, estimate: Estimate) -> dict[str, float | None]:
     ends = {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
-    return {key: None if end is None else round(end, 6) for key, end in ends.items()}
+    return {
+        key: None if end is None or math.isinf(end) else round(end, 6) for key, end in ends.items()
+    }
 
 
 def _folded_statistics(sums: Sums, run: StoredRun) -> dict[str, Folded]:

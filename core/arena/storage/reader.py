@@ -17,17 +17,14 @@ from commune.core.arena.planning.plan import plan_from_json
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.playing.chunks import Piece, unpack_moves
 from commune.core.arena.playing.faults import STRIKE_KINDS, Fault, FaultKind
-from commune.core.arena.storage.schema import check_header, check_schema, connect
+from commune.core.arena.storage.schema import Damaged as Damaged
+from commune.core.arena.storage.schema import check_header, check_schema, checked, connect
 from commune.core.inputs.errors import InputError
 
 PAGE = 16  # Rows read at once. Short reads never keep a writer waiting.
 HASH_BYTES = 8
 PIECE_FIELDS = tuple(attrs.fields_dict(Piece))
 FAULT_FIELDS = tuple(attrs.fields_dict(Fault))
-
-
-class Damaged(Exception):
-    """The file's contents contradict each other."""
 
 
 @contextmanager
@@ -53,10 +50,8 @@ class StoredRun:
     def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
         self._database = database
         self.path = path
+        text, self.version, settled = checked(database.execute("SELECT * FROM run").fetchone())
         try:
-            text, checksum, self.version, settled = database.execute("SELECT * FROM run").fetchone()
-            if zlib.crc32(text.encode()) != checksum:
-                raise ValueError("wrong checksum")
             self.plan = plan_from_json(json.loads(text))
             self.schedule = Schedule(self.plan)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
@@ -69,33 +64,32 @@ class StoredRun:
     def is_complete(self) -> bool:
         return self.is_settled or self.games >= self.schedule.games_before(self.schedule.stop)
 
-    def _rows(self, table: str, columns: str) -> Iterator[Any]:
+    def _rows(self, table: str) -> Iterator[Any]:
         last = -1
-        query = f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? AND start < ? ORDER BY rowid"
+        query = f"SELECT rowid, * FROM {table} WHERE rowid > ? AND start < ? ORDER BY rowid"
         while rows := self._database.execute(f"{query} LIMIT {PAGE}", (last, self.stop)).fetchall():
-            yield from (row[1:] for row in rows)
+            yield from (checked(row[1:]) for row in rows)
             last = rows[-1][0]
 
     def digest(self) -> str:
         """SHA-256 of the blocks' hashes, in schedule order."""
         digest, expected = hashlib.sha256(), 0
-        for start, stop, hashes in self._rows("chunks", "start, stop, hashes"):
+        for start, stop, hashes in self._rows("chunks"):
             if start != expected:
                 raise Damaged("some of its blocks are missing")
-            digest.update(zlib.decompress(hashes))
+            digest.update(hashes)
             expected = stop
         return digest.hexdigest()
 
     def block_hash(self, position: int) -> bytes:
-        query = "SELECT start, hashes FROM chunks WHERE start <= ? ORDER BY start DESC LIMIT 1"
-        start, hashes = self._database.execute(query, (position,)).fetchone()
+        query = "SELECT * FROM chunks WHERE start <= ? ORDER BY start DESC LIMIT 1"
+        start, _, hashes = checked(self._database.execute(query, (position,)).fetchone())
         at = HASH_BYTES * self.schedule.count_blocks(start, position)
-        return zlib.decompress(hashes)[at : at + HASH_BYTES]
+        return bytes(hashes[at : at + HASH_BYTES])
 
     def chunk_pieces(self) -> Iterator[list[Piece]]:
         """The pieces of each chunk in turn."""
-        rows = self._rows("pieces", ", ".join(("start", *PIECE_FIELDS)))
-        for _, chunk in groupby(rows, key=lambda row: row[0]):
+        for _, chunk in groupby(self._rows("pieces"), key=lambda row: row[0]):
             yield [Piece(**dict(zip(PIECE_FIELDS, row[1:], strict=True))) for row in chunk]
 
     def pieces(self) -> Iterator[Piece]:
@@ -119,14 +113,11 @@ class StoredRun:
         return Counter(row[0] for row in self._database.execute(query, (before_game, *kinds)))
 
     def moves(self, game: int) -> list[str] | None:
-        row = self._database.execute("SELECT moves FROM moves WHERE game = ?", (game,)).fetchone()
-        return None if row is None else unpack_moves(row[0])
+        row = self._database.execute("SELECT * FROM moves WHERE game = ?", (game,)).fetchone()
+        return None if row is None else unpack_moves(checked(row)[1])
 
 
 def _fault(row: Any) -> Fault:
-    values = dict(zip(FAULT_FIELDS, row, strict=True))
-    try:
-        values["kind"] = FaultKind(values["kind"])
-        return Fault(**values)
-    except ValueError as error:
-        raise Damaged(error) from None
+    values = dict(zip(FAULT_FIELDS, checked(row), strict=True))
+    values["kind"] = FaultKind(values["kind"])
+    return Fault(**values)

@@ -1,8 +1,11 @@
 """The layout of a run file, and opening one without trusting it."""
 
 import sqlite3
+import zlib
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from commune.core.inputs.errors import InputError
 
@@ -14,16 +17,35 @@ BUSY_SECONDS = 60
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
-CREATE TABLE run (plan TEXT, checksum INTEGER, version TEXT, settled INTEGER);
-CREATE TABLE chunks (start INTEGER PRIMARY KEY, stop INTEGER, hashes BLOB);
+CREATE TABLE run (plan TEXT, version TEXT, settled INTEGER, checksum INTEGER);
+CREATE TABLE chunks (start INTEGER PRIMARY KEY, stop INTEGER, hashes BLOB, checksum INTEGER);
 CREATE TABLE pieces (start INTEGER, setting INTEGER, first_block INTEGER, entrants BLOB,
-    places BLOB, faults BLOB, chips BLOB, hands BLOB, decisions BLOB, counters BLOB, thinking BLOB);
-CREATE INDEX pieces_by_start ON pieces (start);
+    places BLOB, faults BLOB, chips BLOB, hands BLOB, decisions BLOB, counters BLOB, thinking BLOB,
+    checksum INTEGER);
 CREATE TABLE faults (game INTEGER, step INTEGER, seat INTEGER, entrant INTEGER, kind TEXT,
-    cause TEXT, message TEXT, stack TEXT);
+    cause TEXT, message TEXT, stack TEXT, checksum INTEGER);
 CREATE INDEX faults_by_game ON faults (game);
-CREATE TABLE moves (game INTEGER PRIMARY KEY, moves BLOB);
+CREATE TABLE moves (game INTEGER PRIMARY KEY, moves BLOB, checksum INTEGER);
 """
+
+
+class Damaged(Exception):
+    """The file's contents contradict each other."""
+
+
+def checksum(row: Iterable[Any]) -> int:
+    """What ends every row: the CRC-32 of its other values, each as bytes or as text."""
+    crc = 0
+    for value in row:
+        crc = zlib.crc32(value if isinstance(value, bytes) else f"{value}\0".encode(), crc)
+    return crc
+
+
+def checked(row: Sequence[Any] | None) -> Sequence[Any]:
+    """A stored row's values, without its checksum."""
+    if row is None or checksum(row[:-1]) != row[-1]:
+        raise Damaged("a row is missing or has been changed")
+    return row[:-1]
 
 
 def connect(path: Path | None) -> sqlite3.Connection:

@@ -5,7 +5,6 @@ import json
 import os
 import sqlite3
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 from commune.core.arena.planning.plan import Plan, plan_to_json
 from commune.core.arena.playing.chunks import Chunk
 from commune.core.arena.storage.reader import FAULT_FIELDS, PIECE_FIELDS, StoredRun, open_run
-from commune.core.arena.storage.schema import SCHEMA, connect
+from commune.core.arena.storage.schema import SCHEMA, checksum, connect
 from commune.core.inputs.errors import InputError, JobError
 from commune.core.inputs.records import plain
 from commune.core.version import version
@@ -31,24 +30,27 @@ class RunWriter:
         self.commit()
         return StoredRun(self._database, self.path)
 
-    def set_plan(self, plan: Plan) -> None:
-        text = json.dumps(plan_to_json(plan))
-        self._database.execute("DELETE FROM run")
-        self._insert("run", [(text, zlib.crc32(text.encode()), version(), False)])
+    def set_plan(self, plan: Plan, *, settled: bool = False) -> None:
+        with self._changing():
+            self._database.execute("DELETE FROM run")
+            self._insert("run", [(json.dumps(plan_to_json(plan)), version(), int(settled))])
         self.commit()
 
-    def mark_settled(self) -> None:
-        self._database.execute("UPDATE run SET settled = 1")
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with _disk_errors(self.path):
+            try:
+                yield
+            except BaseException:
+                self._database.rollback()  # Half a change must never be committed.
+                raise
 
     def add(self, chunk: Chunk) -> None:
-        try:
+        with self._changing():
             self._add(chunk)
-        except BaseException:
-            self._database.rollback()  # Half a chunk must never be committed.
-            raise
 
     def _add(self, chunk: Chunk) -> None:
-        self._insert("chunks", [(chunk.start, chunk.stop, zlib.compress(chunk.hashes, 0))])
+        self._insert("chunks", [(chunk.start, chunk.stop, chunk.hashes)])
         pieces = [(chunk.start, *(getattr(p, name) for name in PIECE_FIELDS)) for p in chunk.pieces]
         self._insert("pieces", pieces)
         faults = [tuple(plain(getattr(f, name)) for name in FAULT_FIELDS) for f in chunk.faults]
@@ -58,14 +60,16 @@ class RunWriter:
     def _insert(self, table: str, rows: list[tuple[object, ...]]) -> None:
         if rows:
             marks = ", ".join("?" * len(rows[0]))
-            self._database.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+            summed = [(*row, checksum(row)) for row in rows]
+            self._database.executemany(f"INSERT INTO {table} VALUES ({marks}, ?)", summed)
 
     def commit_if_due(self) -> None:
         if time.monotonic() - self._committed_at >= COMMIT_SECONDS:
             self.commit()
 
     def commit(self) -> None:
-        self._database.commit()
+        with self._changing():
+            self._database.commit()
         self._committed_at = time.monotonic()
 
 

@@ -1,0 +1,56 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.cli.running import commune, commune_json, write_bot
+
+ROOT = Path(__file__).parents[2]
+JOB = ["run", "-v", "commune", "-v", "menteur", "-v", "padre", "-n", 9, "--rule", "max_hands=6"]
+GLOBALS = """
+def bid(self, view):
+    return random.choice(view.legal_moves[: numpy.random.randint(1, 99)])
+"""
+
+
+def result(*arguments, bots=("globals.py", "random", "honest"), **options):
+    write_bot(Path("globals.py"), GLOBALS)
+    Path("globals.py").write_text("import numpy, random\n" + Path("globals.py").read_text())
+    data = commune_json(
+        *JOB, *(word for bot in bots for word in ("-s", bot)), *arguments, **options
+    )
+    assert data["faults"] == []
+    del data["seconds_per_decision"]
+    return data
+
+
+@pytest.mark.parametrize(
+    ("jobs", "env"),
+    [
+        (3, {"PYTHONHASHSEED": "1"}),
+        (2, {"COMMUNE_START_METHOD": "spawn", "PYTHONHASHSEED": "2"}),
+        (2, {"COMMUNE_START_METHOD": "forkserver"}),
+    ],
+)
+def test_workers_start_method_and_hash_seed_change_nothing(jobs, env):
+    assert result("-j", jobs, env=env) == result("-j", 1)
+
+
+def test_only_the_seed_changes_the_digest_and_not_order_or_labels():
+    digest = result()["digest"]
+    assert result(bots=("z=honest", "a=random", "m=globals.py"))["digest"] == digest
+    assert result("--seed", 2**128 - 1)["digest"] != digest
+
+
+def test_interpreted_and_compiled_agree_in_every_variant():
+    for folder in ("cli", "configs", "core", "seeds", "strategies"):
+        ignored = shutil.ignore_patterns("*.so", "__pycache__")
+        shutil.copytree(ROOT / folder, Path("plain/commune", folder), ignore=ignored)
+    plain = {"PYTHONPATH": str(Path("plain").resolve())}
+    version = commune("--version", env=plain).stdout
+    assert "(interpreted)" in version
+    assert "(compiled)" in commune("--version").stdout
+    job = ["run", "-v", "all", "-s", "random", "-s", "honest", "-n", 2, "--rule", "max_hands=2"]
+    job += ["--move-timeout", 0]
+    assert commune_json(*job, env=plain)["digest"] == commune_json(*job)["digest"]
+    assert "interpreted" in commune("variants", env=plain).stderr
