@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
@@ -30,7 +31,7 @@ def located(where: object) -> Iterator[None]:
 
 def loosely(name: str) -> str:
     """A name without its letter case, spaces and punctuation, for forgiving comparison."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

@@ -84,6 +84,8 @@ def _likely_cause(text: str, message: str) -> str:
     for characters, cause in LOOKALIKES.items():
         if any(character in line for character in characters):
             return f" That line has {cause}."
+    if line.startswith("```"):
+        return " Remove the ``` lines, which came along from Markdown."
     if "\\" in line:
         return " Write a Windows path with / or in 'single quotes'."
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
