@@ -21,20 +21,22 @@ STEWARD = "from commune.core.arena.cluster.steward import main; main()"
 
 def play_order(release: str, job: str, luggage: bytes, order: bytes) -> bytes:
     """Every release must keep this name and these plain arguments, to be able to refuse another."""
-    from distributed import get_worker
+    from distributed import Reschedule, get_worker
 
+    check_release(version(), release)
     worker: Any = get_worker()
     key = worker.get_current_task()
-    check_release(version(), release)
 
-    def is_wanted() -> bool:
+    def check_wanted() -> None:
+        """Dask cannot stop a thread, and an order may take for ever."""
         task = worker.state.tasks.get(key)
-        return task is not None and task.state != "cancelled"
+        if task is None or task.state == "cancelled" or worker.status.name in ("closing", "closed"):
+            raise Reschedule
 
     for _ in range(ATTEMPTS):
         with suppress(EOFError, ConnectionError):
             steward = _take_idle(job) or _Steward(job, luggage, worker.local_directory)
-            return steward.play(order, is_wanted)
+            return steward.play(order, check_wanted)
     raise JobError(f"its game process died {ATTEMPTS} times in a row. See that worker's log.")
 
 
@@ -58,9 +60,9 @@ class _Steward:
                 start_new_session=True,
             )
 
-    def play(self, order: bytes, is_wanted: Callable[[], bool]) -> bytes:
+    def play(self, order: bytes, check_wanted: Callable[[], None]) -> bytes:
         try:
-            answer = self._ask(order, is_wanted)
+            answer = self._ask(order, check_wanted)
             if isinstance(error := pickle.loads(answer), JobError):
                 raise error
         except BaseException:
@@ -69,14 +71,13 @@ class _Steward:
         _keep_idle(self)
         return answer
 
-    def _ask(self, order: bytes, is_wanted: Callable[[], bool]) -> bytes:
+    def _ask(self, order: bytes, check_wanted: Callable[[], None]) -> bytes:
         if self._luggage is not None:
             self._channel.send_bytes(self._luggage)
             self._luggage = None
         self._channel.send_bytes(order)
         while not self._channel.poll(TICK):
-            if not is_wanted():  # Dask cannot stop a thread, and the order may take for ever.
-                raise JobError("the order was cancelled.")
+            check_wanted()
         return self._channel.recv_bytes()
 
     def dismiss(self) -> None:
