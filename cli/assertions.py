@@ -1,0 +1,80 @@
+"""`check`, `snapshot check` and `compare` as tests, which fail with the command's own report."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import pytest
+
+from commune.cli.output import Part, new_file
+from commune.cli.reports.check import check_parts
+from commune.cli.reports.comparison import comparison_parts
+from commune.cli.reports.snapshot import SnapshotReport, change_text, repeated_options
+from commune.cli.reports.verdicts import plain_text
+from commune.core.arena.checks.examination import check
+from commune.core.arena.jobs.comparison import Comparison, compare
+from commune.core.arena.snapshots.file import snapshot_text
+from commune.core.arena.snapshots.pinning import NotRecorded, load_snapshot, new_recorder
+from commune.core.inputs.errors import InputError
+
+
+class Assertions:
+    """Paths are relative to the working folder. Options are the command's, as keywords."""
+
+    def __init__(self, *, update: bool) -> None:
+        self._update = update
+
+    def check(self, strategy: Any, **options: Any) -> None:
+        """Fails if `commune check` finds a problem in the strategy, or in any in a folder."""
+        with _failing_plainly():
+            result = check([strategy], **options)
+        _require(result.verdict == "pass", check_parts(result))
+
+    def snapshot(self, path: str | Path, strategy: Any = None, **options: Any) -> None:
+        """Fails if a decision has changed, unless pytest was given --commune-update."""
+        file = Path(path)
+        with _failing_plainly():
+            recorder, snapshot = new_recorder(**options), load_snapshot(file, strategy)
+            result = recorder.check(snapshot)
+            if self._update and result.verdict == "fail":
+                text = snapshot_text(recorder.update(snapshot, result), file)
+                with new_file(file, force=True) as draft:
+                    draft.write(text)
+                return
+        repeated = repeated_options(strategy and snapshot.strategy, options)
+        report = SnapshotReport(result=result, path=file, options=repeated)
+        _require(result.verdict == "pass", report.parts())
+
+    def compare(
+        self,
+        candidate: Any,
+        baseline: Any,
+        *,
+        undecided: Literal["pass", "fail"] = "fail",
+        **options: Any,
+    ) -> Comparison:
+        """Fails unless the candidate passes. The options are those of `commune.core.compare`."""
+        with _failing_plainly():
+            if undecided not in ("pass", "fail"):
+                raise InputError(f'undecided is "pass" or "fail", not {undecided!r}.')
+            result = compare(candidate, baseline, **options)
+        verdict = undecided if result.verdict == "undecided" else result.verdict
+        _require(verdict == "pass", comparison_parts(result, options.get("out")))
+        return result
+
+
+def _require(passed: bool, report: Iterable[Part]) -> None:
+    if not passed:
+        pytest.fail(plain_text(report), pytrace=False)
+
+
+@contextmanager
+def _failing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise pytest.fail.Exception(f"Error: {error}", pytrace=False) from None
+    except NotRecorded as error:
+        message = f"Nothing was written: {error}\n\n{change_text(error.change)}"
+        raise pytest.fail.Exception(message, pytrace=False) from None

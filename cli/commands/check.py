@@ -1,0 +1,57 @@
+"""Examine a strategy for faults, slowness and hidden state."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commune.cli import options
+from commune.cli.junit import junit_option, write_junit
+from commune.cli.output import Format, format_option
+from commune.cli.reports.check import check_cases, show_check
+from commune.cli.reports.verdicts import STATUSES
+from commune.core.arena.checks.examination import USUAL_SLOW, check
+
+
+@click.command()
+@click.argument(
+    "strategies",
+    metavar="STRATEGY...",
+    nargs=-1,
+    required=True,
+    shell_complete=options.complete_strategy,
+)
+@options.variants_option("A variant, a file or a group. Repeatable. [default: all that it plays]")
+@click.option(
+    "-p", "--players", type=int, metavar="N", help="Seats. [default: the fewest and the most]"
+)
+@click.option(
+    "--slow",
+    type=float,
+    metavar="SECONDS",
+    help=f"Report a decision that takes longer. [default: {USUAL_SLOW:g}]",
+)
+@options.rule_option
+@options.seed_option
+@options.jobs_option
+@options.limit_options
+@options.isolate_option
+@junit_option
+@format_option
+def command(strategies: tuple[str, ...], junit: Path | None, form: Format, **given: Any) -> None:
+    """Try a strategy, or each one in a folder, in every variant that it plays.
+
+    It plays at the smallest and largest tables and in the awkward spots. The status is 3 for
+    an illegal move, an exception, a hang, a crash, a slow decision, unseeded randomness, or
+    state carried from one game to the next.
+
+    \b
+    Example:
+      commune check my_bot.py
+      commune check entries/ -v bluff --junit check.xml
+    """
+    result = check(strategies, **given)
+    show_check(result, form)
+    write_junit(junit, "commune check", list(check_cases(result)))
+    sys.exit(STATUSES[result.verdict])

@@ -1,0 +1,160 @@
+"""Pin a strategy's decisions, and see which have changed."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from commune.cli import options
+from commune.cli.junit import junit_option, write_junit
+from commune.cli.output import Format, format_option, new_file, notice
+from commune.cli.reports.snapshot import SnapshotReport, change_text
+from commune.cli.reports.verdicts import STATUSES, counted
+from commune.cli.status import Status
+from commune.core.arena.loading.entries import read_entry
+from commune.core.arena.snapshots.debugging import debug_change
+from commune.core.arena.snapshots.file import Snapshot, snapshot_text
+from commune.core.arena.snapshots.pinning import (
+    USUAL_HANDS,
+    USUAL_OPPONENTS,
+    NotRecorded,
+    Request,
+    load_snapshot,
+    new_recorder,
+)
+from commune.core.inputs.errors import InputError
+
+WORKER_OPTIONS = ("jobs", "isolate", "move_timeout", "memory_limit")
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.group()
+def command() -> None:
+    """Pin a strategy's decisions in a text file, and see which of them have changed.
+
+    \b
+    Example:
+      commune snapshot record my_bot.py --out my_bot.snap
+      commune snapshot check my_bot.snap
+    """
+
+
+@command.command()
+@click.argument("strategy", required=False, shell_complete=options.complete_strategy)
+@click.option("--out", type=FILE, required=True, help="The snapshot file to write.")
+@click.option("--force", is_flag=True, help="Replace the --out file if it exists.")
+@options.variants_option("A variant, a file or a group. Repeatable. [default: all that it plays]")
+@options.strategies_option(
+    "An opponent. Repeatable. Without STRATEGY, the first is the one to pin. "
+    f"[default: {', '.join(USUAL_OPPONENTS)}]"
+)
+@options.players_option
+@options.games_option("Games per variant. [default: the seed set's]")
+@click.option(
+    "--hands",
+    type=int,
+    metavar="N",
+    help=f"The most hands of a game. [default: {USUAL_HANDS['bluff']}; "
+    f"{USUAL_HANDS['poker']} in poker]",
+)
+@options.rule_option
+@click.option("--seed", metavar="SEED", help="A named set, a number, or random. [default: ci]")
+@options.jobs_option
+@options.limit_options
+@options.isolate_option
+def record(
+    strategy: str | None, strategies: tuple[str, ...] | None, out: Path, force: bool, **given: Any
+) -> None:
+    """Write what STRATEGY decides in a set of seeded games, with its opponents' moves.
+
+    \b
+    Example:
+      commune snapshot record my_bot.py --out my_bot.snap
+      commune snapshot record my_bot.py -v holdem --seed smoke --out holdem.snap
+    """
+    named = [*filter(None, [strategy]), *(strategies or ())]
+    if not named:
+        raise InputError(f"name the strategy, as in: commune snapshot record my_bot.py --out {out}")
+    recorder = new_recorder(**{name: given.pop(name) for name in WORKER_OPTIONS})
+    opponents = tuple(read_entry(text, Path()) for text in named[1:] or USUAL_OPPONENTS)
+    request = Request(strategy=read_entry(named[0], Path()), opponents=opponents, **given)
+    with _stopping_at_faults(), new_file(out, force=force) as file:
+        snapshot = recorder.record(request)
+        file.write(snapshot_text(snapshot, out))
+    click.echo(f"Recorded {_contents(snapshot)} to {out}.")
+
+
+@command.command()
+@click.argument("path", metavar="FILE", type=FILE)
+@click.option(
+    *("-s", "--strategy"),
+    shell_complete=options.complete_strategy,
+    help="Check this strategy in place of the recorded one.",
+)
+@click.option("--update", is_flag=True, help="Accept the changes, and write them to FILE.")
+@click.option("--game", type=int, metavar="N", help="Check only this game.")
+@click.option("--debug", is_flag=True, help="Open pdb at the first changed decision.")
+@options.jobs_option
+@options.limit_options
+@options.isolate_option
+@junit_option
+@format_option
+def check(
+    path: Path,
+    strategy: str | None,
+    update: bool,
+    game: int | None,
+    debug: bool,
+    junit: Path | None,
+    form: Format,
+    **given: Any,
+) -> None:
+    """Check that the strategy in FILE still decides as it did. This runs the strategy's code.
+
+    The status is 0 if it does, 1 if a decision has changed, and 3 for a fault.
+
+    \b
+    Example:
+      commune snapshot check my_bot.snap
+      commune snapshot check my_bot.snap --update
+    """
+    if update and (game is not None or debug):
+        raise InputError("--update accepts the whole file, so leave out --game and --debug.")
+    recorder, snapshot = new_recorder(**given), load_snapshot(path, strategy)
+    result = recorder.check(snapshot, game)
+    updated = update and result.verdict != "fault" and (bool(result.changes) or bool(strategy))
+    if updated:
+        with _stopping_at_faults(), new_file(path, force=True) as file:
+            file.write(snapshot_text(recorder.update(snapshot, result), path))
+    repeated = _repeated(strategy=strategy, **given)
+    report = SnapshotReport(result=result, path=path, options=repeated, updated=updated)
+    report.show(form)
+    write_junit(junit, "commune snapshot", list(report.cases()))
+    if debug and result.changes:
+        debug_change(recorder.plan(snapshot), snapshot, result.changes[0])
+    sys.exit(Status.DONE if updated else STATUSES[result.verdict])
+
+
+def _repeated(jobs: int | None, isolate: bool | None, **given: Any) -> tuple[str, ...]:
+    values = {name.replace("_", "-"): value for name, value in given.items() if value is not None}
+    words = [word for name, value in values.items() for word in (f"--{name}", str(value))]
+    return (*words, "--isolate") if isolate else tuple(words)
+
+
+def _contents(snapshot: Snapshot) -> str:
+    scripts = [script for section in snapshot.sections for script in section.games]
+    decisions = counted(sum(move.own for script in scripts for move in script), "decision")
+    games, variants = counted(len(scripts), "game"), counted(len(snapshot.sections), "variant")
+    return f"{decisions} in {games} of {variants}"
+
+
+@contextmanager
+def _stopping_at_faults() -> Iterator[None]:
+    try:
+        yield
+    except NotRecorded as error:
+        notice(f"Nothing was written: {error}\n\n{change_text(error.change)}")
+        sys.exit(Status.FAULT)
