@@ -40,3 +40,8 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	@touch $@ $(VENV)/.base
+
+# Records every bundled strategy's decisions again, after a change that was meant.
+.PHONY: snapshots
+snapshots: build
+	$(BIN)/python -m tests.seeds.pinned

@@ -24,6 +24,7 @@ from commune.core.variants import load_variant
 if TYPE_CHECKING:
     from commune.core.arena.jobs.comparison import compare
     from commune.core.arena.jobs.tournament import StrategyFault, run
+    from commune.core.situations import make_view
 
 __all__ = [
     "ACCEPT",
@@ -56,6 +57,7 @@ __all__ = [
     "compare",
     "discard",
     "load_variant",
+    "make_view",
     "parse_cards",
     "raise_to",
     "rank_cards",
@@ -66,6 +68,7 @@ __all__ = [
 _IMPORTED_LATE = {
     "StrategyFault": "arena.jobs.tournament",
     "compare": "arena.jobs.comparison",
+    "make_view": "situations",
     "run": "arena.jobs.tournament",
 }
 

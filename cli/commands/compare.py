@@ -7,20 +7,15 @@ from typing import Any
 import click
 
 from commune.cli import options
+from commune.cli.junit import junit_option, write_junit
 from commune.cli.output import Format, format_option
-from commune.cli.reports.comparison import gauge, show_comparison
+from commune.cli.reports.comparison import comparison_cases, gauge, show_comparison
+from commune.cli.reports.verdicts import STATUSES
 from commune.cli.session import new_run, progress_bar
-from commune.cli.status import Status
 from commune.core.arena.jobs.comparison import DEFAULT_CAP, Duel, duel_config, read_bounds
 from commune.core.arena.jobs.running import Ending, Venue
 from commune.core.arena.planning.planner import plan_duel
 
-STATUSES = {
-    "pass": Status.DONE,
-    "fail": Status.MISMATCH,
-    "fault": Status.FAULT,
-    "undecided": Status.UNDECIDED,
-}
 BOUNDS = ("elo0", "elo1", "alpha", "beta")
 
 
@@ -49,6 +44,7 @@ BOUNDS = ("elo0", "elo1", "alpha", "beta")
 @options.limit_options
 @options.isolate_option
 @options.saving_options
+@junit_option
 @format_option
 def command(
     candidate: str,
@@ -60,6 +56,7 @@ def command(
     out: Path | None,
     force: bool,
     no_save: bool,
+    junit: Path | None,
     form: Format,
     **given: Any,
 ) -> None:
@@ -91,5 +88,6 @@ def command(
     show_comparison(result, writer.path, form)
     if ending is Ending.INTERRUPTED:
         raise KeyboardInterrupt
-    is_overridden = result.verdict == "undecided" and undecided is not None
-    sys.exit(STATUSES[str(undecided) if is_overridden else result.verdict])
+    verdict = undecided if undecided and result.verdict == "undecided" else result.verdict
+    write_junit(junit, "commune compare", list(comparison_cases(result, verdict, writer.path)))
+    sys.exit(STATUSES[verdict])

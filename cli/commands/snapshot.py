@@ -11,7 +11,7 @@ import click
 from commune.cli import options
 from commune.cli.junit import junit_option, write_junit
 from commune.cli.output import Format, format_option, new_file, notice
-from commune.cli.reports.snapshot import SnapshotReport, change_text
+from commune.cli.reports.snapshot import SnapshotReport, change_text, repeated_options
 from commune.cli.reports.verdicts import STATUSES, counted
 from commune.cli.status import Status
 from commune.core.arena.loading.entries import read_entry
@@ -129,19 +129,13 @@ def check(
     if updated:
         with _stopping_at_faults(), new_file(path, force=True) as file:
             file.write(snapshot_text(recorder.update(snapshot, result), path))
-    repeated = _repeated(strategy=strategy, **given)
+    repeated = repeated_options(snapshot.strategy if strategy else None, given)
     report = SnapshotReport(result=result, path=path, options=repeated, updated=updated)
     report.show(form)
     write_junit(junit, "commune snapshot", list(report.cases()))
     if debug and result.changes:
         debug_change(recorder.plan(snapshot), snapshot, result.changes[0])
     sys.exit(Status.DONE if updated else STATUSES[result.verdict])
-
-
-def _repeated(jobs: int | None, isolate: bool | None, **given: Any) -> tuple[str, ...]:
-    values = {name.replace("_", "-"): value for name, value in given.items() if value is not None}
-    words = [word for name, value in values.items() for word in (f"--{name}", str(value))]
-    return (*words, "--isolate") if isolate else tuple(words)
 
 
 def _contents(snapshot: Snapshot) -> str:

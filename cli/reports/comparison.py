@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from commune.cli.output import Format, Part, Table, show
+from commune.cli.junit import Case, Outcome
+from commune.cli.output import Format, Part, Table
 from commune.cli.reports.faults import fault_parts
+from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.comparison import Comparison, VariantComparison
 from commune.core.inputs.records import plain
 
 GAUGE_WIDTH = 31
+OUTCOMES: dict[str, Outcome] = {
+    "pass": "passed",
+    "fail": "failure",
+    "fault": "error",
+    "undecided": "failure",
+}
 
 
 def gauge(position: float) -> str:
@@ -22,16 +30,34 @@ def show_comparison(result: Comparison, path: Path | None, form: Format) -> None
     rows = [{"variant": name, **plain(one)} for name, one in result.variants.items()]
     if len(rows) > 1:
         rows.append({key: data.get(key, "overall") for key in rows[0]})
-    show(form, data, rows, _parts(result, path))
+    show_verdict(form, data, rows, comparison_parts(result, path))
+
+
+def comparison_cases(result: Comparison, verdict: str, path: Path | None) -> Iterator[Case]:
+    """`verdict` is the one that the status follows."""
+    group = f"{result.candidate} against {result.baseline}"
+    yield Case(
+        group=group,
+        name="overall",
+        outcome=OUTCOMES[verdict],
+        message=headline(result),
+        details=plain_text(comparison_parts(result, path)),
+    )
+    for name, one in result.variants.items() if len(result.variants) > 1 else ():
+        outcome = "skipped" if one.verdict == "undecided" else OUTCOMES[one.verdict]
+        text = f"{one.verdict}: Elo {elo_text(one)} after {one.games:,} games"
+        yield Case(group=group, name=name, outcome=outcome, message=text, details=text)
 
 
 def headline(result: Comparison) -> str:
     candidate, baseline = result.candidate, result.baseline
+    faulty = {fault.strategy for fault in result.faults}
+    culprits = " and ".join(one for one in (candidate, baseline) if one in faulty)
     return {
         "pass": f"PASS: {candidate} is above {result.elo0:+g} Elo against {baseline}.",
         "fail": f"FAIL: {candidate} is below {result.elo1:+g} Elo against {baseline}"
         + ("." if len(result.variants) == 1 else ", overall or in a variant."),
-        "fault": f"FAULT: {candidate} or {baseline} committed a fault.",
+        "fault": f"FAULT: {culprits} committed a fault.",
         "undecided": f"UNDECIDED: about {result.games_needed or 0:,} more games would tell.",
     }[result.verdict]
 
@@ -44,7 +70,7 @@ def _end(elo: float | None) -> str:
     return "any" if elo is None else f"{elo:+.1f}"
 
 
-def _parts(result: Comparison, path: Path | None) -> Iterator[Part]:
+def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
     yield headline(result)
     yield (
         f"Elo {elo_text(result)} at 95% after {result.games:,} games; "

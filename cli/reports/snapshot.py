@@ -2,15 +2,18 @@
 
 import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from attrs import frozen
 
 from commune.cli.junit import Case
 from commune.cli.output import Format, Part, Table, Verbatim
 from commune.cli.reports.verdicts import counted, show_verdict
+from commune.core.arena.loading.entries import Entry
 from commune.core.arena.snapshots.changes import Change, SnapshotResult
+from commune.core.arena.snapshots.file import entry_text
 
 
 @frozen(kw_only=True)
@@ -21,9 +24,9 @@ class SnapshotReport:
     updated: bool = False
 
     def show(self, form: Format) -> None:
-        data = self.result.to_json() | {"updated": self.updated}
+        data = self.result.to_json()
         rows = [{"variant": name, **counts} for name, counts in data["variants"].items()]
-        show_verdict(form, data, rows, self.parts())
+        show_verdict(form, data | {"updated": self.updated}, rows, self.parts())
 
     def parts(self) -> Iterator[Part]:
         result = self.result
@@ -71,6 +74,15 @@ class SnapshotReport:
 
     def _command(self, *more: str) -> str:
         return shlex.join(["commune", "snapshot", "check", str(self.path), *self.options, *more])
+
+
+def repeated_options(strategy: Entry | None, given: Mapping[str, Any]) -> tuple[str, ...]:
+    """The words for the options that can change what a check finds."""
+    words = [] if strategy is None else ["-s", entry_text(strategy, Path.cwd())]
+    for name in ("move_timeout", "memory_limit"):
+        if given.get(name) is not None:
+            words += [f"--{name.replace('_', '-')}", str(given[name])]
+    return (*words, "--isolate") if given.get("isolate") else tuple(words)
 
 
 def change_text(change: Change) -> str:

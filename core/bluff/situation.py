@@ -25,7 +25,9 @@ def bluff_view(
     """The first seat that is still in opens. An engine of those seats judges the moves."""
     rules.check_players(len(lives))
     for left in lives:
-        require_between("lives", left, int(not isinstance(rules, PoolVariant)), rules.starting_lives)
+        require_between(
+            "lives", left, int(not isinstance(rules, PoolVariant)), rules.starting_lives
+        )
     seats = [seat for seat, left in enumerate(lives) if left]
     if len(seats) < 2:
         raise InputError("at least two seats must still be in.")

@@ -79,7 +79,9 @@ def check(
         limits=given_limits(limits),
         isolate=bool(isolate),
     )
-    entrants = admit([read_entry(one, Path()) for one in strategies], plan.limits)
+    entrants = admit(
+        [read_entry(one, Path()) for one in strategies], plan.limits, isolate=plan.isolate
+    )
     relay = Relay()
     exams = [_Examination(evolve(plan, entrants=(one,)), syllabus, relay) for one in entrants]
     examined = run_errands([exam.errand() for exam in exams], count_jobs(jobs))
@@ -134,7 +136,7 @@ class _Examination:
                 drills = drills_for(variant, self._syllabus.players)
                 played = yield worker, partial(play_first, self._plan, drills, slow, seconds)
                 self._read_first(played, drills)
-                if isinstance(played, Death) or played.is_slow:
+                if isinstance(played, Death) or played.is_slow or played.trials[-1].is_fatal:
                     given_up.add(variant.decisions)
                     worker.stop()
                     self._repeatable = []
@@ -144,9 +146,7 @@ class _Examination:
     def _read_first(self, played: FirstPass | Death, drills: Sequence[Drill]) -> None:
         trials = [] if isinstance(played, Death) else played.trials
         self._trials[drills[0].variant.name] = trials
-        for trial in trials:
-            for mishap, moment in trial.mishaps:
-                self._note_mishap(mishap, trial.drill, moment)
+        self._note_mishaps(trials)
         if isinstance(played, Death):
             self._note_mishap(Mishap.of_death(played), drills[played.position.game], None)
         elif played.is_slow:
@@ -181,7 +181,13 @@ class _Examination:
         if isinstance(played, Death):
             self._note_mishap(Mishap.of_death(played), trials[played.position.game].drill, None)
             return []
-        return list(played)
+        self._note_mishaps(played)
+        return [] if played[-1].is_fatal else list(played)
+
+    def _note_mishaps(self, trials: Sequence[Trial]) -> None:
+        for trial in trials:
+            for mishap, moment in trial.mishaps:
+                self._note_mishap(mishap, trial.drill, moment)
 
     def _note_mishap(self, mishap: Mishap, drill: Drill, moment: Moment | None) -> None:
         problem = _problem(mishap.kind.value, mishap.message, drill, moment)

@@ -41,6 +41,11 @@ class Trial:
     was_stopped: bool = field(default=False, eq=False)  # Before the game or the seat was done.
     was_hurried: bool = field(default=False, eq=False)
 
+    @property
+    def is_fatal(self) -> bool:
+        """A strategy in a process of its own can hang or crash without taking the worker along."""
+        return any(mishap.is_fatal for mishap, _ in self.mishaps)
+
 
 @frozen(kw_only=True)
 class FirstPass:
@@ -63,6 +68,8 @@ def play_first(
             game = _Game(plan, drill, number, watch)
             deadline = min(deadline, perf_counter() + seconds)
             trials.append(game.play(slow=slow, deadline=deadline))
+            if trials[-1].is_fatal:
+                return FirstPass(trials=trials)
             if trials[-1].slowest <= slow:
                 break
             deadline += trials[-1].slowest
@@ -73,10 +80,12 @@ def play_first(
 
 def play_again(plan: Plan, trials: Sequence[Trial], watch: Watch) -> list[Trial]:
     """Each drill as far as it went before, or up to the first move that differs."""
-    return [
-        _Game(plan, trial.drill, number, watch).play(like=trial)
-        for number, trial in enumerate(trials)
-    ]
+    again: list[Trial] = []
+    for number, trial in enumerate(trials):
+        again.append(_Game(plan, trial.drill, number, watch).play(like=trial))
+        if again[-1].is_fatal:
+            break
+    return again
 
 
 class _Game:
@@ -102,7 +111,7 @@ class _Game:
     ) -> Trial:
         trial, drill = self._trial, self._drill
         most = len(like.moves) if like and like.was_stopped else drill.decisions
-        while self._seat is not None and self._reach_turn(self._seat):
+        while self._seat is not None and not trial.is_fatal and self._reach_turn(self._seat):
             self._decide(self._seat)
             self._hear(self._seat)
             has_strayed = like is not None and like.moves[: len(trial.moves)] != trial.moves
@@ -110,6 +119,8 @@ class _Game:
             if has_strayed or trial.was_hurried or trial.slowest > slow or len(trial.moves) == most:
                 trial.was_stopped = True
                 break
+        if self._seat is not None:
+            self._seat.leave()
         trial.last = None if self._view is None else self._moment()
         return trial
 
@@ -124,7 +135,8 @@ class _Game:
     def _hear(self, seat: Seat) -> None:
         self._step += 1
         try:
-            seat.hear(self._engine, self._step)
+            if not self._trial.is_fatal:
+                seat.hear(self._engine, self._step)
         except Faulted as fault:
             self._trial.mishaps.append((fault.mishap, None))
 

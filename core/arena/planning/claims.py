@@ -10,9 +10,9 @@ from commune.core.arena.planning.selection import (
     choose_variants,
     with_own_rules,
 )
+from commune.core.game.strategy import Strategy
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
-from commune.core.game.strategy import Strategy
 from commune.core.variants import built_in_variants
 
 

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.playing import faults
-from commune.core.arena.playing.blocks import load_player
+from commune.core.arena.playing.loader import load_player
 from commune.core.arena.playing.players import Player
 from commune.core.arena.playing.watch import Watch
 from commune.core.arena.pool.worker import Death
@@ -28,6 +28,11 @@ class Mishap:
     message: str
     cause: str = ""
     stack: str = ""
+
+    @property
+    def is_fatal(self) -> bool:
+        """A hang or a crash: too costly to sit through again and again."""
+        return self.kind in faults.STRIKE_KINDS
 
     @classmethod
     def of_death(cls, death: Death) -> "Mishap":
@@ -66,7 +71,7 @@ def player_of(plan: Plan, entrant: int, watch: Watch) -> Player:
     if key not in _loaded:
         watch.loading(0, entrant)
         with _charged_to(entrant, watch):
-            _loaded[key] = load_player(plan, entrant)
+            _loaded[key] = load_player(plan, entrant, watch)
     return _loaded[key]
 
 
@@ -79,9 +84,14 @@ class Seat:
         self._entrant, self._variant, self._number, self._watch = entrant, variant, number, watch
         self._hands_told = 0
         player = player_of(plan, entrant, watch)
-        self._listens = player.listens
+        self._listens, self._is_remote = player.listens, player.is_remote
         with self._turn(0):
             self._bot = player.sit(variant, number, deal.seat_keys[number])
+
+    def leave(self) -> None:
+        """Once the game is over, frees any process that the seat holds."""
+        if self._is_remote:
+            self._bot.leave()
 
     def _turn(self, step: int) -> Any:
         self._watch.calling(step, self._number, self._entrant)

@@ -18,8 +18,10 @@ def debug_change(plan: Plan, snapshot: Snapshot, change: Change) -> None:
     if change.move is None:
         raise InputError(f"--debug: game {change.game} has no changed decision to stop at.")
     section = [one for one in snapshot.sections if one.first_game <= change.game][-1]
+    sitting = Sitting(Game(section, snapshot.seed, change.game))
     try:
-        Sitting(plan, Game(section, snapshot.seed, change.game), Watch()).debug(change.move - 1)
+        sitting.begin(plan, Watch())
+        sitting.debug(change.move - 1)
     except (Exception, SystemExit) as error:
         traceback.print_exception(error)
         pdb.post_mortem(error.__traceback__)

@@ -26,6 +26,10 @@ class Outcome:
     moves: Script | None  # None if they were lost with the worker.
     mishap: Mishap | None = None
 
+    @property
+    def is_fatal(self) -> bool:
+        return self.mishap is not None and self.mishap.is_fatal
+
 
 class Game:
     def __init__(self, section: Section, seed: int, game: int) -> None:
@@ -67,37 +71,52 @@ def verified(section: Section, seed: int) -> Iterator[Script]:
                 raise InputError("its last moves are missing.")
         except InputError as error:
             raise InputError(
-                f"game {number} cannot be played back: {error} Restore the file, or record it again."
+                f"game {number} cannot be played back: {error} Restore the file or record it again."
             ) from None
         yield tuple(game.moves)
 
 
 def play_games(plan: Plan, section: Section, games: Sequence[int], watch: Watch) -> list[Outcome]:
-    return [_play(plan, Game(section, plan.seed, number), watch) for number in games]
+    outcomes: list[Outcome] = []
+    for number in games:
+        outcomes.append(_play(plan, Game(section, plan.seed, number), watch))
+        if outcomes[-1].is_fatal:
+            break
+    return outcomes
 
 
 def _play(plan: Plan, game: Game, watch: Watch) -> Outcome:
+    sitting = Sitting(game)
     try:
-        sitting = Sitting(plan, game, watch)
+        sitting.begin(plan, watch)
         while not game.is_over and (sitting.is_on_script or len(plan.entrants) > 1):
             sitting.step()
     except Faulted as fault:
         return Outcome(game=game.number, moves=tuple(game.moves), mishap=fault.mishap)
+    finally:
+        sitting.end()
     return Outcome(game=game.number, moves=tuple(game.moves))
 
 
 class Sitting:
     """The global generators are seeded before each call, so that no opponent's draws matter."""
 
-    def __init__(self, plan: Plan, game: Game, watch: Watch) -> None:
+    def __init__(self, game: Game) -> None:
         self._game = game
         self.is_on_script = bool(game.script)
         self._seats: dict[int, Seat] = {}
+
+    def begin(self, plan: Plan, watch: Watch) -> None:
+        game = self._game
         watch.game(game.number)
         for seat, entrant in _lineup(game, len(plan.entrants) - 1).items():
             player_of(plan, entrant, watch)  # First, since it may import NumPy.
             seed_shared_generators(game.shared_seed)
             self._seats[seat] = Seat(plan, entrant, game.section.variant, seat, game.deal, watch)
+
+    def end(self) -> None:
+        for seat in self._seats.values():
+            seat.leave()
 
     def step(self) -> None:
         game, engine, step = self._game, self._game.engine, len(self._game.moves)

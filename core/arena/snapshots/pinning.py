@@ -10,9 +10,9 @@ from attrs import evolve, frozen
 from commune.core.arena.loading.admission import admit
 from commune.core.arena.loading.entrants import Entrant
 from commune.core.arena.loading.entries import Entry, Kind, read_entry
+from commune.core.arena.planning.claims import claimed_variants
 from commune.core.arena.planning.keys import read_seed, seed_sets
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.planning.claims import claimed_variants
 from commune.core.arena.playing.seat import Mishap
 from commune.core.arena.pool.errands import Errand, count_jobs, given_limits, run_errands
 from commune.core.arena.pool.limits import Limits
@@ -121,7 +121,7 @@ class Recorder:
         for entry in entries:
             if entry.source.kind is Kind.FOLDER:
                 raise InputError(f"{entry.text}: a snapshot takes single strategies, not a folder.")
-        return admit(entries, self.limits)
+        return admit(entries, self.limits, isolate=self.isolate)
 
     def _check(
         self, snapshot: Snapshot, entrants: Sequence[Entrant], games: Collection[int]
@@ -190,6 +190,8 @@ def _errand(
                 moves = section.games[game - section.first_game][:step] if is_by_script else None
                 return [*outcomes, Outcome(game=game, moves=moves, mishap=Mishap.of_death(played))]
             outcomes += played
+            if outcomes[-1].is_fatal:
+                break
     return outcomes
 
 
