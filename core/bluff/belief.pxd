@@ -8,22 +8,29 @@ from commune.core.cards.stream cimport Stream
 
 
 @cython.final
-cdef class _Bidder:
+cdef class _Safest:
     cdef PoolJudge judge
+    cdef unsigned long long cards, setting, ranks
+    cdef int lowest, highest
+    cdef double odds
+    cdef unsigned long long[262144] memory
+
+    cdef void hold(self, unsigned long long cards, int unseen) noexcept
+    cdef double chance(self, Need need) noexcept
+    cdef void find(self, int start) noexcept
+    cdef void _work_out(self, int start) noexcept
+    cdef void _search(self, Need need, int start) noexcept
+
+
+@cython.final
+cdef class _Bidder:
+    cdef _Safest safest
     cdef int unseen
     cdef double lowest, highest, plausible, blind, wariness, doubt, spread
-    cdef unsigned long long cards, setting
-    cdef int start, choice
-    cdef double bar
-    cdef bint tie_below, tie_above
 
     cdef void hold(self, unsigned long long cards) noexcept
-    cdef double odds(self, Need need) noexcept
-    cdef double challenge_chance(self, double odds, double safety) noexcept
+    cdef double challenge_chance(self, Bid bid) noexcept
     cdef double likelihood(self, _Heard heard) noexcept
-    cdef bint _outdone(self, tuple needs) noexcept
-    cdef void choose(self, int start) noexcept
-    cdef void _seek(self, tuple needs, double ceiling) noexcept
 
 
 @cython.final
@@ -52,15 +59,12 @@ cdef class _Range:
 cdef class Belief:
     cdef PoolJudge _judge
     cdef _Bidder _next
-    cdef int _count, _start, _room
+    cdef int _count, _start, _unseen
+    cdef unsigned long long _hand
     cdef unsigned long long[512] _pools, _next_hands
-    cdef int[512] _tops, _asked, _replies
-    cdef double[512] _safeties
-    cdef int[16] _best, _best_hits
+    cdef int[512] _tops
 
     cdef void _begin(self, BidView view, int samples)
     cdef void _add(self, _Range hands, bint is_next) noexcept
-    cdef int _hits(self, Need need, int bar) noexcept
-    cdef void _shortlist(self, tuple needs, int ceiling) noexcept
-    cdef void _admit(self, int index, int hits) noexcept
-    cdef Bid _reply(self, int sample, int start)
+    cdef unsigned long long _probable_cards(self) noexcept
+    cdef int _raise_outcome(self, int sample) noexcept

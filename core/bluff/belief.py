@@ -7,6 +7,7 @@ proportion to how well they explain it, then varied a card at a time so that the
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import cython
@@ -24,7 +25,10 @@ if not cython.compiled:
     from commune.core.bluff.judge import _chance
 
 MOST_SAMPLES = cython.declare(cython.int, 512)
-MOST_RAISES = cython.declare(cython.int, 16)
+SHORTLIST = cython.declare(cython.int, 16)
+SLOTS = cython.declare(cython.int, 131072)
+SCATTER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+CLUBS = cython.declare(cython.ulonglong, 0x1111111111111)
 ONE = cython.declare(cython.ulonglong, 1)
 ANY_RAISE = cython.declare(cython.double, 0.06)  # The chance of one bid from a loose bidder.
 SLIP = cython.declare(cython.double, 1e-6)  # No hand is ever ruled out.
@@ -38,77 +42,104 @@ class _Heard:
     usual_help: cython.double
 
 
+class _Safest:
+    """Finds the likeliest raises of a hand: `lowest` and `highest`, which both have those `odds`.
+
+    Bids that name a suit are left out, so that hands of the same ranks share a remembered answer.
+    """
+
+    def __init__(self, judge: PoolJudge) -> None:
+        if not cython.compiled:
+            self.memory = [0] * (2 * SLOTS)
+        self.judge = judge
+
+    def hold(self, cards: cython.ulonglong, unseen: cython.int) -> None:
+        self.cards, self.setting = cards, self.judge._setting(cards, unseen, 0)
+        # A hexadecimal digit counts the cards of each rank; the wilds and `unseen` go above.
+        counts: cython.ulonglong = cards & ~self.judge.wilds
+        counts -= (counts >> 1) & (5 * CLUBS)
+        counts = (counts & (3 * CLUBS)) + ((counts >> 2) & (3 * CLUBS))
+        self.ranks = counts | (self.setting >> 15) << 52 | (self.setting & 63) << 56
+
+    def chance(self, need: Need) -> cython.double:
+        return _chance(need.lacks(self.cards, 0) << 18 | self.setting)
+
+    def find(self, start: cython.int) -> None:
+        """Among the bids from that index on. A slot holds the hand, then start and the answer."""
+        slot: cython.int = 2 * ((((self.ranks + start * SCATTER) * SCATTER) >> 47) & (SLOTS - 1))
+        answer: cython.ulonglong = self.memory[slot + 1]
+        asked: cython.ulonglong = start
+        if self.memory[slot] == self.ranks and answer >> 32 == asked:
+            self.lowest, self.highest = (answer >> 16) & 0xFFFF, answer & 0xFFFF
+            bid: Bid = self.judge.bids[self.lowest]
+            self.odds = 0.0 if bid._need.by_suit else self.chance(bid._need)
+            return
+        self._work_out(start)
+        self.memory[slot] = self.ranks
+        self.memory[slot + 1] = asked << 32 | self.lowest << 16 | self.highest
+
+    def _work_out(self, start: cython.int) -> None:
+        """Improves on the answer for the categories above, which is usually remembered."""
+        first: Bid = self.judge.bids[start]
+        category: Need
+        for category in self.judge._categories:
+            if category.stop > start:
+                break
+        if category.stop < len(self.judge.bids):
+            self.find(category.stop)
+        else:
+            self.lowest, self.highest, self.odds = start, start, 0.0
+        if not first._need.by_suit:
+            self._search(category, start)
+
+    def _search(self, need: Need, start: cython.int) -> None:
+        chance: cython.double = self.chance(need)
+        part: Need
+        if chance < self.odds or chance == 0:
+            return
+        if not need.parts:
+            if chance > self.odds:
+                self.highest, self.odds = need.start, chance
+            self.lowest = need.start
+        for part in reversed(need.parts):
+            if part.stop > start:
+                self._search(part, start)
+
+
+_safest_of = cache(_Safest)
+
+
 class _Bidder:
     """A seat's `Habits`, applied to whichever cards it is supposed to `hold`."""
 
     def __init__(self, judge: PoolJudge, habits: Any, unseen: cython.int) -> None:
-        self.judge, self.unseen = judge, unseen
+        self.safest, self.unseen = _safest_of(judge), unseen
         self.lowest, self.highest, self.plausible, self.blind = habits[:4]
         self.wariness, self.doubt, self.spread = habits[4:]
 
     def hold(self, cards: cython.ulonglong) -> None:
-        self.cards, self.setting = cards, self.judge._setting(cards, self.unseen, 0)
+        self.safest.hold(cards, self.unseen)
 
-    def odds(self, need: Need) -> cython.double:
-        return _chance(need.lacks(self.cards, 0) << 18 | self.setting)
-
-    def challenge_chance(self, odds: cython.double, safety: cython.double) -> cython.double:
-        urge: cython.double = self.wariness * (1 - odds) + self.doubt - safety
-        return min(1.0, max(0.0, 0.5 + urge / self.spread))
+    def challenge_chance(self, bid: Bid) -> cython.double:
+        """It also leaves the seat's likeliest raises over the bid in `safest`."""
+        self.safest.find(bid._above)
+        urge: cython.double = self.wariness * (1 - self.safest.chance(bid._need)) + self.doubt
+        return min(1.0, max(0.0, 0.5 + (urge - self.safest.odds) / self.spread))
 
     def likelihood(self, heard: _Heard) -> cython.double:
         """The chance that it would raise so, and not challenge or bid something else."""
-        self.bar, self.choice = self.odds(heard.bid._need), heard.bid._index
-        self.start, self.tie_below, self.tie_above = 0, False, False
         willing: cython.double = 1.0
-        if heard.over is not None:
-            self.start = heard.over._above
-            willing -= 0.9 * self.challenge_chance(self.odds(heard.over._need), self.bar)
-        chance: cython.double = self.plausible * ANY_RAISE * self.bar * self.bar / heard.usual_help
-        if not self._outdone(self.judge._categories):
-            chance += self.lowest * (not self.tie_below) + self.highest * (not self.tie_above)
+        if heard.over is None:
+            self.safest.find(0)
+        else:
+            willing -= 0.9 * self.challenge_chance(heard.over)
+        odds: cython.double = self.safest.chance(heard.bid._need)
+        chance: cython.double = self.plausible * ANY_RAISE * odds * odds / heard.usual_help
+        if heard.bid._need.by_suit and odds >= self.safest.odds:
+            chance += (self.lowest + self.highest) / 2
+        chance += self.lowest * (heard.bid._index == self.safest.lowest)
+        chance += self.highest * (heard.bid._index == self.safest.highest)
         return willing * chance + self.blind * ANY_RAISE + SLIP
-
-    def _outdone(self, needs: tuple[Any, ...]) -> cython.bint:
-        """Whether some raise is likelier than `choice`. It notes ties on the way."""
-        need: Need
-        for need in needs:
-            if need.stop <= self.start:
-                continue
-            chance: cython.double = self.odds(need)
-            if chance < self.bar:
-                continue
-            if need.parts:
-                if self._outdone(need.parts):
-                    return True
-            elif chance > self.bar:
-                return True
-            else:
-                self.tie_below |= need.start < self.choice
-                self.tie_above |= need.start > self.choice
-                if self.tie_below and self.tie_above:  # Neither end of the tie, so no better.
-                    return True
-        return False
-
-    def choose(self, start: cython.int) -> None:
-        """Leaves its likeliest raise from that index on in `choice`, and the odds in `bar`."""
-        self.start, self.choice, self.bar = start, start, 0.0
-        self._seek(self.judge._categories, 1.0)
-
-    def _seek(self, needs: tuple[Any, ...], ceiling: cython.double) -> None:
-        need: Need
-        takes_ties: cython.bint = self.highest > self.lowest
-        for need in needs:
-            if self.bar >= ceiling and not takes_ties:
-                return
-            if need.stop <= self.start:
-                continue
-            chance: cython.double = self.odds(need)
-            if chance > self.bar or (takes_ties and chance == self.bar > 0):
-                if need.parts:
-                    self._seek(need.parts, chance)
-                else:
-                    self.choice, self.bar = need.start, chance
 
 
 class _Range:
@@ -147,7 +178,7 @@ class _Range:
         sample: cython.int
         for sample in range(self.count):
             bidder.hold(self.hands[sample])
-            odds: cython.double = bidder.odds(heard.bid._need)
+            odds: cython.double = bidder.safest.chance(heard.bid._need)
             total += odds * odds
         heard.usual_help = total / self.count
         self._resample(bidder, heard)
@@ -180,13 +211,14 @@ class _Range:
         for _ in range(self.stream.below(self.size)):
             rest &= rest - 1
         kept: cython.ulonglong = self.hands[sample] ^ (rest & ~(rest - 1))
-        bidder.hold(kept | self.card_outside(kept))
+        varied: cython.ulonglong = kept | self.card_outside(kept)
+        bidder.hold(varied)
         fit: cython.double = 1.0
         heard: _Heard
         for heard in bids:
             fit *= bidder.likelihood(heard)
         if fit >= self.fits[sample] * self.stream.fraction():
-            self.hands[sample], self.fits[sample] = bidder.cards, fit
+            self.hands[sample], self.fits[sample] = varied, fit
 
 
 class Belief:
@@ -216,15 +248,13 @@ class Belief:
     def _begin(self, view: BidView, samples: cython.int) -> None:
         if not cython.compiled:
             self._pools, self._next_hands, self._tops = [0] * samples, [0] * samples, [0] * samples
-            self._asked, self._replies = [0] * samples, [0] * samples
-            self._safeties = [0.0] * samples
-            self._best, self._best_hits = [0] * MOST_RAISES, [0] * MOST_RAISES
         self._judge: PoolJudge = view._log.judge  # type: ignore[assignment]
         self._count, self._start = samples, view._lowest()
+        self._hand, self._unseen = view._hand, view._unseen
         sample: cython.int
         for sample in range(samples):
             self._pools[sample] = view._hand
-            self._tops[sample] = self._replies[sample] = -2
+            self._tops[sample] = -1
 
     def _add(self, hands: _Range, is_next: cython.bint) -> None:
         """Gives each deal one of the hands, in random order."""
@@ -239,87 +269,77 @@ class Belief:
 
     def odds(self, bid: object) -> float:
         """The share of the deals in which the bid is true."""
-        hits: cython.double = self._hits(self._judge.checked(bid)._need, -1)
-        return hits / self._count
-
-    def _hits(self, need: Need, bar: cython.int) -> cython.int:
-        """The deals that meet the need. It stops counting once they cannot exceed `bar`."""
-        hits: cython.int = self._count
+        known: Bid = self._judge.checked(bid)
+        hits: cython.double = 0
         sample: cython.int
         for sample in range(self._count):
-            pool: cython.ulonglong = self._pools[sample]
-            hits -= need.missing(pool) > count_cards(pool & self._judge.wilds)
-            if hits <= bar:
-                break
-        return hits
+            hits += self._judge.is_true(known, self._pools[sample])
+        return hits / self._count
 
-    def likeliest_raises(self, count: cython.int = 1) -> list[Bid]:
-        """Up to that many raises that are true in the most deals, the higher first among equals."""
-        require_between("count", count, 1, MOST_RAISES)
-        self._room = count
-        place: cython.int
-        for place in range(count):
-            self._best_hits[place] = 0
-        self._shortlist(self._judge._categories, self._count)
-        bids = self._judge.bids
-        return [bids[self._best[place]] for place in range(count) if self._best_hits[place]]
+    def likely_raises(self) -> list[Bid]:
+        """The raises that are likeliest once the probable cards are assumed, best odds first."""
+        cards: cython.ulonglong = self._probable_cards()
+        unseen: cython.int = max(1, self._unseen - count_cards(cards ^ self._hand))
+        unseen = min(unseen, count_cards(self._judge.deck ^ cards))
+        bids = self._judge.likeliest(self._start, cards, unseen, SHORTLIST)
+        top: Bid | None = self._judge.best_held(cards)
+        if top is not None and top._index >= self._start and top not in bids:
+            bids.append(top)
+        return sorted(reversed(bids), key=self.odds, reverse=True)
 
-    def _shortlist(self, needs: tuple[Any, ...], ceiling: cython.int) -> None:
-        need: Need
-        for need in reversed(needs):
-            bar: cython.int = self._best_hits[self._room - 1]
-            if need.stop <= self._start or bar >= ceiling:
-                return
-            hits: cython.int = self._hits(need, bar)
-            if hits > bar and need.parts:
-                self._shortlist(need.parts, hits)
-            elif hits > bar:
-                self._admit(need.start, hits)
-
-    def _admit(self, index: cython.int, hits: cython.int) -> None:
-        place: cython.int = self._room - 1
-        while place > 0 and self._best_hits[place - 1] < hits:
-            self._best[place] = self._best[place - 1]
-            self._best_hits[place] = self._best_hits[place - 1]
-            place -= 1
-        self._best[place], self._best_hits[place] = index, hits
+    def _probable_cards(self) -> cython.ulonglong:
+        """The seat's own, and of each rank as many more as over half of the deals hold."""
+        cards: cython.ulonglong = self._hand
+        shift: cython.int
+        sample: cython.int
+        for shift in range(0, 56, 4):
+            rank: cython.ulonglong = (15 * (ONE << shift)) & self._judge.deck
+            while rank & ~cards:
+                held: cython.int = count_cards(cards & rank)
+                deals: cython.int = 0
+                for sample in range(self._count):
+                    deals += count_cards(self._pools[sample] & rank) > held
+                if 2 * deals <= self._count:
+                    break
+                free: cython.ulonglong = rank & ~cards
+                cards |= free & ~(free - 1)
+        return cards
 
     def forecast(self, bid: object) -> Any:
-        """What the next seat would do about the bid. Asking from low bids to high is quickest."""
+        """What the next seat would do about the bid, and how that would turn out."""
         made: Bid = self._judge.checked(bid)
         if made._above == len(self._judge.bids):
             return Forecast(self.odds(made), 1 - self.odds(made), 0.0, 0.0, 0.0)
         sums = cython.declare(cython.double[5], [0.0, 0.0, 0.0, 0.0, 0.0])
         sample: cython.int
         for sample in range(self._count):
-            pool: cython.ulonglong = self._pools[sample]
-            reply: Bid = self._reply(sample, made._above)
-            odds: cython.double = self._next.odds(made._need)
-            challenge: cython.double = self._next.challenge_chance(odds, self._safeties[sample])
-            sums[0 if self._judge.is_true(made, pool) else 1] += challenge
-            if not self._judge.is_true(reply, pool):
-                sums[2] += 1 - challenge
-                continue
-            if self._tops[sample] < 0:
-                wilds: cython.int = count_cards(pool & self._judge.wilds)
-                self._tops[sample] = self._judge._highest_met(self._judge._categories, pool, wilds)
-            sums[3 if self._tops[sample] >= reply._above else 4] += 1 - challenge
+            self._next.hold(self._next_hands[sample])
+            challenge: cython.double = self._next.challenge_chance(made)
+            sums[0 if self._judge.is_true(made, self._pools[sample]) else 1] += challenge
+            if challenge < 1:
+                sums[self._raise_outcome(sample)] += 1 - challenge
         return Forecast(*[sums[place] / self._count for place in range(5)])
 
-    def _reply(self, sample: cython.int, start: cython.int) -> Bid:
-        """The next seat's likeliest raise in one deal. An answer holds until a bid passes it."""
-        self._next.hold(self._next_hands[sample])
-        if not self._asked[sample] <= start <= self._replies[sample]:
-            self._next.choose(start)
-            self._asked[sample], self._replies[sample] = start, self._next.choice
-            self._safeties[sample] = self._next.bar
-        return self._judge.bids[self._replies[sample]]
+    def _raise_outcome(self, sample: cython.int) -> cython.int:
+        """The place in a `Forecast` of the raise that the next seat has just found."""
+        pool: cython.ulonglong = self._pools[sample]
+        safest: _Safest = self._next.safest
+        jumps: cython.bint = self._next.highest > self._next.lowest
+        reply: Bid = self._judge.bids[safest.highest if jumps else safest.lowest]
+        if not self._judge.is_true(reply, pool):
+            return 2
+        if self._tops[sample] < 0:
+            wilds: cython.int = count_cards(pool & self._judge.wilds)
+            self._tops[sample] = self._judge._highest_met(self._judge._categories, pool, wilds)
+        return 3 if self._tops[sample] >= reply._above else 4
 
 
 def _raises_by_seat(history: Any, seats: cython.int) -> list[list[_Heard]]:
     raises: list[list[_Heard]] = [[] for _ in range(seats)]
     over = None
     for seat, bid in history:
+        if not bid.beats(over):
+            raise InputError(f'in this view\'s history, "{bid}" is no raise over "{over}".')
         heard: _Heard = _Heard()
         heard.bid, heard.over = bid, over
         raises[seat].append(heard)

@@ -17,15 +17,17 @@ from commune.core import (
 
 class MenteurOdds(Strategy):
     # It challenges a first claim when its likeliest raise is true of fewer fresh hands than this.
-    rarity: Annotated[float, Range(0, 0.2)] = 0.1
-    # Each draw since the deal multiplies that bar by this: hands improve, but claims outrun them.
-    drift: Annotated[float, Range(0.2, 5)] = 1.0
+    rarity: Annotated[float, Range(0.005, 0.6)] = 0.1
+    # Each of the first three draws multiplies that bar by this, since draws improve the hand.
+    drift: Annotated[float, Range(0.4, 2)] = 1.0
     # What each card swapped is worth, beside the chance that the swap gives a true raise.
     greed: Annotated[float, Range(-0.2, 0.2)] = 0.0
+    # Whether it claims the highest of its true raises, or the lowest.
+    boast: bool = True
 
     def respond(self, view: RespondView) -> object:
         raises = view.likeliest_raises()
-        draws = min(len(view.history) // 3, 20)  # A turn is three moves: accept, swap and claim.
+        draws = min(len(view.history) // 3, 3)  # A turn is three moves: accept, swap and claim.
         bar = self.rarity * self.drift**draws
         return ACCEPT if raises and view.odds(raises[0]) >= bar else CHALLENGE
 
@@ -36,4 +38,7 @@ class MenteurOdds(Strategy):
         return discard(max(swaps, key=lambda swap: view.raise_odds(swap) + self.greed * len(swap)))
 
     def claim(self, view: ClaimView) -> object:
+        best = view.best_held
+        if self.boast and best is not None and best.beats(view.last_bid):
+            return best
         return view.likeliest_raises()[0]

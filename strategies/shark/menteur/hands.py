@@ -70,12 +70,31 @@ def chance_to_beat(rules: Any, claim: Bid, cards: Cards) -> float:
     """The chance that whoever takes those cards and draws to them can raise truthfully."""
     if len(cards) == 5 and rules.best_held(cards).beats(claim):
         return 1.0
-    return _chance_from_ranks(rules, claim, tuple([card.rank for card in backbone(cards)]))
+    return raise_chance(rules, claim, backbone(cards))
+
+
+def raise_chance(rules: Any, claim: Bid, kept: Cards) -> float:
+    """Close to `rules.raise_odds`, and far quicker for a big draw, by ignoring what hardly matters."""
+    if len(kept) > 2:
+        chance: float = rules.raise_odds(claim, kept)
+        return chance
+    ranks = tuple([card.rank for card in kept])
+    named = 2 if claim.category is BidCategory.HIGH or len(kept) == 2 else 1
+    return _chance_from_ranks(rules, _shortened(rules, claim, named), ranks)
+
+
+@lru_cache(maxsize=1 << 15)
+def _shortened(rules: Any, claim: Bid, ranks: int) -> Bid:
+    """The claim without its ranks after the first few. That is the nearest such one below it."""
+    level = claim.level
+    while len(rules.bids[level].ranks) > ranks:
+        level -= 1
+    shorter: Bid = rules.bids[level]
+    return shorter
 
 
 @lru_cache(maxsize=1 << 15)
 def _chance_from_ranks(rules: Any, claim: Bid, ranks: tuple[int, ...]) -> float:
-    """Suits hardly matter to a draw to sets, so hands of the same ranks share an answer."""
     cards = [OF_RANK.get(rank, JOKERS)[place] for place, rank in enumerate(ranks)]
     chance: float = rules.raise_odds(claim, cards)
     return chance

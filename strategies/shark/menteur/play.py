@@ -15,7 +15,7 @@ from commune.core import (
     Strategy,
     discard,
 )
-from commune.strategies.shark.menteur.hands import Cards, backbone, by_worth, chance_to_beat
+from commune.strategies.shark.menteur.hands import Cards, backbone, by_worth, chance_to_beat, raise_chance
 from commune.strategies.shark.menteur.profile import Profile
 from commune.strategies.shark.menteur.tracking import Claim, claims_in, is_least, stories
 
@@ -65,13 +65,16 @@ class MenteurShark(Strategy):
         return CHALLENGE if false + self.suspicion > accepting else ACCEPT
 
     def draw(self, view: DrawView) -> object:
-        hand = by_worth(view.hand)
-        self._check(view.rules, claims_in(view.history)[-1], hand)
+        hand, claim = by_worth(view.hand), claims_in(view.history)[-1]
+        self._check(view.rules, claim, hand)
         swaps = [hand[kept:] for kept in range(len(backbone(hand)), 6)]
         swaps += [(card,) for card in hand[:-1] if not card.is_joker]  # To a straight or a flush.
 
         def promise(swap: Cards) -> float:
-            return view.raise_odds(swap) + self.ambition * len(swap)
+            if len(swap) < 3:
+                return view.raise_odds(swap) + self.ambition * len(swap)
+            kept = hand[: -len(swap)]
+            return raise_chance(view.rules, claim.bid, kept) + self.ambition * len(swap)
 
         return discard(max(swaps, key=promise))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from commune.core import Bid, RespondView
-from commune.strategies.shark.menteur.hands import Cards, bearing_out, kept_for
+from commune.strategies.shark.menteur.hands import Cards, bearing_out, kept_for, raise_chance
 from commune.strategies.shark.menteur.profile import Profile
 
 STORIES = 2  # How many explanations are carried from one claim to the next.
@@ -58,7 +58,7 @@ def _sequels(rules: Any, story: Story, claim: Claim, profile: Profile) -> Iterat
     kept = kept_for(bid, story.cards, 5 - claim.swapped)
     thrown = [card for card in story.cards if card not in kept]
     holds = rules.odds(bid, kept, 5 - len(kept), thrown)
-    can_raise = 1.0 if claim.over is None else rules.raise_odds(claim.over, kept, thrown)
+    can_raise = 1.0 if claim.over is None else raise_chance(rules, claim.over, kept)
     bluffs, least = profile.bluffs.value, profile.least_lies.value
 
     # A seat that tells all it holds makes no claim that leaves kickers out.

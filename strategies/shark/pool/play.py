@@ -7,8 +7,8 @@ from commune.core import CHALLENGE, Belief, Bid, BidView, Range, Strategy
 from commune.strategies.shark.pool.profile import Profile
 from commune.strategies.shark.stakes import gain_from
 
-SAMPLES = 96
-SHORTLIST = 6
+SAMPLES = 64
+SHORTLIST = 5
 
 
 class PoolShark(Strategy):
@@ -41,7 +41,7 @@ class PoolShark(Strategy):
         belief = Belief(view, habits, self.rng, SAMPLES)
         worths = self._worths(lives, view.seat, view.next_seat)
         values: dict[object, float] = {}
-        for bid, bonus in sorted(self._candidates(view, belief).items()):
+        for bid, bonus in self._candidates(view, belief).items():
             outcomes = zip(belief.forecast(bid), worths, strict=True)
             values[bid] = bonus + sum([chance * worth for chance, worth in outcomes])
         if view.last_bidder is not None:
@@ -51,7 +51,7 @@ class PoolShark(Strategy):
 
     def _candidates(self, view: BidView, belief: Belief) -> dict[Bid, float]:
         """The raises worth a forecast, each with what it is worth as a disguise."""
-        bids = dict.fromkeys([*belief.likeliest_raises(SHORTLIST), *view.likeliest_raises()], 0.0)
+        bids = dict.fromkeys([*belief.likely_raises()[:SHORTLIST], *view.likeliest_raises()], 0.0)
         if self.rng.random() < self.feints:
             pretended = self.rng.sample(view.unseen_cards, len(view.hand))
             feint = view.rules.likeliest_raises(view.last_bid, pretended, view.unseen)[0]
