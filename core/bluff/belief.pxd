@@ -4,7 +4,7 @@ from commune.core.bluff.judge cimport PoolJudge, _chance
 from commune.core.bluff.moves cimport Bid
 from commune.core.bluff.needs cimport Need, count_cards
 from commune.core.bluff.views cimport BidView
-from commune.core.cards.stream cimport Stream
+from commune.core.cards.stream cimport Key, Stream
 
 
 @cython.final
@@ -18,8 +18,7 @@ cdef class _Safest:
     cdef void hold(self, unsigned long long cards, int unseen) noexcept
     cdef double chance(self, Need need) noexcept
     cdef void find(self, int start) noexcept
-    cdef void _work_out(self, int start) noexcept
-    cdef void _search(self, Need need, int start) noexcept
+    cdef void _search(self, tuple needs, int start) noexcept
 
 
 @cython.final
@@ -41,7 +40,9 @@ cdef class _Heard:
 
 @cython.final
 cdef class _Range:
+    cdef _Bidder bidder
     cdef Stream stream
+    cdef list bids
     cdef unsigned long long live
     cdef int size, count
     cdef unsigned long long[512] hands
@@ -49,22 +50,24 @@ cdef class _Range:
 
     cdef unsigned long long card_outside(self, unsigned long long taken) noexcept
     cdef unsigned long long filled(self, unsigned long long hand, unsigned long long taken) noexcept
-    cdef void deal(self, int size) noexcept
-    cdef void hear(self, _Bidder bidder, list bids)
-    cdef void _resample(self, _Bidder bidder, _Heard heard) noexcept
-    cdef void _vary(self, int sample, _Bidder bidder, list bids) noexcept
+    cdef void deal(self, int size, int count) noexcept
+    cdef void shuffle(self) noexcept
+    cdef void hear(self, Bid bid, Bid over)
+    cdef void _resample(self, _Heard heard) noexcept
+    cdef void _vary(self, int sample) noexcept
 
 
 @cython.final
 cdef class Belief:
     cdef PoolJudge _judge
+    cdef BidView _view
+    cdef tuple _history
+    cdef dict _ranges
     cdef _Bidder _next
-    cdef int _count, _start, _unseen
-    cdef unsigned long long _hand
+    cdef int _count
     cdef unsigned long long[512] _pools, _next_hands
     cdef int[512] _tops
 
-    cdef void _begin(self, BidView view, int samples)
-    cdef void _add(self, _Range hands, bint is_next) noexcept
+    cdef void _deal(self)
     cdef unsigned long long _probable_cards(self) noexcept
     cdef int _raise_outcome(self, int sample) noexcept

@@ -17,7 +17,7 @@ from commune.core.bluff.judge import PoolJudge
 from commune.core.bluff.moves import Bid
 from commune.core.bluff.needs import Need, count_cards
 from commune.core.bluff.views import BidView
-from commune.core.cards.stream import Stream
+from commune.core.cards.stream import Key, Stream
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 
@@ -74,36 +74,30 @@ class _Safest:
             bid: Bid = self.judge.bids[self.lowest]
             self.odds = 0.0 if bid._need.by_suit else self.chance(bid._need)
             return
-        self._work_out(start)
+        self.lowest, self.highest, self.odds = start, start, 0.0
+        self._search(self.judge._categories, start)
         self.memory[slot] = self.ranks
         self.memory[slot + 1] = asked << 32 | self.lowest << 16 | self.highest
 
-    def _work_out(self, start: cython.int) -> None:
-        """Improves on the answer for the categories above, which is usually remembered."""
-        first: Bid = self.judge.bids[start]
-        category: Need
-        for category in self.judge._categories:
-            if category.stop > start:
-                break
-        if category.stop < len(self.judge.bids):
-            self.find(category.stop)
-        else:
-            self.lowest, self.highest, self.odds = start, start, 0.0
-        if not first._need.by_suit:
-            self._search(category, start)
-
-    def _search(self, need: Need, start: cython.int) -> None:
-        chance: cython.double = self.chance(need)
-        part: Need
-        if chance < self.odds or chance == 0:
-            return
-        if not need.parts:
+    def _search(self, needs: tuple[Any, ...], start: cython.int) -> None:
+        """A need's odds bound those of its parts. Neighbours often lack the same, and so tie."""
+        lacked: cython.ulonglong = 0
+        chance: cython.double = 1.0
+        need: Need
+        for need in needs:
+            if need.stop <= start or need.by_suit:
+                continue
+            lacks: cython.ulonglong = need.lacks(self.cards, 0)
+            if lacks != lacked:
+                lacked, chance = lacks, _chance(lacks << 18 | self.setting)
+            if chance < self.odds or chance == 0:
+                continue
+            if need.parts:
+                self._search(need.parts, start)
+                continue
             if chance > self.odds:
-                self.highest, self.odds = need.start, chance
-            self.lowest = need.start
-        for part in reversed(need.parts):
-            if part.stop > start:
-                self._search(part, start)
+                self.lowest, self.odds = need.start, chance
+            self.highest = need.start
 
 
 _safest_of = cache(_Safest)
@@ -139,18 +133,17 @@ class _Bidder:
             chance += (self.lowest + self.highest) / 2
         chance += self.lowest * (heard.bid._index == self.safest.lowest)
         chance += self.highest * (heard.bid._index == self.safest.highest)
-        return willing * chance + self.blind * ANY_RAISE + SLIP
+        return min(1.0, willing * chance + self.blind * ANY_RAISE + SLIP)
 
 
 class _Range:
-    """Equally likely hands for one seat. `fits` are the likelihoods of its bids so far."""
+    """Equally likely hands for one seat. `fits` are the likelihoods of the `bids` it has made."""
 
-    def __init__(self, live: cython.ulonglong, count: cython.int, seed: cython.ulonglong) -> None:
+    def __init__(self, bidder: _Bidder, live: cython.ulonglong, stream: Stream) -> None:
         if not cython.compiled:
             self.hands, self.fits = [0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
-        self.live, self.count = live, count
-        self.stream = Stream.__new__(Stream)
-        self.stream.restart(seed, 0, 0)
+        self.bidder, self.live, self.stream = bidder, live, stream
+        self.bids: list[Any] = []
 
     def card_outside(self, taken: cython.ulonglong) -> cython.ulonglong:
         while True:
@@ -165,15 +158,24 @@ class _Range:
             hand |= self.card_outside(hand | taken)
         return hand
 
-    def deal(self, size: cython.int) -> None:
-        self.size = size
+    def deal(self, size: cython.int, count: cython.int) -> None:
+        self.size, self.count = size, count
         sample: cython.int
-        for sample in range(self.count):
+        for sample in range(count):
             self.hands[sample], self.fits[sample] = self.filled(0, 0), 1.0
 
-    def hear(self, bidder: _Bidder, bids: list[Any]) -> None:
-        """Takes in the last of those bids, having taken in the others."""
-        heard: _Heard = bids[len(bids) - 1]
+    def shuffle(self) -> None:
+        top: cython.int
+        for top in range(self.count):
+            pick: cython.int = top + self.stream.below(self.count - top)
+            self.hands[top], self.hands[pick] = self.hands[pick], self.hands[top]
+            self.fits[top], self.fits[pick] = self.fits[pick], self.fits[top]
+
+    def hear(self, bid: Bid, over: Bid | None) -> None:
+        heard: _Heard = _Heard()
+        heard.bid, heard.over = bid, over
+        self.bids.insert(0, heard)
+        bidder: _Bidder = self.bidder
         total: cython.double = SLIP * SLIP
         sample: cython.int
         for sample in range(self.count):
@@ -181,20 +183,20 @@ class _Range:
             odds: cython.double = bidder.safest.chance(heard.bid._need)
             total += odds * odds
         heard.usual_help = total / self.count
-        self._resample(bidder, heard)
+        self._resample(heard)
         for sample in range(self.count):
             for _ in range(min(self.size - 1, 2)):
-                self._vary(sample, bidder, bids)
+                self._vary(sample)
 
-    def _resample(self, bidder: _Bidder, heard: _Heard) -> None:
+    def _resample(self, heard: _Heard) -> None:
         """Systematic resampling: evenly spaced pointers into the running sum of the weights."""
         hands = cython.declare(cython.ulonglong[512])
         fits, sums = cython.declare(cython.double[512]), cython.declare(cython.double[512])
         total: cython.double = 0
         sample: cython.int
         for sample in range(self.count):
-            bidder.hold(self.hands[sample])
-            weight: cython.double = bidder.likelihood(heard)
+            self.bidder.hold(self.hands[sample])
+            weight: cython.double = self.bidder.likelihood(heard)
             total += weight
             hands[sample], sums[sample] = self.hands[sample], total
             fits[sample] = self.fits[sample] * weight
@@ -205,67 +207,75 @@ class _Range:
                 source += 1
             self.hands[sample], self.fits[sample] = hands[source], fits[source]
 
-    def _vary(self, sample: cython.int, bidder: _Bidder, bids: list[Any]) -> None:
+    def _vary(self, sample: cython.int) -> None:
         """A Metropolis step: swaps a random card, and keeps the swap as often as it deserves."""
         rest: cython.ulonglong = self.hands[sample]
         for _ in range(self.stream.below(self.size)):
             rest &= rest - 1
         kept: cython.ulonglong = self.hands[sample] ^ (rest & ~(rest - 1))
         varied: cython.ulonglong = kept | self.card_outside(kept)
-        bidder.hold(varied)
+        self.bidder.hold(varied)
+        needed: cython.double = self.fits[sample] * self.stream.fraction()
         fit: cython.double = 1.0
         heard: _Heard
-        for heard in bids:
-            fit *= bidder.likelihood(heard)
-        if fit >= self.fits[sample] * self.stream.fraction():
-            self.hands[sample], self.fits[sample] = varied, fit
+        for heard in self.bids:
+            fit *= self.bidder.likelihood(heard)
+            if fit < needed:
+                return
+        self.hands[sample], self.fits[sample] = varied, fit
 
 
 class Belief:
-    """Sampled deals of the hidden cards that fit this hand's bids, under each seat's `Habits`."""
+    """Sampled deals of the hidden cards that fit one hand's bids, under each seat's `Habits`."""
 
     def __init__(self, view: Any, habits: Any, rng: Any, samples: Any = 128) -> None:
-        if not isinstance(view, BidView):
-            raise InputError(f"a Belief needs the view that bid() gets, not {type(view).__name__}.")
+        seen: BidView = _checked_view(view)
         require_between("samples", samples, 1, MOST_SAMPLES)
-        seen: BidView = view
-        sizes = view.card_counts
-        habits = checked_habits(habits, len(sizes))
-        self._begin(seen, samples)
-        hands: _Range = _Range(self._judge.deck & ~seen._hand, samples, rng.getrandbits(64))
-        raises = _raises_by_seat(view.history, len(sizes))
-        next_seat, total = view.next_seat, sum(sizes)
-        for back in range(1, len(sizes)):  # The last bidder first: it has first pick of the cards.
-            seat = (seen.seat + len(sizes) - back) % len(sizes)
-            bidder: _Bidder = _Bidder(self._judge, habits[seat], total - sizes[seat])
-            hands.deal(sizes[seat])
-            for told in range(len(raises[seat])):
-                hands.hear(bidder, raises[seat][: told + 1])
-            self._add(hands, seat == next_seat)
-            if seat == next_seat:
-                self._next = bidder
-
-    def _begin(self, view: BidView, samples: cython.int) -> None:
         if not cython.compiled:
             self._pools, self._next_hands, self._tops = [0] * samples, [0] * samples, [0] * samples
-        self._judge: PoolJudge = view._log.judge  # type: ignore[assignment]
-        self._count, self._start = samples, view._lowest()
-        self._hand, self._unseen = view._hand, view._unseen
-        sample: cython.int
-        for sample in range(samples):
-            self._pools[sample] = view._hand
-            self._tops[sample] = -1
+        sizes = view.card_counts
+        habits = checked_habits(habits, len(sizes))
+        self._judge: PoolJudge = seen._log.judge  # type: ignore[assignment]
+        self._view, self._count = seen, samples
+        self._history: tuple[Any, ...] = ()
+        self._ranges: dict[int, _Range] = {}
+        stream: Stream = Key(rng.getrandbits(64)).stream(0)
+        for back in range(1, len(sizes)):  # From the last bidder round to the next seat.
+            seat = (view.seat - back) % len(sizes)
+            if sizes[seat]:
+                bidder = _Bidder(self._judge, habits[seat], sum(sizes) - sizes[seat])
+                hands: _Range = _Range(bidder, self._judge.deck & ~seen._hand, stream)
+                hands.deal(sizes[seat], samples)
+                self._ranges[seat], self._next = hands, bidder
+        self.update(view)
 
-    def _add(self, hands: _Range, is_next: cython.bint) -> None:
-        """Gives each deal one of the hands, in random order."""
+    def update(self, view: Any) -> None:
+        """Takes in the bids of a later turn of the same hand, which is quicker than starting over."""
+        history, known = _checked_view(view).history, len(self._history)
+        if _occasion(view) != _occasion(self._view) or history[:known] != self._history:
+            raise InputError("a Belief follows one seat through one hand. Make a new one.")
+        over = history[known - 1].move if known else None
+        for seat, bid in history[known:]:
+            if not bid.beats(over):
+                raise InputError(f'in this view\'s history, "{bid}" is no raise over "{over}".')
+            if seat in self._ranges:
+                hands: _Range = self._ranges[seat]
+                hands.hear(bid, over)
+            over = bid
+        self._view, self._history = view, history
+        self._deal()
+
+    def _deal(self) -> None:
+        """Gives each deal one hand of every seat. A card that is taken already is replaced."""
+        hands: _Range
         sample: cython.int
         for sample in range(self._count):
-            pick: cython.int = sample + hands.stream.below(self._count - sample)
-            hand: cython.ulonglong = hands.filled(hands.hands[pick], self._pools[sample])
-            hands.hands[pick] = hands.hands[sample]
-            self._pools[sample] |= hand
-            if is_next:
-                self._next_hands[sample] = hand
+            self._pools[sample], self._tops[sample] = self._view._hand, -1
+        for hands in self._ranges.values():
+            hands.shuffle()
+            for sample in range(self._count):
+                self._next_hands[sample] = hands.filled(hands.hands[sample], self._pools[sample])
+                self._pools[sample] |= self._next_hands[sample]
 
     def odds(self, bid: object) -> float:
         """The share of the deals in which the bid is true."""
@@ -279,17 +289,17 @@ class Belief:
     def likely_raises(self) -> list[Bid]:
         """The raises that are likeliest once the probable cards are assumed, best odds first."""
         cards: cython.ulonglong = self._probable_cards()
-        unseen: cython.int = max(1, self._unseen - count_cards(cards ^ self._hand))
+        unseen: cython.int = max(1, self._view._unseen - count_cards(cards ^ self._view._hand))
         unseen = min(unseen, count_cards(self._judge.deck ^ cards))
-        bids = self._judge.likeliest(self._start, cards, unseen, SHORTLIST)
+        bids = self._judge.likeliest(self._view._lowest(), cards, unseen, SHORTLIST)
         top: Bid | None = self._judge.best_held(cards)
-        if top is not None and top._index >= self._start and top not in bids:
+        if top is not None and top.beats(self._view.last_bid) and top not in bids:
             bids.append(top)
         return sorted(reversed(bids), key=self.odds, reverse=True)
 
     def _probable_cards(self) -> cython.ulonglong:
         """The seat's own, and of each rank as many more as over half of the deals hold."""
-        cards: cython.ulonglong = self._hand
+        cards: cython.ulonglong = self._view._hand
         shift: cython.int
         sample: cython.int
         for shift in range(0, 56, 4):
@@ -334,14 +344,11 @@ class Belief:
         return 3 if self._tops[sample] >= reply._above else 4
 
 
-def _raises_by_seat(history: Any, seats: cython.int) -> list[list[_Heard]]:
-    raises: list[list[_Heard]] = [[] for _ in range(seats)]
-    over = None
-    for seat, bid in history:
-        if not bid.beats(over):
-            raise InputError(f'in this view\'s history, "{bid}" is no raise over "{over}".')
-        heard: _Heard = _Heard()
-        heard.bid, heard.over = bid, over
-        raises[seat].append(heard)
-        over = bid
-    return raises
+def _checked_view(view: Any) -> BidView:
+    if not isinstance(view, BidView):
+        raise InputError(f"a Belief needs the view that bid() gets, not {type(view).__name__}.")
+    return view
+
+
+def _occasion(view: Any) -> tuple[Any, ...]:
+    return view.rules.judge, view.hand_number, view.seat, view.hand, view.lives

@@ -17,11 +17,11 @@ from commune.core import (
 
 class MenteurOdds(Strategy):
     # It challenges a first claim when its likeliest raise is true of fewer fresh hands than this.
-    rarity: Annotated[float, Range(0.005, 0.6)] = 0.1
+    rarity: Annotated[float, Range(0.005, 0.6)] = 0.0585
     # Each of the first three draws multiplies that bar by this, since draws improve the hand.
-    drift: Annotated[float, Range(0.4, 2)] = 1.0
+    drift: Annotated[float, Range(0.4, 2)] = 0.5232
     # What each card swapped is worth, beside the chance that the swap gives a true raise.
-    greed: Annotated[float, Range(-0.2, 0.2)] = 0.0
+    greed: Annotated[float, Range(-0.2, 0.2)] = -0.0427
     # Whether it claims the highest of its true raises, or the lowest.
     boast: bool = True
 

@@ -9,9 +9,9 @@ TIES = 16  # How many raises it looks through for ones as likely as the likelies
 
 class PoolOdds(Strategy):
     # Added to the chance that the last bid is false, since a challenge ends the risk at once.
-    doubt: Annotated[float, Range(-1, 1)] = -0.3
+    doubt: Annotated[float, Range(-1, 1)] = -0.3053
     # The share of that chance that it writes off, since people tend to bid what they hold.
-    trust: Annotated[float, Range(0, 1)] = 0.4
+    trust: Annotated[float, Range(0, 1)] = 0.394
     # Whether it takes the highest of several equally likely raises, or the lowest.
     jump: bool = True
 

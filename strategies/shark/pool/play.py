@@ -7,8 +7,6 @@ from commune.core import CHALLENGE, Belief, Bid, BidView, Range, Strategy
 from commune.strategies.shark.pool.profile import Profile
 from commune.strategies.shark.stakes import gain_from
 
-SAMPLES = 64
-SHORTLIST = 5
 
 
 class PoolShark(Strategy):
@@ -24,6 +22,9 @@ class PoolShark(Strategy):
     mixing: Annotated[float, Range(0, 0.5)] = 0.04
     # How often it also considers a raise that ignores its cards, and so misleads.
     feints: Annotated[float, Range(0, 1)] = 0.3
+    samples: int = 64
+    shortlist: int = 5
+    probes: int = 0
     # Added to the value of a challenge.
     nerve: Annotated[float, Range(-0.3, 0.3)] = 0.0
 
@@ -31,14 +32,12 @@ class PoolShark(Strategy):
         super().__init__(**parameters)
         self._profiles: defaultdict[int, Profile] = defaultdict(Profile)
         self._hands_studied = 0
+        self._belief: Belief | None = None
 
     def bid(self, view: BidView) -> object:
         if view.min_bid is None:
             return CHALLENGE
-        self._study(view)
-        lives = view.lives
-        habits = [self._profiles[seat].habits for seat in range(len(lives))]
-        belief = Belief(view, habits, self.rng, SAMPLES)
+        belief, lives = self._read(view), view.lives
         worths = self._worths(lives, view.seat, view.next_seat)
         values: dict[object, float] = {}
         for bid, bonus in self._candidates(view, belief).items():
@@ -49,13 +48,26 @@ class PoolShark(Strategy):
             values[CHALLENGE] = (1 - belief.odds(view.last_bid)) * gain + self.nerve
         return max(values, key=lambda move: values[move] + self.mixing * self.rng.random())
 
+    def _read(self, view: BidView) -> Belief:
+        """What the others hold, going by this hand's bids and the habits shown in earlier ones."""
+        if self._belief is not None and self._hands_studied == view.hand_number:
+            self._belief.update(view)
+        else:
+            self._study(view)
+            habits = [self._profiles[seat].habits() for seat in range(len(view.lives))]
+            self._belief = Belief(view, habits, self.rng, self.samples)
+        return self._belief
+
     def _candidates(self, view: BidView, belief: Belief) -> dict[Bid, float]:
         """The raises worth a forecast, each with what it is worth as a disguise."""
-        bids = dict.fromkeys([*belief.likely_raises()[:SHORTLIST], *view.likeliest_raises()], 0.0)
+        bids = dict.fromkeys([*belief.likely_raises()[:self.shortlist], *view.likeliest_raises()], 0.0)
         if self.rng.random() < self.feints:
             pretended = self.rng.sample(view.unseen_cards, len(view.hand))
             feint = view.rules.likeliest_raises(view.last_bid, pretended, view.unseen)[0]
             bids[feint] = self.mixing
+        legal = view.legal_bids
+        for _ in range(self.probes):
+            bids.setdefault(legal[int(min(len(legal), 24) * self.rng.random())], 0.0)
         return bids
 
     def _worths(self, lives: tuple[int, ...], seat: int, next_seat: int) -> list[float]:
@@ -66,8 +78,6 @@ class PoolShark(Strategy):
 
     def _study(self, view: BidView) -> None:
         """Goes over the others' moves in the hands that have ended since its last turn."""
-        if self._hands_studied == view.hand_number:
-            return
         for hand in view.earlier_hands[self._hands_studied :]:
             pool, last = sum(map(len, hand.shown)), None
             for seat, move in hand.history:

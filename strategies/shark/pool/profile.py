@@ -24,7 +24,6 @@ class Profile:
         # How many raises of each kind it has made, starting from a few imaginary ones.
         self._kinds = [0.6, 0.4, 0.5, 0.25]
         self._weights = [1 / len(RULES)] * len(RULES)
-        self.habits = self._estimate()
 
     def watch(
         self, rules: Any, cards: Sequence[Card], unseen: int, last: Bid | None, move: object
@@ -45,7 +44,6 @@ class Profile:
             odds = rules.odds(move, cards, unseen)
             is_highest = odds == safety and safest_over(move)[1] < safety
             self._count_raise(move is safest, is_highest, odds / safety if safety else 1)
-        self.habits = self._estimate()
 
     def _weigh_rules(self, odds: float, safety: float, challenged: bool) -> None:
         """Bayes' rule: each candidate gains by the chance that it gave to what happened."""
@@ -65,7 +63,7 @@ class Profile:
         total = sum(shares)
         self._kinds = [n + share / total for n, share in zip(self._kinds, shares, strict=True)]
 
-    def _estimate(self) -> Habits:
+    def habits(self) -> Habits:
         """The average rule, with a spread that is wide while the candidates disagree."""
         wariness = middle = square = 0.0
         for weight, (wary, doubt) in zip(self._weights, RULES, strict=True):
