@@ -10,7 +10,7 @@ from commune.cli.output import Format, Part, Table, Verbatim, render, show
 from commune.cli.status import Status
 from commune.cli.tables import Row
 
-LONGEST_COMMENT = 60_000  # GitHub refuses a comment of more than 65,536 characters.
+LONGEST_COMMENT = 20_000  # So that three reports fit the 65,536 characters of a GitHub comment.
 STATUSES = {
     "pass": Status.DONE,
     "fail": Status.MISMATCH,
