@@ -9,6 +9,7 @@ from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.comparison import Comparison, VariantComparison
 from commune.core.inputs.records import plain
+from commune.core.ratings.anytime import MOST_ELO
 
 GAUGE_WIDTH = 31
 OUTCOMES: dict[str, Outcome] = {
@@ -54,8 +55,8 @@ def headline(result: Comparison) -> str:
     faulty = {fault.strategy for fault in result.faults}
     culprits = " and ".join(one for one in (candidate, baseline) if one in faulty)
     return {
-        "pass": f"PASS: {candidate} is above {result.elo0:+g} Elo against {baseline}.",
-        "fail": f"FAIL: {candidate} is below {result.elo1:+g} Elo against {baseline}"
+        "pass": f"PASS: {candidate} is above {result.elo0:g} Elo against {baseline}.",
+        "fail": f"FAIL: {candidate} is below {result.elo1:g} Elo against {baseline}"
         + ("." if len(result.variants) == 1 else ", overall or in a variant."),
         "fault": f"FAULT: {culprits} committed a fault.",
         "undecided": f"UNDECIDED: about {result.games_needed or 0:,} more games would tell.",
@@ -67,11 +68,17 @@ def elo_text(one: VariantComparison) -> str:
 
 
 def _end(elo: float | None) -> str:
-    return "any" if elo is None else f"{elo:+.1f}"
+    return "any" if elo is None or abs(elo) >= MOST_ELO else f"{elo:+.1f}"
 
 
 def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
     yield headline(result)
+    if result.verdict != "fault":
+        yield from _figures(result)
+    yield from fault_parts(result.faults, path)
+
+
+def _figures(result: Comparison) -> Iterator[Part]:
     yield (
         f"Elo {elo_text(result)} at 95% after {result.games:,} games; "
         f"the bounds were [{result.elo0:g}, {result.elo1:g}]."
@@ -91,6 +98,5 @@ def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
         )
     if result.duplicate_saving is not None:
         yield f"Independent deals would have needed {result.duplicate_saving:.2f} times the games."
-    elif result.verdict != "fault":
+    else:
         yield "Every block came out the same, so duplicate dealing left no luck to measure."
-    yield from fault_parts(result.faults, path)
