@@ -12,12 +12,12 @@ class PokerOdds(Strategy):
     """Its edge is how far its equity has come from an even share towards a sure win."""
 
     # The edge that a bet needs, and the edge that a raise of someone else's bet needs.
-    value: Annotated[float, Range(-0.4, 0.6)] = -0.1
+    value: Annotated[float, Range(-1, 0.6)] = -1.0
     respect: Annotated[float, Range(0, 1)] = 0.62
     # Equity that a call needs beyond its price. Equities lie closer together in a split game.
-    caution: Annotated[float, Range(0, 0.4)] = 0.27
-    split_caution: Annotated[float, Range(0, 0.4)] = 0.15
-    # It bets the pot times its edge times this.
+    caution: Annotated[float, Range(0, 0.4)] = 0.25
+    split_caution: Annotated[float, Range(0, 0.4)] = 0.14
+    # It bets the pot times its edge times this, so with no edge it bets the least that it may.
     sizing: Annotated[float, Range(0.5, 5)] = 2.0
 
     def bet(self, view: BetView) -> object:
