@@ -120,8 +120,12 @@ class _Examination:
         yield from self._first_pass(variants)
         yield from self._second_pass()
         notices = [] if asked.variants else half_claims(entrant)
-        if any(trial.was_hurried for trials in self._trials.values() for trial in trials):
-            notices.append(f"{entrant.label} thinks for long, so its games were cut short.")
+        trials = [trial for trials in self._trials.values() for trial in trials]
+        if any(trial.was_hurried for trial in trials):
+            slowest = max(trial.slowest for trial in trials)
+            notices.append(
+                f"{entrant.label} took up to {slowest:.2f} s a decision; games were cut short."
+            )
         return self._result(notices)
 
     def _first_pass(self, variants: Sequence[Variant]) -> Errand[None]:
