@@ -71,7 +71,8 @@ class BlockPlayer:
             if self._sitting_out[block.setting]:
                 absence = Foul(FaultKind.SAT_OUT, f"does not play {setting.variant.name}")
                 players = players | dict.fromkeys(self._sitting_out[block.setting], absence)
-            if game == block.first_game:  # After loading, which may import NumPy or draw numbers.
+            # After loading, which may import NumPy or draw numbers. Rivals get the same numbers.
+            if game == block.first_game or plan.duel:
                 seed_shared_generators(shared_seed)
             known_faults = len(referee.faults)
             sheet.play(block.number, game, deal, lineup, players)

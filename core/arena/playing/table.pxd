@@ -13,9 +13,9 @@ cdef class Table:
     cdef object _variant, _referee
     cdef tuple _method_names
     cdef Watch _watch
-    cdef bint _falls_back
+    cdef bint _falls_back, _is_thinking
     cdef long long[::1] _thinking
-    cdef int _until_timed
+    cdef int _kinds, _until_timed
 
     cdef Engine _engine
     cdef long long _game, _calls, _verdict_call
@@ -30,9 +30,11 @@ cdef class Table:
     cpdef play(self, long long game, Engine engine, Deal deal, tuple lineup, dict players)
     cdef _seat(self, int seat, object player, Deal deal)
     cdef _decide(self)
-    cdef object _think(self, int seat, object method, object view)
-    cdef _apply(self, object move)
+    cdef int _play_on(self, Engine engine) except -1
+    cdef inline object _think(self, int seat, object method, object view)
+    cdef object _think_timed(self, int cell, object method, object view)
+    cdef inline int _apply(self, object move) except -1
     cdef _tell(self)
-    cdef bint _begin_call(self, int seat) except -1
+    cdef inline bint _begin_call(self, int seat) except -1
     cdef _serve_verdict(self)
     cdef _charge(self, int seat, object error, bint is_fatal)

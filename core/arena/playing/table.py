@@ -1,4 +1,4 @@
-# cython: wraparound=False, initializedcheck=False, infer_types=True
+# cython: boundscheck=False, wraparound=False, initializedcheck=False, infer_types=True
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
 from collections.abc import Mapping, Sequence
@@ -42,7 +42,8 @@ class Table:
     ) -> None:
         """`thinking` gathers two numbers per entrant: nanoseconds, and decisions timed."""
         self._variant = variant
-        self._method_names = variant.decisions
+        self._method_names, self._kinds = variant.decisions, len(variant.decisions)
+        self._is_thinking = False
         self._falls_back = on_fault is OnFault.FALLBACK
         self._referee = referee
         self._watch = watch
@@ -65,7 +66,7 @@ class Table:
         self._game, self._engine = game, engine
         self._calls = self._hands_told = self.decisions = self.digest = 0
         self.moves: list[Any] = []
-        self._methods: list[Any] = [None] * (engine.seats * len(self._method_names))
+        self._methods: list[Any] = [None] * (engine.seats * self._kinds)
         self._listeners: list[Any] = []
         verdicts = self._referee.verdicts
         self._verdicts: list[Any] = list(verdicts.get(game, ())) if verdicts else []
@@ -95,13 +96,13 @@ class Table:
             if self.faults[seat]:
                 return None
         loaded: Player = player
-        first: cython.Py_ssize_t = seat * len(self._method_names)
+        first: cython.Py_ssize_t = seat * self._kinds
         kind: cython.Py_ssize_t
         try:
             bot = loaded.sit(self._variant, seat, deal.seat_keys[seat])
             if loaded.is_remote:
                 self._remote.append(bot)
-            for kind in range(len(self._method_names)):
+            for kind in range(self._kinds):
                 self._methods[first + kind] = getattr(bot, self._method_names[kind])
             if loaded.listens:
                 self._listeners.append((seat, bot.hand_ended))
@@ -111,44 +112,57 @@ class Table:
         return None
 
     def _decide(self) -> object:
-        engine: Engine = self._engine
-        seat: cython.int = engine.actor
-        method = self._methods[seat * len(self._method_names) + engine.decision]
-        if method is None:  # Its strategy is gone, and the run falls back on passive moves.
-            return self._apply(engine.passive_move())
-        view = engine.view()
-        if not self._begin_call(seat):
-            return None
+        """Plays on, up to a fault or the end of a hand that someone wants to hear of."""
         try:
-            move = self._think(seat, method, view)
+            self._play_on(self._engine)
         except BaseException as error:
-            self._charge(seat, error, kind_of(error) in STRIKE_KINDS)
-        else:
-            try:
-                self._apply(move)  # Still on the seat's watch: a strange move can run its code.
-                self._watch.returned()
-                return None
-            except IllegalMove as error:
-                self._charge(seat, error, False)
-        return self._apply(engine.passive_move()) if self._falls_back else None
+            if not (self._is_thinking or isinstance(error, IllegalMove)):
+                raise
+            self._is_thinking = False
+            self._charge(self._engine.actor, error, kind_of(error) in STRIKE_KINDS)
+            if self._falls_back:
+                self._apply(self._engine.passive_move())
+        self._watch.returned()
+        return None
+
+    def _play_on(self, engine: Engine) -> cython.int:
+        """The hot loop. A seat stays on the watch while its move is applied, since a strange
+        move can run the seat's code.
+        """
+        while engine.actor >= 0 and not (self._hands_told < engine.hands and self._listeners):
+            seat: cython.int = engine.actor
+            method = self._methods[seat * self._kinds + engine.decision]
+            if method is None:  # Its strategy is gone, and the run falls back on passive moves.
+                self._apply(engine.passive_move())
+            elif self._begin_call(seat):
+                self._apply(self._think(seat, method, engine.view()))
+        return 0
 
     def _think(self, seat: cython.int, method: Any, view: Any) -> Any:
-        cell: cython.int = 2 * self._entrants[seat]
+        self._is_thinking = True
         self._until_timed -= 1
+        cell: cython.int = 2 * self._entrants[seat]
         if self._until_timed > 0 and self._thinking[cell + 1] >= ALWAYS_TIMED:
-            return method(view)
+            move = method(view)
+        else:
+            move = self._think_timed(cell, method, view)
+        self._is_thinking = False
+        return move
+
+    def _think_timed(self, cell: cython.int, method: Any, view: Any) -> Any:
         self._until_timed = TIMING_GAP
-        started = perf_counter_ns()
+        started: cython.longlong = perf_counter_ns()
         move = method(view)
-        self._thinking[cell] += perf_counter_ns() - started
+        ended: cython.longlong = perf_counter_ns()
+        self._thinking[cell] += ended - started
         self._thinking[cell + 1] += 1
         return move
 
-    def _apply(self, move: object) -> object:
+    def _apply(self, move: object) -> cython.int:
         self.digest = mix(self.digest, self._engine.apply(move))
         self.decisions += 1
         self.moves.append(move)
-        return None
+        return 0
 
     def _tell(self) -> object:
         """Tells the listeners of the next hand that ended. Those who are out hear no more."""
@@ -194,8 +208,7 @@ class Table:
         self.faults[seat] += 1
         forfeits: cython.bint = not self._falls_back or kind_of(error) in NEVER_FALLS_BACK
         if is_fatal or forfeits:
-            kinds: cython.Py_ssize_t = len(self._method_names)
-            self._methods[seat * kinds : (seat + 1) * kinds] = [None] * kinds
+            self._methods[seat * self._kinds : (seat + 1) * self._kinds] = [None] * self._kinds
             self._listeners = [one for one in self._listeners if one[0] != seat]
         if forfeits and self._engine.actor >= 0 and self._engine.is_in(seat):
             self._engine.forfeit(seat)
