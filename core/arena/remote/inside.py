@@ -124,6 +124,7 @@ class Server:
         engine = variant.start(2, sample_deal(2), variant.new_tally(2))
         view = variant.view_from_json(engine.view().to_json(), ())
         variant.parse_move(str(engine.passive_move()), view)
+        variant.hint(view)
         return {}
 
     def _fork(self, _: Message) -> Message | None:
@@ -172,6 +173,7 @@ class Server:
     def _load(self, message: Message) -> Message:
         self._begin_import(message)
         self._player = LocalPlayer(build(Entrant, message["entrant"]))
+        seed_shared_generators(0)  # NumPy loads its generators on first use: here, not each game.
         return {}
 
     def _game(self, message: Message) -> Message:
