@@ -35,7 +35,7 @@ cdef class _Bidder:
 @cython.final
 cdef class _Heard:
     cdef Bid bid, over
-    cdef double usual_help
+    cdef double blind_chance, usual_help
 
 
 @cython.final
@@ -46,11 +46,12 @@ cdef class _Range:
     cdef unsigned long long live
     cdef int size, count
     cdef unsigned long long[512] hands
-    cdef double[512] fits
+    cdef double[512] fits, weights
 
     cdef unsigned long long card_outside(self, unsigned long long taken) noexcept
     cdef unsigned long long filled(self, unsigned long long hand, unsigned long long taken) noexcept
     cdef void deal(self, int size, int count) noexcept
+    cdef void _deal_towards(self, Need need) noexcept
     cdef void shuffle(self) noexcept
     cdef void hear(self, Bid bid, Bid over)
     cdef void _resample(self, _Heard heard) noexcept

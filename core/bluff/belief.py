@@ -30,16 +30,20 @@ SLOTS = cython.declare(cython.int, 131072)
 SCATTER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 CLUBS = cython.declare(cython.ulonglong, 0x1111111111111)
 ONE = cython.declare(cython.ulonglong, 1)
-ANY_RAISE = cython.declare(cython.double, 0.06)  # The chance of one bid from a loose bidder.
+NEAR = cython.declare(cython.int, 12)  # Half of all blind raises skip fewer levels than this,
+FAR = cython.declare(cython.int, 150)  # and those that skip more than this are equally likely.
 SLIP = cython.declare(cython.double, 1e-6)  # No hand is ever ruled out.
 
 
 class _Heard:
-    """One raise. `usual_help` is the mean square of its odds over the bidder's possible hands."""
+    """One raise, with the chance that it is the pick of a seat that ignores its cards."""
 
-    bid: Bid
-    over: Bid | None
-    usual_help: cython.double
+    def __init__(self, bid: Bid, over: Bid | None) -> None:
+        self.bid, self.over = bid, over
+        skipped: cython.int = bid.level - (0 if over is None else over.level + 1)
+        distance: cython.double = NEAR + min(skipped, FAR)
+        self.blind_chance = NEAR / (distance * distance)
+        self.usual_help = 1.0  # The mean square of its odds over the bidder's possible hands.
 
 
 class _Safest:
@@ -128,12 +132,12 @@ class _Bidder:
         else:
             willing -= 0.9 * self.challenge_chance(heard.over)
         odds: cython.double = self.safest.chance(heard.bid._need)
-        chance: cython.double = self.plausible * ANY_RAISE * odds * odds / heard.usual_help
+        chance: cython.double = self.plausible * heard.blind_chance * odds * odds / heard.usual_help
         if heard.bid._need.by_suit and odds >= self.safest.odds:
             chance += (self.lowest + self.highest) / 2
         chance += self.lowest * (heard.bid._index == self.safest.lowest)
         chance += self.highest * (heard.bid._index == self.safest.highest)
-        return min(1.0, willing * chance + self.blind * ANY_RAISE + SLIP)
+        return min(1.0, willing * chance + self.blind * heard.blind_chance + SLIP)
 
 
 class _Range:
@@ -142,6 +146,7 @@ class _Range:
     def __init__(self, bidder: _Bidder, live: cython.ulonglong, stream: Stream) -> None:
         if not cython.compiled:
             self.hands, self.fits = [0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
+            self.weights = [0.0] * MOST_SAMPLES
         self.bidder, self.live, self.stream = bidder, live, stream
         self.bids: list[Any] = []
 
@@ -163,6 +168,29 @@ class _Range:
         sample: cython.int
         for sample in range(count):
             self.hands[sample], self.fits[sample] = self.filled(0, 0), 1.0
+            self.weights[sample] = 1.0
+
+    def _deal_towards(self, need: Need) -> None:
+        """Random hands would seldom hold a rare bid, so these are given 0, 1, 2... helpful cards.
+
+        Each is weighted by how much likelier it is in a fair deal than in this one.
+        """
+        helpful: cython.ulonglong = (need.named | self.bidder.safest.judge.wilds) & self.live
+        most: cython.int = min(self.size, need.missing(0), count_cards(helpful))
+        sample: cython.int
+        given: cython.int
+        for sample in range(self.count):
+            hand: cython.ulonglong = 0
+            for _ in range(self.stream.below(most + 1)):
+                hand |= self.card_outside(hand | ~helpful)
+            hand = self.filled(hand, 0)
+            favour: cython.double = 1.0
+            favours: cython.double = 1.0
+            for given in range(most):
+                favour *= (count_cards(hand & helpful) - given) * (count_cards(self.live) - given)
+                favour /= (self.size - given) * (count_cards(helpful) - given)
+                favours += favour
+            self.hands[sample], self.weights[sample] = hand, (most + 1) / favours
 
     def shuffle(self) -> None:
         top: cython.int
@@ -172,17 +200,19 @@ class _Range:
             self.fits[top], self.fits[pick] = self.fits[pick], self.fits[top]
 
     def hear(self, bid: Bid, over: Bid | None) -> None:
-        heard: _Heard = _Heard()
-        heard.bid, heard.over = bid, over
+        heard: _Heard = _Heard(bid, over)
+        if not self.bids:
+            self._deal_towards(bid._need)
         self.bids.insert(0, heard)
-        bidder: _Bidder = self.bidder
-        total: cython.double = SLIP * SLIP
+        squares: cython.double = SLIP * SLIP
+        total: cython.double = 0
         sample: cython.int
         for sample in range(self.count):
-            bidder.hold(self.hands[sample])
-            odds: cython.double = bidder.safest.chance(heard.bid._need)
-            total += odds * odds
-        heard.usual_help = total / self.count
+            self.bidder.hold(self.hands[sample])
+            odds: cython.double = self.bidder.safest.chance(bid._need)
+            squares += self.weights[sample] * odds * odds
+            total += self.weights[sample]
+        heard.usual_help = squares / total
         self._resample(heard)
         for sample in range(self.count):
             for _ in range(min(self.size - 1, 2)):
@@ -196,10 +226,10 @@ class _Range:
         sample: cython.int
         for sample in range(self.count):
             self.bidder.hold(self.hands[sample])
-            weight: cython.double = self.bidder.likelihood(heard)
-            total += weight
+            fit: cython.double = self.bidder.likelihood(heard)
+            total += fit * self.weights[sample]
             hands[sample], sums[sample] = self.hands[sample], total
-            fits[sample] = self.fits[sample] * weight
+            fits[sample], self.weights[sample] = self.fits[sample] * fit, 1.0
         offset: cython.double = self.stream.fraction()
         source: cython.int = 0
         for sample in range(self.count):

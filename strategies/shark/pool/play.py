@@ -13,9 +13,9 @@ class PoolShark(Strategy):
     """A move's value is 0 if it costs a life, and about 1 if it costs someone else one."""
 
     # Heads-up, the chance of winning the hand after each kind of raise by the next seat.
-    after_overbid: Annotated[float, Range(0, 1)] = 0.75
+    after_overbid: Annotated[float, Range(0, 1)] = 0.9
     after_raise: Annotated[float, Range(0, 1)] = 0.5
-    after_top: Annotated[float, Range(0, 1)] = 0.15
+    after_top: Annotated[float, Range(0, 1)] = 0.07
     # Each further seat leaves this share of the risk that the bidding comes round again.
     comeback: Annotated[float, Range(0, 1)] = 0.5
     # The most value that it gives up to be unpredictable.
@@ -55,7 +55,8 @@ class PoolShark(Strategy):
         else:
             self._study(view)
             habits = [self._profiles[seat].habits() for seat in range(len(view.lives))]
-            self._belief = Belief(view, habits, self.rng, self.samples)
+            samples = self.samples if view.lives.count(0) + 2 == len(habits) else 40
+            self._belief = Belief(view, habits, self.rng, samples)
         return self._belief
 
     def _candidates(self, view: BidView, belief: Belief) -> dict[Bid, float]:
