@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from commune.core.arena.jobs.comparison import compare
     from commune.core.arena.jobs.tournament import StrategyFault, run
     from commune.core.situations import make_view
+    from commune.core.training.entry import env
+    from commune.core.training.policy import Policy
 
 __all__ = [
     "ACCEPT",
@@ -49,6 +51,7 @@ __all__ = [
     "InputError",
     "JobError",
     "PokerSummary",
+    "Policy",
     "Range",
     "RespondView",
     "Strategy",
@@ -56,6 +59,7 @@ __all__ = [
     "Suit",
     "compare",
     "discard",
+    "env",
     "load_variant",
     "make_view",
     "parse_cards",
@@ -66,8 +70,10 @@ __all__ = [
 
 # A strategy imports this module too, and should not have to wait for the arena.
 _IMPORTED_LATE = {
+    "Policy": "training.policy",
     "StrategyFault": "arena.jobs.tournament",
     "compare": "arena.jobs.comparison",
+    "env": "training.entry",
     "make_view": "situations",
     "run": "arena.jobs.tournament",
 }

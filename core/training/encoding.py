@@ -1,0 +1,62 @@
+"""What every family provides to a learner: a view as numbers, and a number as a move."""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from commune.core.game.engine import IllegalMove
+
+Observation = NDArray[np.float32]
+Mask = NDArray[np.int8]
+Parts = Mapping[str, Observation]
+
+
+class Encoding(ABC):
+    """It sees views and nothing else, so a policy cannot learn from what a strategy is not told.
+
+    Sizes depend on the rules and not on the table, so that one policy can sit at any table.
+    """
+
+    def __init__(self, actions: int, sizes: Mapping[str, int]) -> None:
+        """`sizes` has the length of each named part of an observation, in order."""
+        self.actions = actions
+        self.size = sum(sizes.values())
+        ends = zip(sizes, accumulate(sizes.values()), strict=True)
+        self.layout = {name: slice(end - sizes[name], end) for name, end in ends}
+
+    def observation(self, view: Any) -> Observation:
+        numbers = np.zeros(self.size, np.float32)
+        self._fill(view, {name: numbers[place] for name, place in self.layout.items()})
+        return numbers
+
+    def move(self, view: Any, action: Any, mask: Mask) -> object:
+        """Raises IllegalMove unless the view's `mask` allows the action."""
+        try:
+            number = operator.index(action)
+        except TypeError:
+            raise IllegalMove(f"an action is a whole number, not {action!r:.40}.") from None
+        if not (0 <= number < self.actions and mask[number]):
+            legal = view.rules.legal_moves_text(view)
+            raise IllegalMove(f"the action mask does not allow action {number}. Legal: {legal}")
+        return self._move(view, number)
+
+    @abstractmethod
+    def mask(self, view: Any) -> Mask:
+        """1 for each legal action, else 0."""
+
+    @abstractmethod
+    def _move(self, view: Any, action: int) -> object: ...
+
+    @abstractmethod
+    def _fill(self, view: Any, parts: Parts) -> None:
+        """Writes numbers from 0 to 1 into the parts, which start as zeros."""
+
+
+def clockwise(seat: int, seats: int) -> list[int]:
+    """Every seat, from that one on."""
+    return [*range(seat, seats), *range(seat)]

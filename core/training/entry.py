@@ -1,0 +1,33 @@
+"""Makes an environment, or says which extra is missing."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from commune.core.game.variant import Variant
+from commune.core.inputs.errors import located, missing_extra
+from commune.core.inputs.records import convert
+from commune.core.variants import load_variant, with_rules
+
+if TYPE_CHECKING:
+    from commune.core.training.environment import Environment
+
+
+def env(
+    variant: str | Path | Variant = "commune",
+    *,
+    players: int = 2,
+    render_mode: str | None = None,
+    **rules: Any,
+) -> "Environment":
+    """A PettingZoo AEC environment for a variant: a name, a file or a record.
+
+    `rules` change its rule options, as in `env("holdem", mode="cash", hands=1)`.
+    """
+    try:
+        from commune.core.training.environment import Environment
+    except ModuleNotFoundError:
+        raise missing_extra("the training environment", "rl") from None
+    loaded = variant if isinstance(variant, Variant) else load_variant(variant)
+    with located("players"):
+        seats = convert(players, int)
+    return Environment(with_rules(loaded, rules), seats, render_mode)
