@@ -1,7 +1,7 @@
 """Trains a Commune policy with NumPy alone, and enters it in a tournament.
 
-    python train_policy.py
-    commune run -s train_policy.py -s random -s honest
+python train_policy.py
+commune run -s train_policy.py -s random -s honest
 """
 
 import argparse
@@ -67,7 +67,7 @@ load = cache(np.load)  # A new instance plays each game, so the file is read onc
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=5000, help="how many to learn from")
+    parser.add_argument("--games", type=int, default=2000, help="how many to learn from")
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     np.save(Trained.weights, train(asked.games, asked.seed))

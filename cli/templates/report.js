@@ -48,6 +48,14 @@ function drawTable(frame) {
     ...rows.map((row, at) => element("div", "cards", ...named(at), ...row.map(card))),
     element("div", "status", status),
   );
+  dimDeadCards(rows[rowNames.indexOf("evil")] ?? []);
+}
+
+function dimDeadCards(evilRow) {
+  const deadRanks = evilRow.map((text) => text[0]);
+  for (const face of byId("felt").querySelectorAll(".card[title]")) {
+    face.classList.toggle("dead", deadRanks.includes(face.title[0]) && !evilRow.includes(face.title));
+  }
 }
 
 function logLine(frame) {

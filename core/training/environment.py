@@ -2,7 +2,7 @@
 
 import operator
 import random
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -17,17 +17,17 @@ from commune.core.training.families import encoding_of
 RENDER_MODES = ("ansi", "human")
 
 
-class Environment(AECEnv[str, dict[str, Any], int | None]):
+class Environment(AECEnv[str, dict[str, Any], Any]):
     """An episode is a game. Agents are seats, and all are rewarded and terminated at its end."""
 
-    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+    metadata = {  # noqa: RUF012 (PettingZoo declares it as an instance attribute.)
         "name": "commune_v0",
         "render_modes": list(RENDER_MODES),
         "is_parallelizable": False,
     }
 
     def __init__(self, variant: Variant, players: int, render_mode: str | None) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         variant.check_players(players)
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise unknown("render mode", render_mode, RENDER_MODES)
@@ -99,7 +99,9 @@ class Environment(AECEnv[str, dict[str, Any], int | None]):
         """An agent that is not to move sees its latest decision again, with nothing allowed."""
         encoding, view = self._encoding, self._views.get(agent)
         is_to_move = view is not None and view is self.view
-        numbers = np.zeros(encoding.size, np.float32) if view is None else encoding.observation(view)
+        numbers = (
+            np.zeros(encoding.size, np.float32) if view is None else encoding.observation(view)
+        )
         mask = self._mask.copy() if is_to_move else np.zeros(encoding.actions, np.int8)
         return {"observation": numbers, "action_mask": mask}
 

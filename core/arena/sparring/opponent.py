@@ -118,7 +118,11 @@ _seat: _Seat  # In a worker: made by its first task.
 
 
 def _decide(
-    seating: Callable[[Watch], _Seat] | None, summaries: list[Json], decision: int, view: Json, watch: Watch
+    seating: Callable[[Watch], _Seat] | None,
+    summaries: list[Json],
+    decision: int,
+    view: Json,
+    watch: Watch,
 ) -> str | Slip:
     global _seat
     if seating is not None:

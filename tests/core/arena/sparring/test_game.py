@@ -1,3 +1,5 @@
+import shlex
+import shutil
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -116,3 +118,11 @@ def test_copies_fill_spare_seats_and_those_left_out_are_named():
         assert game.labels == ["odds", "odds", "you", "odds"]
     plan = plan_sparring(commune, {"strategies": ["honest", "odds"], "players": 2})
     assert plan.notices == ("No seat is left for odds.",)
+
+
+@pytest.mark.skipif(shutil.which("perl") is None, reason="Perl is not on PATH")
+def test_a_program_can_be_an_opponent():
+    program = Path(__file__).parents[4] / "examples/steady.pl"
+    with sit(load_variant("commune"), [f"exec:perl {shlex.quote(str(program))}"]) as game:
+        moves = play_out(game)
+    assert moves and not [move.slip for move in moves if move.slip]
