@@ -1,5 +1,6 @@
 """Installs the top-level folders as `commune.*`, and compiles the modules that import cython."""
 
+import multiprocessing
 import os
 import shutil
 import tempfile
@@ -45,6 +46,7 @@ def extensions() -> list[Extension]:
         build_dir="build/c",
         include_path=[str(DECLARATIONS)],
         compiler_directives={"language_level": 3, "auto_pickle": False},
+        nthreads=(os.cpu_count() or 1) if multiprocessing.get_start_method() == "fork" else 0,
         quiet=True,
     )
     return compiled
@@ -56,6 +58,23 @@ class BuildAllOrNone(build_ext):
     With no working compiler, none is built and the same files run interpreted. With one, a
     module that fails to build fails the installation.
     """
+
+    def run(self) -> None:
+        self._built_in_place = {
+            module.name: Path(self.get_ext_fullpath(module.name))
+            for module in (self.extensions if self.inplace else [])
+        }
+        super().run()
+
+    def build_extension(self, ext: Extension) -> None:
+        """Each editable install starts from an empty folder, so reuse what the last one built."""
+        built = self._built_in_place.get(ext.name)
+        if built and built.exists() and built.stat().st_mtime > Path(ext.sources[0]).stat().st_mtime:
+            target = Path(self.get_ext_fullpath(ext.name))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(built, target)
+        else:
+            super().build_extension(ext)
 
     def build_extensions(self) -> None:
         if self._can_compile():

@@ -63,6 +63,10 @@ class PoolVariant(BluffVariant):
     def starting_lives(self) -> int:
         return self.lives or self.max_cards or 0
 
+    @property
+    def unused_rules(self) -> tuple[str, ...]:
+        return ("lives",) if self.lives is None else ("max_cards",)
+
     @cached_property
     def ladder(self) -> PoolLadder:
         most = self.max_of_a_kind or min(8, 4 + self.jokers + 4 * self.twos_wild)

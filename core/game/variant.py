@@ -41,6 +41,11 @@ class Variant(ABC):
         """The largest table that the rules and the deck allow. The smallest is two."""
 
     @property
+    def unused_rules(self) -> tuple[str, ...]:
+        """Options of this game that mean nothing in this variant, and so pass it by."""
+        return ()
+
+    @property
     def chip_unit(self) -> int | None:
         """Where games are scored by net chips, the chips in one big blind or ante; else None."""
         return None

@@ -43,14 +43,18 @@ def _expand(name: Any) -> list[Choice]:
     return [Choice(variant=find_variant(str(name), Path()), by_name=True)]
 
 
+def rule_names(variant: Variant) -> list[str]:
+    return [name for name in rule_options(variant) if name not in variant.unused_rules]
+
+
 def has_rule(variant: Variant, rule: str) -> bool:
-    return loosely(rule) in map(loosely, rule_options(variant))
+    return loosely(rule) in map(loosely, rule_names(variant))
 
 
 def check_rules(choices: Sequence[Choice], rules: Iterable[str]) -> None:
     for rule in rules:
         if not any(has_rule(choice.variant, rule) for choice in choices):
-            raise unknown("rule", rule, [k for one in choices for k in rule_options(one.variant)])
+            raise unknown("rule", rule, [k for one in choices for k in rule_names(one.variant)])
 
 
 def with_own_rules(variant: Variant, rules: Mapping[str, Any]) -> Variant:

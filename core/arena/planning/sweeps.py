@@ -9,10 +9,9 @@ from typing import Any
 from attrs import field, frozen
 
 from commune.core.arena.loading.entrants import Entrant
-from commune.core.arena.planning.selection import Choice, has_rule
+from commune.core.arena.planning.selection import Choice, has_rule, rule_names
 from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert
-from commune.core.variants import rule_options
 
 PLAYERS = "players"
 MOST_POINTS = 500
@@ -82,7 +81,7 @@ def _axes(choices: Sequence[Choice], entrants: Sequence[Entrant]) -> dict[str, s
     short = [name for name, _ in full]
     axes = {name: whole for name, whole in full if short.count(name) == 1}
     axes |= {whole: whole for _, whole in full}
-    rules = [rule for choice in choices for rule in rule_options(choice.variant)]
+    rules = [rule for choice in choices for rule in rule_names(choice.variant)]
     return axes | {name: name for name in (*rules, PLAYERS)}
 
 

@@ -109,3 +109,9 @@ def test_a_sweep_of_a_parameter_uses_common_deals():
     assert (first["a.x"], second["a.x"]) == (1, 2)
     assert second["hands_per_game_diff_low"] == second["hands_per_game_diff_high"] == 0
     assert second["hands_per_game_low"] < second["hands_per_game_high"]
+
+
+def test_a_rule_changes_the_variants_that_have_it_and_no_others():
+    job = {"strategies": ["caller"], "variants": ["bluff"], "players": 2, "games": 1, "jobs": 1}
+    usual, changed = run(**job).variants, run(**job, rules={"lives": 1}).variants
+    assert [name for name in usual if usual[name] != changed[name]] == ["commune"]

@@ -1,0 +1,63 @@
+"""Runs each page as a reader would: top to bottom, in an empty folder.
+
+A block whose first line is `# NAME.ext` is saved as that file. A `python` block that is not is run,
+and so is each `$ ` line of a `console` block.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def succeeds(*command):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command, input="", capture_output=True, text=True, env=os.environ | {"PATH": path}
+    )
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+
+
+def runnable(page):
+    return [block for block in BLOCK.findall(page.read_text()) if block[0] not in ("sh", "text")]
+
+
+@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.stem)
+def test_the_commands_and_code_work(page):
+    Path("examples").symlink_to(ROOT / "examples")
+    for language, text in runnable(page):
+        if name := re.match(r"# ([\w./-]+\.\w+)\n", text):
+            Path(name[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(name[1]).write_text(text)
+        elif language == "python":
+            Path("example.py").write_text(text)
+            succeeds(sys.executable, "example.py")
+        elif language == "console":
+            for command in re.findall(r"^\$ (.*)", text.replace("\\\n", ""), re.MULTILINE):
+                succeeds("bash", "-c", command)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r"\]\((?!https:)([^)]+)\)", BLOCK.sub("", page.read_text())):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text()))
+    assert listed == {page.name for page in PAGES[1:]}
