@@ -51,7 +51,7 @@ def test_a_change_shows_the_view_both_moves_and_a_command_that_reproduces_it():
     report = check("--junit", "out.xml", status=1).stdout
     assert "FAIL: bot changed in 4 of 4 games." in report
     change = re.search(r"Game \d.*?(?=  To reproduce)", report, re.DOTALL)[0]
-    assert re.search(r"holds .*So far: seat.*old: \w+ \w.*new: challenge", change, re.DOTALL)
+    assert re.search(r"holds .*So far: seat.*old: \S+ \w.*new: challenge", change, re.DOTALL)
     again = shlex.split(re.search("To reproduce: commune (.*)", report)[1])
     assert change in commune(*again, status=1).stdout
     assert "bot.py(" in commune(*again, "--debug", input="c\n", status=1).stdout
