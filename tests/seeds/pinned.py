@@ -7,7 +7,6 @@ from commune.core.arena.loading.names import bundled
 from tests.cli.running import COMMAND
 
 FOLDER = Path(__file__).parents[2] / "seeds" / "snapshots"
-# Opponents that seldom change keep the diffs small.
 OPTIONS = ["--seed", "smoke", "-s", "bluffer", "-s", "rock", "--force"]
 
 
