@@ -33,7 +33,7 @@ class Piece:
     hands: bytes  # Per game, as is the next.
     decisions: bytes
     counters: bytes  # Per fold, the totals of a Tally with a row for each entrant of the field.
-    thinking: bytes  # Per entrant of the plan: nanoseconds, and decisions timed.
+    thinking: bytes  # Per entrant of the plan: nanoseconds, and the decisions that took.
 
 
 # Type codes that `array` and NumPy read alike.

@@ -40,7 +40,7 @@ class Table:
     def __init__(
         self, variant: Variant, on_fault: OnFault, referee: Referee, watch: Watch, thinking: Any
     ) -> None:
-        """`thinking` gathers two numbers per entrant: nanoseconds, and decisions timed."""
+        """`thinking` gathers two numbers per entrant: nanoseconds, and the decisions that took."""
         self._variant = variant
         self._method_names, self._kinds = variant.decisions, len(variant.decisions)
         self._is_thinking = False
@@ -150,12 +150,15 @@ class Table:
         return move
 
     def _think_timed(self, cell: cython.int, method: Any, view: Any) -> Any:
-        self._until_timed = TIMING_GAP
+        """A sampled decision stands for the whole gap, so that a slow first one counts once."""
+        weight: cython.int = TIMING_GAP if self._thinking[cell + 1] >= ALWAYS_TIMED else 1
+        if self._until_timed <= 0:
+            self._until_timed = TIMING_GAP
         started: cython.longlong = perf_counter_ns()
         move = method(view)
         ended: cython.longlong = perf_counter_ns()
-        self._thinking[cell] += ended - started
-        self._thinking[cell + 1] += 1
+        self._thinking[cell] += weight * (ended - started)
+        self._thinking[cell + 1] += weight
         return move
 
     def _apply(self, move: object) -> cython.int:
