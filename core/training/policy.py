@@ -1,24 +1,20 @@
 """Enters a policy that was trained in the environment as a strategy."""
 
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
 from commune.core.game.strategy import Strategy
-
-if TYPE_CHECKING:
-    from commune.core.training.encoding import Mask, Observation
+from commune.core.training.encoding import Mask, Observation
+from commune.core.training.families import encoding_of
 
 
 class Policy(Strategy):
     """A strategy that sees what an agent of `env()` sees. Define `act`."""
 
-    def act(self, observation: "Observation", action_mask: "Mask") -> SupportsIndex:
+    def act(self, observation: Observation, action_mask: Mask) -> SupportsIndex:
         """An action that the mask allows."""
         raise NotImplementedError("a Policy defines act(self, observation, action_mask).")
 
     def _decide(self, view: Any) -> object:
-        # Imported here, so that `from commune.core import *` does not bring NumPy into a worker.
-        from commune.core.training.families import encoding_of
-
         encoding = encoding_of(view.rules)
         mask = encoding.mask(view)
         return encoding.move(view, self.act(encoding.observation(view), mask.copy()), mask)

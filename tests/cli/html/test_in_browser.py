@@ -38,6 +38,17 @@ return Object.fromEntries([...menu.options].map((option, at) => {
   return [option.text.match(/\\((.*),/)[1], [...texts(".row-name"), ...rows]];
 }));
 """
+EVIL = """
+const menu = page.getElementById("game"), seen = [];
+menu.selectedIndex = [...menu.options].findIndex((option) => option.text.includes("(good-vs-evil"));
+menu.dispatchEvent(new Event("change"));
+const faces = (selector) => all(selector).map((card) => card.title);
+for (let at = 0; at < 60; at++) {
+  click("#next");
+  seen.push([faces("#centre .cards:nth-child(2) [title]"), faces(".card[title]"), faces(".dead")]);
+}
+return seen;
+"""
 HOSTILE = """
 const menu = page.getElementById("game");
 menu.selectedIndex = [...menu.options].findIndex((option) => option.text.startsWith("First fault"));
@@ -79,10 +90,16 @@ def seen(tmp_path_factory):
         games=84,
         rules={"max_hands": 2},
     )
-    answers = ask([(duel, STEPPING), (hostile, HOSTILE), (crowd, LAYOUTS), (crowd, CROWD)])
+    questions = {
+        "stepping": (duel, STEPPING),
+        "hostile": (hostile, HOSTILE),
+        "layouts": (crowd, LAYOUTS),
+        "evil": (crowd, EVIL),
+        "crowd": (crowd, CROWD),
+    }
+    answers = ask(questions.values())
     assert not [answer for answer in answers if isinstance(answer, str)]
-    names = ("stepping", "hostile", "layouts", "crowd")
-    return SimpleNamespace(folder=folder, **dict(zip(names, answers, strict=True)))
+    return SimpleNamespace(folder=folder, **dict(zip(questions, answers, strict=True)))
 
 
 def test_stepping_shows_the_moves_and_cards_that_replay_prints(seen):
@@ -110,6 +127,13 @@ def test_centre_cards_lie_as_on_the_table(seen):
     assert seen.layouts["bingo"] == ["x?x", "???", "x?x"]
     assert seen.layouts["good-vs-evil"] == ["good", "evil", "?????", "?????"]
     assert seen.layouts["commune"] == []
+
+
+def test_cards_of_an_evil_rank_are_dimmed(seen):
+    assert any(dimmed for _, _, dimmed in seen.evil)
+    for evil, cards, dimmed in seen.evil:
+        ranks = [card[0] for card in evil]
+        assert dimmed == [card for card in cards if card[0] in ranks and card not in evil]
 
 
 def test_labels_and_tracebacks_stay_text(seen):
