@@ -47,7 +47,7 @@ def html_page(run: StoredRun, result: Result) -> str:
         by_variant=_by_variant(result),
         settling=settling_plot(refits, plan.labels),
         games=[game_data(notable) for notable in notable_games(run, result)],
-        recipe=recipe_for(plan),
+        recipe=recipe_for(plan, result.seed),
         starters=starters(plan),
     )
 

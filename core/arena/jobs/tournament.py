@@ -100,6 +100,6 @@ def prepare_to_resume(writer: RunWriter, games: int | None) -> None:
             plan, games=games, settle_margin=None if stored.is_settled else plan.settle_margin
         )
     if plan != stored.plan or not stored.is_complete:
-        readmit(plan.entrants, plan.limits)
+        readmit(plan.entrants, plan.limits, isolate=plan.isolate)
     if plan != stored.plan:
         writer.set_plan(plan)

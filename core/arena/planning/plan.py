@@ -45,6 +45,7 @@ class Plan:
     settings: tuple[Setting, ...]
     games: int  # Per setting, before rounding up to whole blocks.
     seed: int = 0
+    secret_seed: bool = False  # It was drawn at random, and is shown once the run is complete.
     # In a duel the first two of each field are the candidate and the baseline.
     duel: bool = False
     on_fault: OnFault = OnFault.FORFEIT

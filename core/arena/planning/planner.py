@@ -7,7 +7,7 @@ from commune.core.arena.loading.admission import admit
 from commune.core.arena.loading.entrants import in_seating_order
 from commune.core.arena.loading.entries import Entry, Kind
 from commune.core.arena.planning.config import DEFAULT_GAMES, Config
-from commune.core.arena.planning.keys import read_seed
+from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
 from commune.core.arena.planning.plan import SWEEP_FOLDS, Plan, Setting
 from commune.core.arena.planning.selection import (
     Choice,
@@ -17,7 +17,7 @@ from commune.core.arena.planning.selection import (
 )
 from commune.core.arena.planning.sweeps import Point, grid, own_values
 from commune.core.game.variant import Variant
-from commune.core.inputs.errors import InputError, located, look_up
+from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.records import convert
 
 LARGEST_DEFAULT_TABLE = 6
@@ -55,7 +55,9 @@ class _Planner:
         self._seed = read_seed(config.seed)
         self._choices = choose_variants(config.variants)
         check_rules(self._choices, config.rules)
-        admitted = admit(config.strategies, config.limits, strict=config.strict)
+        admitted = admit(
+            config.strategies, config.limits, strict=config.strict, isolate=config.isolate
+        )
         rivals = 2 if duel else 0
         self._entrants = admitted[:rivals] + in_seating_order(admitted[rivals:])
         self._starters = [at for at, one in enumerate(self._entrants) if one.error is None]
@@ -73,6 +75,7 @@ class _Planner:
             settings=settings,
             games=self._games(settings),
             seed=self._seed,
+            secret_seed=loosely(str(config.seed)) == RANDOM_SEED,
             duel=self._duel,
             on_fault=config.on_fault,
             limits=config.limits,
@@ -159,7 +162,7 @@ class _Planner:
             return index
         parameters = base.parameters | point.parameters[base.label]
         entry = Entry(source=base.source, text=base.label, label=base.label, parameters=parameters)
-        (entrant,) = admit([entry], self._config.limits)
+        (entrant,) = admit([entry], self._config.limits, isolate=self._config.isolate)
         if entrant not in self._entrants:
             self._entrants.append(entrant)
         return self._entrants.index(entrant)

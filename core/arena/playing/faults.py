@@ -41,6 +41,8 @@ STRIKE_KINDS = frozenset({FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.MEMORY})
 class Foul(BaseException):
     """A fault of a known kind. No `except Exception` in a strategy can swallow it."""
 
+    cause = ""  # Where an exception came from, if that was in another process.
+
     def __init__(self, kind: FaultKind, message: str, stack: str = "") -> None:
         super().__init__(message)
         self.kind = kind
@@ -95,6 +97,8 @@ def cause_of(error: BaseException) -> str:
     """An exception's type and the last line of the strategy's own code that it came through."""
     if kind_of(error) is not FaultKind.EXCEPTION:
         return ""
+    if isinstance(error, Foul):
+        return error.cause
     place = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         if not frame.f_code.co_filename.startswith(MACHINERY):

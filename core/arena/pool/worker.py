@@ -175,7 +175,7 @@ class Worker:
         return self._death(position, FaultKind.CRASH, message)
 
     def _death(self, position: Position, kind: FaultKind, message: str) -> Death:
-        stack = _own_frames(_drain(self._stacks).decode(errors="replace"))
+        stack = own_frames(_drain(self._stacks).decode(errors="replace"))
         self.stop()
         return Death(position=position, kind=kind, message=message, stack=stack)
 
@@ -191,7 +191,7 @@ def _drain(pipe: Connection) -> bytes:
         return b""
 
 
-def _own_frames(dump: str) -> str:
+def own_frames(dump: str) -> str:
     """A faulthandler dump, turned to read like a traceback and cut where the arena begins."""
     if "most recent call first" not in dump:
         return printable(dump[-LONGEST_TRACEBACK:])

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from commune.core.arena.playing.faults import FaultKind, Foul
 from commune.core.arena.pool.child import STACK_SIGNAL
-from commune.core.arena.pool.worker import _own_frames
+from commune.core.arena.pool.worker import own_frames
 from commune.core.arena.remote import programs
 from commune.core.arena.remote.peer import LAST_WORDS_SECONDS, Clock, Peer
 from commune.core.arena.remote.protocol import garbage
@@ -70,7 +70,7 @@ class Host(Peer):
             printed += self._drain()
         dump = DUMP_BEGINS.search(printed)
         self._pass_on(printed[: dump.start()] if dump else printed)
-        return _own_frames(printed[dump.start() :].decode(errors="replace")) if dump else ""
+        return own_frames(printed[dump.start() :].decode(errors="replace")) if dump else ""
 
 
 class Interpreter(Host):

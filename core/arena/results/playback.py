@@ -98,7 +98,7 @@ class Recall:
         run = self._run
         if self._pool is None:
             try:
-                readmit(run.plan.entrants, run.plan.limits)
+                readmit(run.plan.entrants, run.plan.limits, isolate=run.plan.isolate)
             except InputError as error:
                 hint = "A run made with --record replays without its strategies."
                 raise InputError(f"this game's moves were not kept, and {error} {hint}") from None

@@ -26,7 +26,7 @@ class Recipe:
     files: dict[str, str]  # Their text, by name.
 
 
-def recipe_for(plan: Plan) -> Recipe:
+def recipe_for(plan: Plan, seed: str) -> Recipe:
     variants = list({one.variant.name: one.variant for one in plan.settings}.values())
     rules = _shared_rules(variants)
     names, files = [], {}
@@ -38,7 +38,7 @@ def recipe_for(plan: Plan) -> Recipe:
             files[names[-1]] = _toml(variant_to_json(variant))
     if plan.duel:
         return Recipe(command=_comparison(plan, names, rules), files=files)
-    files = {CONFIG: _config(plan, names, rules), **files}
+    files = {CONFIG: _config(plan, seed, names, rules), **files}
     return Recipe(command=f"commune run {CONFIG}", files=files)
 
 
@@ -79,12 +79,12 @@ def _players(plan: Plan) -> int | None:
     return sizes.pop() if len(sizes) == 1 and not is_swept else None
 
 
-def _config(plan: Plan, variants: list[str], rules: Mapping[str, Any]) -> str:
+def _config(plan: Plan, seed: str, variants: list[str], rules: Mapping[str, Any]) -> str:
     fields = [(one.variant, plan.entrants[at]) for one in plan.settings for at in one.field]
     is_forfeit = not all(entrant.plays(variant) for variant, entrant in fields)
     values = {
         "format": FORMAT,
-        "seed": str(plan.seed),
+        "seed": seed,
         "variants": variants,
         "rules": rules or None,
         "players": _players(plan),

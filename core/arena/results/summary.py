@@ -42,7 +42,7 @@ def summarise(run: StoredRun) -> Result:
     return Result(
         **overall,
         digest=digest,
-        seed=str(plan.seed),
+        seed=run.seed_text,
         complete=run.is_complete,
         settled=None if plan.settle_margin is None else run.is_settled,
         variants={

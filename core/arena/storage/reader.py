@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from commune.core.arena.planning.keys import RANDOM_SEED
 from commune.core.arena.planning.plan import plan_from_json
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.playing.chunks import Piece, unpack_moves
@@ -63,6 +64,12 @@ class StoredRun:
     @property
     def is_complete(self) -> bool:
         return self.is_settled or self.games >= self.schedule.games_before(self.schedule.stop)
+
+    @property
+    def seed_text(self) -> str:
+        """Whoever knew a random seed before the end could know the cards still to come."""
+        is_hidden = self.plan.secret_seed and not self.is_complete and not self.plan.duel
+        return RANDOM_SEED if is_hidden else str(self.plan.seed)
 
     def _rows(self, table: str) -> Iterator[Any]:
         last = -1

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from commune.core import Strategy, run
+from commune.core import Strategy, StrategyFault, run
 from commune.core.arena.loading.admission import admit
 from commune.core.arena.loading.entries import read_entry
 from commune.core.arena.pool.limits import Limits
@@ -204,3 +204,33 @@ def test_a_contest_draws_its_seed_and_makes_sitting_out_a_forfeit():
     assert result["seed"] != json.loads(second.stdout)["seed"]
     assert result["seed"] not in first.stderr
     assert [(one["strategy"], one["kind"]) for one in result["faults"]] == [("half", "sat out")]
+
+
+def test_a_random_seed_is_hidden_until_the_run_is_complete():
+    bot = write_bot(Path("bot.py"), THOROUGH + "\nif os.path.exists('broken'):\n    bid = print")
+    Path("broken").touch()
+    with pytest.raises(StrategyFault) as stopped:
+        run(strategies=[bot], games=2, jobs=1, seed="random", on_fault="abort", out="run.db")
+    commune("report", "run.db", "--html", "partial.html")
+    Path("broken").unlink()
+    seed = json.loads(commune("resume", "run.db", "-j1", "--format", "json").stdout)["seed"]
+    assert int(seed) > 2**64
+    assert stopped.value.result.seed == "random"
+    assert seed not in Path("partial.html").read_text()
+
+
+def test_every_import_of_an_isolated_run_is_in_a_clean_process():
+    body = "bid = print\nprint(os.path.basename(sys.argv[0]), file=NOTES)"
+    bot = write_bot(Path("bot.py"), "NOTES = open('notes', 'a', buffering=1)\n" + body)
+    run(strategies=[bot], games=1, jobs=1, isolate=True, out="run.db")
+    commune("resume", "run.db", "-n2", "-j1")
+    assert Path("notes").read_text().split() == ["inside.py"] * 4
+
+
+def test_exceptions_from_different_lines_are_reported_apart():
+    bot = write_bot(Path("bot.py"), "def bid(self, view):\n    1 / view.seat\n    [].pop()")
+    faults = run(strategies=[bot], players=3, games=1, jobs=1, isolate=True).faults
+    assert {fault.message.partition(":")[0] for fault in faults} == {
+        "ZeroDivisionError",
+        "IndexError",
+    }
