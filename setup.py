@@ -69,7 +69,11 @@ class BuildAllOrNone(build_ext):
     def build_extension(self, ext: Extension) -> None:
         """Each editable install starts from an empty folder, so reuse what the last one built."""
         built = self._built_in_place.get(ext.name)
-        if built and built.exists() and built.stat().st_mtime > Path(ext.sources[0]).stat().st_mtime:
+        if (
+            built
+            and built.exists()
+            and built.stat().st_mtime > Path(ext.sources[0]).stat().st_mtime
+        ):
             target = Path(self.get_ext_fullpath(ext.name))
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(built, target)

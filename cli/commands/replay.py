@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from commune.cli.reports.moves import spoken
 from commune.cli.reports.scenes import scene_text
 from commune.core.arena.playing.faults import Fault
 from commune.core.arena.results.debugging import debug
@@ -72,8 +73,9 @@ def _lines(playback: Playback, seat: int | None) -> Iterator[str]:
         if cards != (cards := (scene.centre, [one.cards for one in scene.seats])):
             yield scene_text(scene, labels)
         yield from (_fault_line(fault, labels) for fault in event.faults)
-        is_secret = seat not in (None, event.seat) and event.decision is not None
-        text = playback.setting.variant.public_text(event.text) if is_secret else event.text
+        text = event.text if event.decision is None else spoken(event.text, engine.view())
+        if seat not in (None, event.seat):
+            text = playback.setting.variant.public_text(text)
         yield f"{event.number:>5}. seat {event.seat} ({labels[event.seat]}): {text}"
     last = [fault for fault in playback.faults if fault.step >= len(playback.moves)]
     yield from (_fault_line(fault, labels) for fault in last)

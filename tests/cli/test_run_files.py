@@ -16,6 +16,7 @@ from commune.core import InputError
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.storage.reader import open_run
 from tests.cli.running import commune, commune_json, write_bot
+from tests.samples import SAMPLES
 
 BOT = """
 def bid(self, view):
@@ -165,9 +166,6 @@ def test_random_damage_is_refused_or_harmless():
         except InputError:
             refused += 1
     assert refused > 10
-
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def test_a_run_file_of_format_1_opens_whole():

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.cli.running import commune, commune_json, write_bot
+from tests.samples import SAMPLES
 
-SAMPLES = Path(__file__).parent / "samples"
 BOT, FILE = Path("bots/bot.py"), Path("pins/bot.snap")
 PATIENT = """
 patience: int = 3
@@ -124,7 +124,7 @@ def test_an_existing_file_is_replaced_only_by_force():
 
 
 def test_format_1_still_passes_however_an_editor_saved_it():
-    text = (SAMPLES / "format-1.snap").read_text()
+    text = (SAMPLES / "snapshot-1.snap").read_text()
     FILE.parent.mkdir()
     FILE.write_bytes(text.replace("\n", " \r\n").encode("utf-16"))
     assert "PASS: caller plays 6 games" in check().stdout

@@ -12,6 +12,7 @@ from commune.core.arena.loading.entrants import Entrant, with_labels
 from commune.core.arena.loading.entries import Entry, Kind, Source
 from commune.core.arena.loading.examination import examine, require_importable
 from commune.core.arena.loading.names import proper_name
+from commune.core.arena.loading.neighbours import files_used_by
 from commune.core.arena.loading.revisions import commit_of
 from commune.core.arena.playing.watch import Watch
 from commune.core.arena.pool.limits import Limits
@@ -95,15 +96,33 @@ def _admit_folder(entry: Entry, examiner: Examine, strict: bool) -> list[Entrant
         try:
             entrants += examiner(evolve(entry, source=source))
         except InputError as error:
-            if strict:
-                raise InputError(f"{path.relative_to(folder)}: {error}") from None
             entrants.append(Entrant(label="", source=source, error=str(error)))
         _check_count(len(entrants))
+    entrants = _without_helpers(entrants)
+    for one in entrants:
+        if strict and one.error is not None:
+            raise InputError(f"{Path(one.source.location).relative_to(folder)}: {one.error}")
     if not entrants:
         raise InputError("no file in this folder holds a strategy.")
     if entry.label:
         return [evolve(one, label=f"{entry.label}/{one.label}") for one in with_labels(entrants)]
     return entrants
+
+
+def _without_helpers(entrants: list[Entrant]) -> list[Entrant]:
+    """A file that another imports need not load alone. If it is broken, its importer says so."""
+    if all(one.error is None for one in entrants):
+        return entrants
+    files = [Path(one.source.location) for one in entrants]
+    used = {file: set(files_used_by(file)) for file in files}
+    helpers = {
+        helper for file in files for helper in used[file] if file not in used.get(helper, {file})
+    }
+    return [
+        one
+        for one, file in zip(entrants, files, strict=True)
+        if not (one.error and file in helpers)
+    ]
 
 
 def _python_files(folder: Path) -> Iterator[Path]:

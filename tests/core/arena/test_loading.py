@@ -139,3 +139,12 @@ def test_a_bad_source_is_explained(entry, message):
     Path("two.py").write_text(f"{HEADER}class A(Strategy):\n    bid = print\nclass B(A): pass")
     with pytest.raises(InputError, match=message):
         play(entry)
+
+
+def test_a_broken_helper_is_blamed_on_the_bot_that_imports_it():
+    write_bot(Path("class/good.py"), CALLER)
+    write_bot(Path("class/ann/bot.py"), f"import tools\n{CALLER}")
+    Path("class/ann/tools.py").write_text("1 / 0")
+    (fault,) = play("class").faults
+    assert (fault.strategy, fault.kind) == ("bot", "did not start")
+    assert "tools.py" in fault.traceback

@@ -12,6 +12,7 @@ from commune.core.arena.loading.entries import read_source
 from commune.core.arena.playing.faults import STRIKES
 from commune.core.arena.remote.programs import files_named_by
 from tests.cli.running import commune
+from tests.samples import SAMPLES
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "steady.pl"
 HELLO = '{"protocol": 1, "decisions": ["bid"], "summaries": true, "unheard-of": 1}'
@@ -65,7 +66,7 @@ def test_the_messages_of_protocol_1_are_those_recorded():
     entry = {"source": bot, "parameters": {"depth": 2}}
     run(strategies=[entry], players=2, games=1, jobs=1, rules={"lives": 1})
     heard = [json.loads(line) for line in Path("heard").read_text().splitlines()]
-    recorded = Path(__file__).with_name("protocol-1.jsonl").read_text().splitlines()
+    recorded = (SAMPLES / "protocol-1.jsonl").read_text().splitlines()
     assert heard[1:] == [json.loads(line) for line in recorded]  # The first was at admission.
 
 

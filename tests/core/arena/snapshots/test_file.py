@@ -8,8 +8,9 @@ from commune.core import InputError
 from commune.core.arena.loading.entries import read_entry
 from commune.core.arena.snapshots.file import read_snapshot, snapshot_text
 from commune.core.arena.snapshots.pinning import load_snapshot
+from tests.samples import SAMPLES
 
-SAMPLE = Path(__file__).parents[3] / "cli" / "samples" / "format-1.snap"
+SAMPLE = SAMPLES / "snapshot-1.snap"
 
 
 def test_what_is_read_is_written_back_letter_for_letter():

@@ -8,8 +8,9 @@ from commune.core import InputError
 from commune.core.arena.jobs.running import Venue
 from commune.core.arena.tuning.study import read_study
 from tests.core.arena.tuning.bots import CARELESS, tuned, tuning
+from tests.samples import SAMPLES
 
-SAMPLE = Path(__file__).with_name("study-format-1.json")
+SAMPLE = SAMPLES / "study-1.json"
 STUDY = Path("study.json")
 
 
