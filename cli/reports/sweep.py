@@ -30,7 +30,12 @@ def sweep_parts(rows: Sequence[Row], *, full: bool) -> Iterator[Part]:
 
 def _heading(name: str) -> str:
     kind, _, rest = name.partition(".")
-    return f"Elo of {rest}" if kind == "elo" else words(name.replace(".", ": "))
+    if kind == "strategies":
+        label, _, statistic = rest.rpartition(".")
+        return f"{words(statistic)} of {label}"
+    if kind in ("elo", "win_rate", "win_share"):
+        return f"{words(kind).replace('elo', 'Elo')} of {rest}"
+    return words(name.replace(".", ": "))
 
 
 def _cell(row: Row, name: str) -> str | None:

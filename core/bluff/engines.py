@@ -236,7 +236,10 @@ class PoolEngine(BluffEngine):
         deck: cython.int = count_cards(self._judge.deck)
         if self.seats * run > deck:
             raise ValueError(f"the deck cannot deal {self.seats} hands of {run}")
-        self._deal.shuffle(self.hands, deck, self.seats * run)
+        last: cython.int = self.seats - 1
+        while not self._count(last):
+            last -= 1
+        self._deal.shuffle(self.hands, deck, last * run + self._count(last))
         one: cython.ulonglong = 1
         seat: cython.int
         top: cython.int

@@ -1,6 +1,6 @@
 cimport cython
 
-from commune.core.bluff.moves cimport Bid
+from commune.core.bluff.moves cimport Bid, moves_between
 from commune.core.bluff.needs cimport Need, common_suits, count_cards
 
 cdef long long[55][55] CHOOSE
@@ -16,7 +16,7 @@ cdef bint _reaches(tuple needs, int floor, unsigned long long cards, int jokers,
 
 
 cdef class Judge:
-    cdef readonly tuple bids, moves
+    cdef readonly tuple bids, moves, moves_from
     cdef readonly unsigned long long deck, wilds
     cdef tuple _categories
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import cython
 
-from commune.core.bluff.moves import Bid
+from commune.core.bluff.moves import Bid, moves_between
 from commune.core.bluff.needs import Need, common_suits, count_cards
 from commune.core.bluff.terms import CHALLENGE
 from commune.core.inputs.errors import InputError
@@ -45,6 +45,13 @@ class Judge:
     def __init__(self, rungs: Any, deck: cython.ulonglong, wilds: cython.ulonglong) -> None:
         self.bids: tuple[Bid, ...] = rungs.bids
         self.moves = (*rungs.bids, CHALLENGE)
+        # The legal moves, by the index of the lowest legal bid. Only an opener's is 0.
+        self.moves_from: tuple[Any, ...] = tuple(
+            [
+                moves_between(self.moves, lowest, len(self.moves) - (lowest == 0))
+                for lowest in range(len(self.moves))
+            ]
+        )
         self.deck, self.wilds = deck, wilds
         self._categories: Needs = rungs.categories
 

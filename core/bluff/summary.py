@@ -79,6 +79,8 @@ class BluffSummary:
         ]
         left = self.lives[self.loser]
         cost = f"has {left} {'life' if left == 1 else 'lives'} left" if left else "is out"
+        if len(shown) == 1:  # Menteur, which counts points and puts nobody out.
+            cost = f"takes point {self.points[self.loser]}"
         return (
             f"Shown: {', '.join(shown)}.\n"
             f"Seat {self.bidder}'s {self.bid} is {'true' if self.was_true else 'false'}: "

@@ -227,9 +227,7 @@ class BidView(BluffView):
     @property
     def legal_moves(self) -> Sequence[Bid | Response]:
         """The legal bids, then CHALLENGE unless this seat opens."""
-        judge: Judge = self._log.judge
-        stop: cython.Py_ssize_t = len(judge.bids) + (self.last_bid is not None)
-        return moves_between(judge.moves, self._lowest(), stop)  # type: ignore[return-value]
+        return self._log.judge.moves_from[self._lowest()]  # type: ignore[no-any-return]
 
 
 @cython.no_gc
