@@ -6,6 +6,8 @@ from commune.core.bluff.needs cimport Need, count_cards
 from commune.core.bluff.views cimport BidView
 from commune.core.cards.stream cimport Key, Stream
 
+cdef bint _any_met(tuple needs, int start, unsigned long long cards, int wilds) noexcept
+
 
 @cython.final
 cdef class _Safest:
@@ -28,7 +30,7 @@ cdef class _Bidder:
     cdef double lowest, highest, plausible, blind, wariness, doubt, spread
 
     cdef void hold(self, unsigned long long cards) noexcept
-    cdef double challenge_chance(self, Bid bid) noexcept
+    cdef double challenge_chance(self, Bid bid, double safety) noexcept
     cdef double likelihood(self, _Heard heard) noexcept
 
 
@@ -67,8 +69,10 @@ cdef class Belief:
     cdef _Bidder _next
     cdef int _count
     cdef unsigned long long[512] _pools, _next_hands
-    cdef int[512] _tops
+    cdef int[512] _asked, _replies
+    cdef double[512] _safeties
 
     cdef void _deal(self)
     cdef unsigned long long _probable_cards(self) noexcept
+    cdef void _find_reply(self, int sample, int start) noexcept
     cdef int _raise_outcome(self, int sample) noexcept

@@ -118,19 +118,16 @@ class _Bidder:
     def hold(self, cards: cython.ulonglong) -> None:
         self.safest.hold(cards, self.unseen)
 
-    def challenge_chance(self, bid: Bid) -> cython.double:
-        """It also leaves the seat's likeliest raises over the bid in `safest`."""
-        self.safest.find(bid._above)
+    def challenge_chance(self, bid: Bid, safety: cython.double) -> cython.double:
         urge: cython.double = self.wariness * (1 - self.safest.chance(bid._need)) + self.doubt
-        return min(1.0, max(0.0, 0.5 + (urge - self.safest.odds) / self.spread))
+        return min(1.0, max(0.0, 0.5 + (urge - safety) / self.spread))
 
     def likelihood(self, heard: _Heard) -> cython.double:
         """The chance that it would raise so, and not challenge or bid something else."""
         willing: cython.double = 1.0
-        if heard.over is None:
-            self.safest.find(0)
-        else:
-            willing -= 0.9 * self.challenge_chance(heard.over)
+        self.safest.find(0 if heard.over is None else heard.over._above)
+        if heard.over is not None:
+            willing -= 0.9 * self.challenge_chance(heard.over, self.safest.odds)
         odds: cython.double = self.safest.chance(heard.bid._need)
         chance: cython.double = self.plausible * heard.blind_chance * odds * odds / heard.usual_help
         if heard.bid._need.by_suit and odds >= self.safest.odds:
@@ -262,7 +259,9 @@ class Belief:
         seen: BidView = _checked_view(view)
         require_between("samples", samples, 1, MOST_SAMPLES)
         if not cython.compiled:
-            self._pools, self._next_hands, self._tops = [0] * samples, [0] * samples, [0] * samples
+            self._pools, self._next_hands = [0] * samples, [0] * samples
+            self._asked, self._replies = [0] * samples, [0] * samples
+            self._safeties = [0.0] * samples
         sizes = view.card_counts
         habits = checked_habits(habits, len(sizes))
         self._judge: PoolJudge = seen._log.judge  # type: ignore[assignment]
@@ -300,7 +299,7 @@ class Belief:
         hands: _Range
         sample: cython.int
         for sample in range(self._count):
-            self._pools[sample], self._tops[sample] = self._view._hand, -1
+            self._pools[sample], self._replies[sample] = self._view._hand, -1
         for hands in self._ranges.values():
             hands.shuffle()
             for sample in range(self._count):
@@ -346,7 +345,7 @@ class Belief:
         return cards
 
     def forecast(self, bid: object) -> Any:
-        """What the next seat would do about the bid, and how that would turn out."""
+        """What the next seat would do about the bid. Asking from low bids to high is quickest."""
         made: Bid = self._judge.checked(bid)
         if made._above == len(self._judge.bids):
             return Forecast(self.odds(made), 1 - self.odds(made), 0.0, 0.0, 0.0)
@@ -354,24 +353,42 @@ class Belief:
         sample: cython.int
         for sample in range(self._count):
             self._next.hold(self._next_hands[sample])
-            challenge: cython.double = self._next.challenge_chance(made)
+            if not self._asked[sample] <= made._above <= self._replies[sample]:
+                self._find_reply(sample, made._above)
+            challenge: cython.double = self._next.challenge_chance(made, self._safeties[sample])
             sums[0 if self._judge.is_true(made, self._pools[sample]) else 1] += challenge
             if challenge < 1:
                 sums[self._raise_outcome(sample)] += 1 - challenge
         return Forecast(*[sums[place] / self._count for place in range(5)])
 
-    def _raise_outcome(self, sample: cython.int) -> cython.int:
-        """The place in a `Forecast` of the raise that the next seat has just found."""
-        pool: cython.ulonglong = self._pools[sample]
+    def _find_reply(self, sample: cython.int, start: cython.int) -> None:
+        """The next seat's raise in one deal. It is the same for any start up to that raise."""
         safest: _Safest = self._next.safest
+        safest.find(start)
+        self._asked[sample], self._safeties[sample] = start, safest.odds
         jumps: cython.bint = self._next.highest > self._next.lowest
-        reply: Bid = self._judge.bids[safest.highest if jumps else safest.lowest]
+        self._replies[sample] = safest.highest if jumps else safest.lowest
+
+    def _raise_outcome(self, sample: cython.int) -> cython.int:
+        """The place of that raise's outcome in a `Forecast`."""
+        pool: cython.ulonglong = self._pools[sample]
+        reply: Bid = self._judge.bids[self._replies[sample]]
         if not self._judge.is_true(reply, pool):
             return 2
-        if self._tops[sample] < 0:
-            wilds: cython.int = count_cards(pool & self._judge.wilds)
-            self._tops[sample] = self._judge._highest_met(self._judge._categories, pool, wilds)
-        return 3 if self._tops[sample] >= reply._above else 4
+        wilds: cython.int = count_cards(pool & self._judge.wilds)
+        return 3 if _any_met(self._judge._categories, reply._above, pool, wilds) else 4
+
+
+def _any_met(
+    needs: tuple[Any, ...], start: cython.int, cards: cython.ulonglong, wilds: cython.int
+) -> cython.bint:
+    """Whether the cards make any of those bids from that index on true."""
+    need: Need
+    for need in needs:
+        met: cython.bint = need.stop > start and need.missing(cards) <= wilds
+        if met and (not need.parts or _any_met(need.parts, start, cards, wilds)):
+            return True
+    return False
 
 
 def _checked_view(view: Any) -> BidView:

@@ -18,6 +18,7 @@ from commune.core import (
 from commune.strategies.shark.menteur.hands import Cards, backbone, by_worth, chance_to_beat, raise_chance
 from commune.strategies.shark.menteur.profile import Profile
 from commune.strategies.shark.menteur.tracking import Claim, claims_in, is_least, stories
+from commune.strategies.shark.stakes import rivals
 
 # Claims just short of where players tend to stop believing. They make the best lies.
 LANDMARKS = (
@@ -94,9 +95,8 @@ class MenteurShark(Strategy):
 
     def _passed_on(self, view: RespondView | ClaimView, hits: float) -> float:
         """The value of an accepted claim, which the next seat beats with that chance."""
-        lives = view.lives
         risk = 1 - hits * self.after_hit - (1 - hits) * self.after_miss
-        return 1 - risk * self.rebound ** (len(lives) - lives.count(0) - 2)
+        return 1 - risk * self.rebound ** (rivals(view.lives) - 1)
 
     def _review(self, view: RespondView | ClaimView) -> None:
         """Goes over the hands that have ended since its last turn."""

@@ -1,12 +1,17 @@
 """Weighs a challenge against the best raise, in deals that fit what everyone has bid."""
 
 from collections import defaultdict
+from operator import mul
 from typing import Annotated, Any
 
 from commune.core import CHALLENGE, Belief, Bid, BidView, Range, Strategy
 from commune.strategies.shark.pool.profile import Profile
-from commune.strategies.shark.stakes import gain_from
+from commune.strategies.shark.stakes import gain_from, rivals
 
+
+HEADS_UP_SAMPLES, SAMPLES = 64, 40  # Deals for each belief. Every further seat costs time.
+SHORTLIST = 5  # How many of the likely raises get a forecast.
+CERTAIN = 0.85  # Heads-up, hardly any raise is better than a challenge this likely to win.
 
 
 class PoolShark(Strategy):
@@ -22,9 +27,8 @@ class PoolShark(Strategy):
     mixing: Annotated[float, Range(0, 0.5)] = 0.04
     # How often it also considers a raise that ignores its cards, and so misleads.
     feints: Annotated[float, Range(0, 1)] = 0.3
-    samples: int = 64
-    shortlist: int = 5
-    probes: int = 0
+    # What misleading is worth while it holds one card. More cards hide themselves.
+    deceit: Annotated[float, Range(0, 1)] = 0.04
     # Added to the value of a challenge.
     nerve: Annotated[float, Range(-0.3, 0.3)] = 0.0
 
@@ -38,14 +42,15 @@ class PoolShark(Strategy):
         if view.min_bid is None:
             return CHALLENGE
         belief, lives = self._read(view), view.lives
-        worths = self._worths(lives, view.seat, view.next_seat)
         values: dict[object, float] = {}
-        for bid, bonus in self._candidates(view, belief).items():
-            outcomes = zip(belief.forecast(bid), worths, strict=True)
-            values[bid] = bonus + sum([chance * worth for chance, worth in outcomes])
         if view.last_bidder is not None:
-            gain = gain_from(lives, view.seat, view.last_bidder)
-            values[CHALLENGE] = (1 - belief.odds(view.last_bid)) * gain + self.nerve
+            false = 1 - belief.odds(view.last_bid)
+            if false > CERTAIN and rivals(lives) == 1:
+                return CHALLENGE
+            values[CHALLENGE] = false * gain_from(lives, view.seat, view.last_bidder) + self.nerve
+        worths = self._worths(lives, view.seat, view.next_seat)
+        for bid, bonus in sorted(self._candidates(view, belief).items()):
+            values[bid] = bonus + sum(map(mul, belief.forecast(bid), worths))
         return max(values, key=lambda move: values[move] + self.mixing * self.rng.random())
 
     def _read(self, view: BidView) -> Belief:
@@ -55,25 +60,22 @@ class PoolShark(Strategy):
         else:
             self._study(view)
             habits = [self._profiles[seat].habits() for seat in range(len(view.lives))]
-            samples = self.samples if view.lives.count(0) + 2 == len(habits) else 40
+            samples = HEADS_UP_SAMPLES if rivals(view.lives) == 1 else SAMPLES
             self._belief = Belief(view, habits, self.rng, samples)
         return self._belief
 
     def _candidates(self, view: BidView, belief: Belief) -> dict[Bid, float]:
         """The raises worth a forecast, each with what it is worth as a disguise."""
-        bids = dict.fromkeys([*belief.likely_raises()[:self.shortlist], *view.likeliest_raises()], 0.0)
+        bids = dict.fromkeys([*belief.likely_raises()[:SHORTLIST], *view.likeliest_raises()], 0.0)
         if self.rng.random() < self.feints:
             pretended = self.rng.sample(view.unseen_cards, len(view.hand))
             feint = view.rules.likeliest_raises(view.last_bid, pretended, view.unseen)[0]
-            bids[feint] = self.mixing
-        legal = view.legal_bids
-        for _ in range(self.probes):
-            bids.setdefault(legal[int(min(len(legal), 24) * self.rng.random())], 0.0)
+            bids[feint] = self.deceit / len(view.hand)
         return bids
 
     def _worths(self, lives: tuple[int, ...], seat: int, next_seat: int) -> list[float]:
         """The value of each outcome of a forecast."""
-        exposure = self.comeback ** (len(lives) - lives.count(0) - 2)
+        exposure = self.comeback ** (rivals(lives) - 1)
         raised = (self.after_overbid, self.after_raise, self.after_top)
         return [gain_from(lives, seat, next_seat), 0, *[1 - (1 - won) * exposure for won in raised]]
 
