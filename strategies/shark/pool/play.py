@@ -11,6 +11,7 @@ from commune.strategies.shark.stakes import gain_from, rivals
 
 HEADS_UP_SAMPLES, SAMPLES = 64, 40  # Deals for each belief. Every further seat costs time.
 SHORTLIST = 5  # How many of the likely raises get a forecast.
+RAISED = 3  # The place in a forecast of a true raise that can be raised again.
 CERTAIN = 0.85  # Heads-up, hardly any raise is better than a challenge this likely to win.
 
 
@@ -29,12 +30,17 @@ class PoolShark(Strategy):
     feints: Annotated[float, Range(0, 1)] = 0.3
     # What misleading is worth while it holds one card. More cards hide themselves.
     deceit: Annotated[float, Range(0, 1)] = 0.04
+    # Before any evidence: the chance that a seat sees through it, and the weight of blind raises.
+    respect: Annotated[float, Range(0, 0.9)] = 0.2
+    scepticism: Annotated[float, Range(0.05, 2)] = 0.25
     # Added to the value of a challenge.
     nerve: Annotated[float, Range(-0.3, 0.3)] = 0.0
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
-        self._profiles: defaultdict[int, Profile] = defaultdict(Profile)
+        self._profiles: defaultdict[int, Profile] = defaultdict(
+            lambda: Profile(self.respect, self.scepticism)
+        )
         self._hands_studied = 0
         self._belief: Belief | None = None
 
@@ -49,8 +55,12 @@ class PoolShark(Strategy):
                 return CHALLENGE
             values[CHALLENGE] = false * gain_from(lives, view.seat, view.last_bidder) + self.nerve
         worths = self._worths(lives, view.seat, view.next_seat)
+        insight = self._profiles[view.next_seat].insight
         for bid, bonus in sorted(self._candidates(view, belief).items()):
-            values[bid] = bonus + sum(map(mul, belief.forecast(bid), worths))
+            forecast = sum(map(mul, belief.forecast(bid), worths))
+            # A seat that sees through it challenges a false bid, and raises a true one.
+            seen_through = belief.odds(bid) * worths[RAISED]
+            values[bid] = bonus + (1 - insight) * forecast + insight * seen_through
         return max(values, key=lambda move: values[move] + self.mixing * self.rng.random())
 
     def _read(self, view: BidView) -> Belief:
@@ -82,10 +92,10 @@ class PoolShark(Strategy):
     def _study(self, view: BidView) -> None:
         """Goes over the others' moves in the hands that have ended since its last turn."""
         for hand in view.earlier_hands[self._hands_studied :]:
-            pool, last = sum(map(len, hand.shown)), None
+            pool, last = sum(hand.shown, ()), None
             for seat, move in hand.history:
                 cards = hand.shown[seat]
                 if cards and seat != view.seat:
-                    self._profiles[seat].watch(view.rules, cards, pool - len(cards), last, move)
+                    self._profiles[seat].watch(view.rules, cards, pool, last, move)
                 last = move if isinstance(move, Bid) else None
         self._hands_studied = view.hand_number

@@ -7,6 +7,8 @@ from typing import Any
 
 from commune.core import Bid, Card, Habits
 
+Cards = Sequence[Card]
+
 # The candidate rules for challenging, as (wariness, doubt): see `Habits`.
 RULES = [
     (wariness, doubt - wariness / 2)
@@ -14,21 +16,25 @@ RULES = [
 ]
 BLUR = 0.15  # Nobody keeps to a rule exactly: this is the `spread` of one that is known.
 SURPRISE = 0.04  # The chance of a move against the rule, however clear the case.
+ACCURACY = 0.85  # How often a seat with insight is right to challenge, or not to.
 ANY_RAISE = 0.06  # The chance that a seat which bids loosely picks one given raise.
 
 
 class Profile:
     """Every hand ends face up, so each move can be judged by the odds that its maker saw."""
 
-    def __init__(self) -> None:
+    def __init__(self, insight: float = 0.2, lying: float = 0.25) -> None:
         # How many raises of each kind it has made, starting from a few imaginary ones.
-        self._kinds = [0.6, 0.4, 0.5, 0.25]
+        self._kinds = [0.6, 0.4, 0.5, lying]
         self._weights = [1 / len(RULES)] * len(RULES)
+        # The chance that it follows none of the rules, but can tell true bids from false.
+        self.insight = insight
 
     def watch(
-        self, rules: Any, cards: Sequence[Card], unseen: int, last: Bid | None, move: object
+        self, rules: Any, cards: Cards, pool: Cards, last: Bid | None, move: object
     ) -> None:
-        """Learns from one move, made over `last` while holding those cards."""
+        """Learns from one move, made over `last` while holding those of the pool's cards."""
+        unseen = len(pool) - len(cards)
 
         def safest_over(bid: Bid | None) -> tuple[Bid | None, float]:
             for best in rules.likeliest_raises(bid, cards, unseen):
@@ -39,14 +45,18 @@ class Profile:
         if safest is None:
             return
         if last is not None:
-            self._weigh_rules(rules.odds(last, cards, unseen), safety, not isinstance(move, Bid))
+            challenged = not isinstance(move, Bid)
+            by_rule = self._weigh_rules(rules.odds(last, cards, unseen), safety, challenged)
+            was_right = rules.is_true(last, pool) != challenged
+            by_insight = self.insight * (ACCURACY if was_right else 1 - ACCURACY)
+            self.insight = by_insight / (by_insight + (1 - self.insight) * by_rule)
         if isinstance(move, Bid):
             odds = rules.odds(move, cards, unseen)
             is_highest = odds == safety and safest_over(move)[1] < safety
             self._count_raise(move is safest, is_highest, odds / safety if safety else 1)
 
-    def _weigh_rules(self, odds: float, safety: float, challenged: bool) -> None:
-        """Bayes' rule: each candidate gains by the chance that it gave to what happened."""
+    def _weigh_rules(self, odds: float, safety: float, challenged: bool) -> float:
+        """Each rule gains by the chance that it gave to the move. Returns their joint chance."""
         sign = 1 / BLUR if challenged else -1 / BLUR
         fits = [0.5 + sign * (wary * (1 - odds) + doubt - safety) for wary, doubt in RULES]
         weights = [
@@ -55,6 +65,7 @@ class Profile:
         ]
         total = sum(weights)
         self._weights = [weight / total for weight in weights]
+        return total
 
     def _count_raise(self, is_lowest: bool, is_highest: bool, soundness: float) -> None:
         """Shares one raise among the kinds that could explain it."""
