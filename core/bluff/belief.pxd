@@ -17,8 +17,8 @@ cdef class _Range:
     cdef list bids
     cdef unsigned long long live
     cdef int size, count
-    cdef unsigned long long[512] hands
-    cdef double[512] fits, weights
+    cdef unsigned long long[512] hands, old_hands
+    cdef double[512] fits, old_fits, weights, sums
 
     cdef unsigned long long card_outside(self, unsigned long long taken) noexcept
     cdef unsigned long long filled(self, unsigned long long hand, unsigned long long taken) noexcept
@@ -41,6 +41,7 @@ cdef class Belief:
     cdef unsigned long long[512] _pools, _next_hands
     cdef int[512] _asked, _replies
     cdef double[512] _safeties
+    cdef double[5] _outcomes
 
     cdef void _deal(self)
     cdef unsigned long long _probable_cards(self) noexcept

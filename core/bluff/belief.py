@@ -25,6 +25,13 @@ MOST_SAMPLES = cython.declare(cython.int, 512)
 SHORTLIST = cython.declare(cython.int, 16)
 ONE = cython.declare(cython.ulonglong, 1)
 
+# The places in a Forecast.
+UPHELD = cython.declare(cython.int, 0)
+CAUGHT = cython.declare(cython.int, 1)
+OVERBID = cython.declare(cython.int, 2)
+RAISED = cython.declare(cython.int, 3)
+TOPPED = cython.declare(cython.int, 4)
+
 
 class _Range:
     """Equally likely hands for one seat. `fits` are the likelihoods of the `bids` it has made."""
@@ -32,7 +39,8 @@ class _Range:
     def __init__(self, bidder: Bidder, live: cython.ulonglong, stream: Stream) -> None:
         if not cython.compiled:
             self.hands, self.fits = [0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
-            self.weights = [0.0] * MOST_SAMPLES
+            self.old_hands, self.old_fits = [0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
+            self.weights, self.sums = [0.0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
         self.bidder, self.live, self.stream = bidder, live, stream
         self.bids: list[Any] = []
 
@@ -106,22 +114,21 @@ class _Range:
 
     def _resample(self, heard: Heard) -> None:
         """Systematic resampling: evenly spaced pointers into the running sum of the weights."""
-        hands = cython.declare(cython.ulonglong[512])
-        fits, sums = cython.declare(cython.double[512]), cython.declare(cython.double[512])
         total: cython.double = 0
         sample: cython.int
         for sample in range(self.count):
             self.bidder.hold(self.hands[sample])
             fit: cython.double = self.bidder.likelihood(heard)
             total += fit * self.weights[sample]
-            hands[sample], sums[sample] = self.hands[sample], total
-            fits[sample], self.weights[sample] = self.fits[sample] * fit, 1.0
+            self.old_hands[sample], self.sums[sample] = self.hands[sample], total
+            self.old_fits[sample], self.weights[sample] = self.fits[sample] * fit, 1.0
         offset: cython.double = self.stream.fraction()
         source: cython.int = 0
         for sample in range(self.count):
-            while sums[source] < (sample + offset) * total / self.count and source + 1 < self.count:
+            pointer: cython.double = (sample + offset) * total / self.count
+            while self.sums[source] < pointer and source + 1 < self.count:
                 source += 1
-            self.hands[sample], self.fits[sample] = hands[source], fits[source]
+            self.hands[sample], self.fits[sample] = self.old_hands[source], self.old_fits[source]
 
     def _vary(self, sample: cython.int) -> None:
         """A Metropolis step: swaps a random card, and keeps the swap as often as it deserves."""
@@ -150,7 +157,7 @@ class Belief:
         if not cython.compiled:
             self._pools, self._next_hands = [0] * samples, [0] * samples
             self._asked, self._replies = [0] * samples, [0] * samples
-            self._safeties = [0.0] * samples
+            self._safeties, self._outcomes = [0.0] * samples, [0.0] * 5
         sizes = view.card_counts
         habits = checked_habits(habits, len(sizes))
         self._judge: PoolJudge = seen._log.judge  # type: ignore[assignment]
@@ -169,7 +176,8 @@ class Belief:
 
     def update(self, view: Any) -> None:
         """Takes in the bids up to a later turn of the hand. It is quicker than starting over."""
-        history, known = _checked_view(view).history, len(self._history)
+        history: tuple[Any, ...] = _checked_view(view).history
+        known = len(self._history)
         if _occasion(view) != _occasion(self._view) or history[:known] != self._history:
             raise InputError("a Belief follows one seat through one hand. Make a new one.")
         over = history[known - 1].move if known else None
@@ -202,7 +210,8 @@ class Belief:
         sample: cython.int
         for sample in range(self._count):
             hits += self._judge.is_true(known, self._pools[sample])
-        return hits / self._count
+        share: cython.double = hits / self._count
+        return share
 
     def likely_raises(self) -> list[Bid]:
         """The raises that are likeliest once the probable cards are assumed, best odds first."""
@@ -213,7 +222,7 @@ class Belief:
         top: Bid | None = self._judge.best_held(cards)
         if top is not None and top.beats(self._view.last_bid) and top not in bids:
             bids.append(top)
-        return sorted(reversed(bids), key=self.odds, reverse=True)
+        return sorted(bids, key=self.odds)[::-1]
 
     def _probable_cards(self) -> cython.ulonglong:
         """The seat's own, and of each rank as many more as over half of the deals hold."""
@@ -238,17 +247,20 @@ class Belief:
         made: Bid = self._judge.checked(bid)
         if made._above == len(self._judge.bids):
             return Forecast(self.odds(made), 1 - self.odds(made), 0.0, 0.0, 0.0)
-        sums = cython.declare(cython.double[5], [0.0, 0.0, 0.0, 0.0, 0.0])
+        place: cython.int
+        for place in range(5):
+            self._outcomes[place] = 0.0
         sample: cython.int
         for sample in range(self._count):
             self._next.hold(self._next_hands[sample])
             if not self._asked[sample] <= made._above <= self._replies[sample]:
                 self._find_reply(sample, made._above)
             challenge: cython.double = self._next.challenge_chance(made, self._safeties[sample])
-            sums[0 if self._judge.is_true(made, self._pools[sample]) else 1] += challenge
+            place = UPHELD if self._judge.is_true(made, self._pools[sample]) else CAUGHT
+            self._outcomes[place] += challenge
             if challenge < 1:
-                sums[self._raise_outcome(sample)] += 1 - challenge
-        return Forecast(*[sums[place] / self._count for place in range(5)])
+                self._outcomes[self._raise_outcome(sample)] += 1 - challenge
+        return Forecast(*[self._outcomes[place] / self._count for place in range(5)])
 
     def _find_reply(self, sample: cython.int, start: cython.int) -> None:
         """The next seat's raise in one deal. It is the same for any start up to that raise."""
@@ -263,9 +275,9 @@ class Belief:
         pool: cython.ulonglong = self._pools[sample]
         reply: Bid = self._judge.bids[self._replies[sample]]
         if not self._judge.is_true(reply, pool):
-            return 2
+            return OVERBID
         wilds: cython.int = count_cards(pool & self._judge.wilds)
-        return 3 if _any_met(self._judge._categories, reply._above, pool, wilds) else 4
+        return RAISED if _any_met(self._judge._categories, reply._above, pool, wilds) else TOPPED
 
 
 def _any_met(

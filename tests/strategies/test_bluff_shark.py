@@ -24,12 +24,12 @@ def moves(view, times=40):
     return made
 
 
-def showdown(number, card, claim):
-    """A hand in which seat 1 opened so, holding that card, and seat 0 challenged."""
+def showdown(number, cards, claim):
+    """A hand in which seat 1 opened so, holding those cards, and seat 0 challenged."""
     history = [{"seat": 1, "move": claim}, {"seat": 0, "move": "challenge"}]
     ending = {"loser": 1, "forfeited": None, "lives": [5, 5], "points": [0, 0]}
     return LIARS.summary_from_json(
-        {"hand_number": number, "opener": 1, "history": history, "shown": [["3c"], [card]]} | ending
+        {"hand_number": number, "opener": 1, "history": history, "shown": [["3c"], cards]} | ending
     )
 
 
@@ -42,23 +42,23 @@ def menteur_view(decision, hand, history, seen):
     )
 
 
-def test_it_builds_on_the_bid_of_a_truthful_seat_but_not_of_a_liar():
+def test_it_believes_a_truthful_seat_and_challenges_a_liar():
     def usual_answer(shown):
-        earlier = [showdown(number, shown, "high K") for number in range(6)]
-        return moves(bid_view(LIARS, "Kd", (1, 1), ["high K"], earlier)).most_common(1)[0][0]
+        earlier = [showdown(number, shown, "pair K") for number in range(6)]
+        return moves(bid_view(LIARS, "Kd", (1, 2), ["pair K"], earlier)).most_common(1)[0][0]
 
-    assert usual_answer("Ks") == "pair K"
-    assert usual_answer("7s") != "pair K"
+    assert usual_answer(["Ks", "Kh"]) == "trips K"
+    assert usual_answer(["7s", "5h"]) == "challenge"
 
 
 def test_it_sometimes_opens_with_a_card_that_it_lacks():
-    openings = moves(bid_view("commune", "9c", (1, 1), []), 100)
-    assert 30 < openings["high 9"] < 95
+    openings = moves(bid_view("commune", "5c", (1, 1), []), 100)
+    assert 30 < openings["high 5"] < 95
 
 
 @pytest.mark.parametrize("challenges", [True, False])
 def test_a_profile_learns_whether_a_seat_challenges_close_calls(challenges):
-    profile, cards, last = Profile(), parse_cards("9c 4d"), LIARS.parse_bid("high K")
+    profile, cards, last = Profile(0.2, 0.25), parse_cards("9c 4d"), LIARS.parse_bid("high K")
     for _ in range(5):
         move = CHALLENGE if challenges else LIARS.parse_bid("high A")
         profile.watch(LIARS, cards, cards + parse_cards("2c 3c 5d 6d 8h"), last, move)
@@ -96,7 +96,9 @@ def test_in_menteur_it_finds_where_a_seat_stops_believing():
     assert profile.challenge_chance(bid("pair K")) > 0.85
 
 
-@pytest.mark.parametrize("claim", ["pair 4", "two-pair K 4", "trips K", "full-house 9 K", "quads 7"])
+@pytest.mark.parametrize(
+    "claim", ["pair 4", "two-pair K 4", "trips K", "full-house 9 K", "quads 7"]
+)
 @pytest.mark.parametrize("kept", ["", "Kc Kd", "Joker 9s"])
 def test_the_cards_supposed_behind_a_claim_make_it_true(claim, kept):
     bid = MENTEUR.parse_bid(claim)

@@ -74,7 +74,7 @@ def chance_to_beat(rules: Any, claim: Bid, cards: Cards) -> float:
 
 
 def raise_chance(rules: Any, claim: Bid, kept: Cards) -> float:
-    """Close to `rules.raise_odds`, and far quicker for a big draw, by ignoring what hardly matters."""
+    """Like `rules.raise_odds`, but a big draw ignores suits and low kickers, to be remembered."""
     if len(kept) > 2:
         chance: float = rules.raise_odds(claim, kept)
         return chance

@@ -15,7 +15,13 @@ from commune.core import (
     Strategy,
     discard,
 )
-from commune.strategies.shark.menteur.hands import Cards, backbone, by_worth, chance_to_beat, raise_chance
+from commune.strategies.shark.menteur.hands import (
+    Cards,
+    backbone,
+    by_worth,
+    chance_to_beat,
+    raise_chance,
+)
 from commune.strategies.shark.menteur.profile import Profile
 from commune.strategies.shark.menteur.tracking import Claim, claims_in, is_least, stories
 from commune.strategies.shark.stakes import rivals

@@ -4,7 +4,18 @@ from commune.core import Bid
 from commune.strategies.shark.menteur.hands import height
 
 # The candidate heights from which a seat challenges, each with its weight before any evidence.
-LIMITS = {-1: 0.3, 0.6: 0.3, 0.97: 1.2, 1.3: 0.7, 1.6: 1, 1.97: 2.5, 2.5: 1, 2.97: 1, 3.97: 1, 7: 0.5}
+LIMITS = {
+    -1: 0.3,
+    0.6: 0.3,
+    0.97: 1.2,
+    1.3: 0.7,
+    1.6: 1,
+    1.97: 2.5,
+    2.5: 1,
+    2.97: 1,
+    3.97: 1,
+    7: 0.5,
+}
 SURPRISE = 0.07  # The chance of a response against the limit.
 
 

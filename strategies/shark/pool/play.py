@@ -8,7 +8,6 @@ from commune.core import CHALLENGE, Belief, Bid, BidView, Range, Strategy
 from commune.strategies.shark.pool.profile import Profile
 from commune.strategies.shark.stakes import gain_from, rivals
 
-
 HEADS_UP_SAMPLES, SAMPLES = 64, 40  # Deals for each belief. Every further seat costs time.
 SHORTLIST = 5  # How many of the likely raises get a forecast.
 RAISED = 3  # The place in a forecast of a true raise that can be raised again.
@@ -20,7 +19,7 @@ class PoolShark(Strategy):
 
     # Heads-up, the chance of winning the hand after each kind of raise by the next seat.
     after_overbid: Annotated[float, Range(0, 1)] = 0.9
-    after_raise: Annotated[float, Range(0, 1)] = 0.5
+    after_raise: Annotated[float, Range(0, 1)] = 0.55
     after_top: Annotated[float, Range(0, 1)] = 0.07
     # Each further seat leaves this share of the risk that the bidding comes round again.
     comeback: Annotated[float, Range(0, 1)] = 0.5
@@ -28,8 +27,8 @@ class PoolShark(Strategy):
     mixing: Annotated[float, Range(0, 0.5)] = 0.04
     # How often it also considers a raise that ignores its cards, and so misleads.
     feints: Annotated[float, Range(0, 1)] = 0.3
-    # What misleading is worth while it holds one card. More cards hide themselves.
-    deceit: Annotated[float, Range(0, 1)] = 0.04
+    # What a misleading opening is worth on one card. More cards hide themselves.
+    deceit: Annotated[float, Range(0, 1)] = 0.45
     # Before any evidence: the chance that a seat sees through it, and the weight of blind raises.
     respect: Annotated[float, Range(0, 0.9)] = 0.2
     scepticism: Annotated[float, Range(0.05, 2)] = 0.25
@@ -80,7 +79,7 @@ class PoolShark(Strategy):
         if self.rng.random() < self.feints:
             pretended = self.rng.sample(view.unseen_cards, len(view.hand))
             feint = view.rules.likeliest_raises(view.last_bid, pretended, view.unseen)[0]
-            bids[feint] = self.deceit / len(view.hand)
+            bids[feint] = 0.0 if view.last_bid else self.deceit / len(view.hand)
         return bids
 
     def _worths(self, lives: tuple[int, ...], seat: int, next_seat: int) -> list[float]:

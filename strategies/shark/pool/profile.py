@@ -23,16 +23,14 @@ ANY_RAISE = 0.06  # The chance that a seat which bids loosely picks one given ra
 class Profile:
     """Every hand ends face up, so each move can be judged by the odds that its maker saw."""
 
-    def __init__(self, insight: float = 0.2, lying: float = 0.25) -> None:
+    def __init__(self, insight: float, blind: float) -> None:
         # How many raises of each kind it has made, starting from a few imaginary ones.
-        self._kinds = [0.6, 0.4, 0.5, lying]
+        self._kinds = [0.6, 0.4, 0.5, blind]
         self._weights = [1 / len(RULES)] * len(RULES)
         # The chance that it follows none of the rules, but can tell true bids from false.
         self.insight = insight
 
-    def watch(
-        self, rules: Any, cards: Cards, pool: Cards, last: Bid | None, move: object
-    ) -> None:
+    def watch(self, rules: Any, cards: Cards, pool: Cards, last: Bid | None, move: object) -> None:
         """Learns from one move, made over `last` while holding those of the pool's cards."""
         unseen = len(pool) - len(cards)
 
