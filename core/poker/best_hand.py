@@ -102,14 +102,15 @@ def stronger_side(shape: Shape, hole: Sequence[Card], centre: Sequence[Card]) ->
     """HIGH or LOW: the side on which the hand beats more of the hands that this game deals."""
     judge, cards = judge_of(shape, centre), card_set(hole)
     low = judge.low(cards)
-    if not low:
-        return HIGH
-    highs, lows = _yardstick(shape)
-    return LOW if bisect(lows, low) > bisect(highs, judge.high(cards)) else HIGH
+    return LOW if low and prefers_low(yardstick(shape), judge.high(cards), low) else HIGH
+
+
+def prefers_low(usual: tuple[list[int], list[int]], high: int, low: int) -> bool:
+    return low > 0 and bisect(usual[1], low) > bisect(usual[0], high)
 
 
 @lru_cache(maxsize=64)
-def _yardstick(shape: Shape) -> tuple[list[int], list[int]]:
+def yardstick(shape: Shape) -> tuple[list[int], list[int]]:
     """The sorted highs and lows of a fixed sample of hands whose centre allows a low."""
     judge, deal = Judge(shape), sample_deal(seats=0)
     highs, lows = [], []

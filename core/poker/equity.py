@@ -11,6 +11,7 @@ from commune.core.cards.card import Card
 from commune.core.cards.stream import Stream
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
+from commune.core.poker.best_hand import prefers_low, yardstick
 from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape, check_one_deck
 from commune.core.poker.stock import Sevens, Stock
@@ -62,6 +63,27 @@ def estimate_equity(
     if ranges is not None:
         rollouts.set_ranges(ranges)
     return rollouts.play(trials)
+
+
+def estimate_lean(
+    shape: Shape,
+    hole: Sequence[Card],
+    centre: Sequence[Card],
+    trials: int,
+    stream: Stream,
+    exposed: Sequence[Card],
+    gone: Sequence[Card],
+) -> float:
+    """The chance that an opponent who shows those cards ends up stronger for high than for low."""
+    require_between("trials", trials, 1, MOST_TRIALS)
+    rollouts: Rollouts = Rollouts(shape, 1)
+    rollouts.set_cards(hole, centre, [exposed], gone, stream)
+    usual, lows = yardstick(shape), 0
+    for _ in range(trials):
+        rollouts._deal()
+        theirs: cython.ulonglong = rollouts._holes[0]
+        lows += prefers_low(usual, rollouts._final.high(theirs), rollouts._final.low(theirs))
+    return 1 - lows / trials
 
 
 class Sample:

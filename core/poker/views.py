@@ -13,7 +13,7 @@ from commune.core.cards.stream import Key, parse_key
 from commune.core.poker.archive import Archive
 from commune.core.poker.best_hand import BestHand, best_hand, stronger_side
 from commune.core.poker.entries import DEAD, DECLARED, STACK
-from commune.core.poker.equity import Equity, estimate_equity
+from commune.core.poker.equity import Equity, estimate_equity, estimate_lean
 from commune.core.poker.log import Log, Page
 from commune.core.poker.moves import Action
 from commune.core.poker.showdown import Declare
@@ -191,6 +191,14 @@ class PokerView:
             [card for seat in ignored for card in dead[seat]],
             _fractions(ranges, rivals),
         )
+
+    def leans_high(self, seat: Any, trials: Any = DEFAULT_TRIALS) -> float:
+        """The chance that an opponent's `stronger_side` will be HIGH, if it could hold anything."""
+        (rival,) = self._rivals([seat])
+        dead, stream = self.dead_cards, self._chair.key.stream(self._moment())
+        others = [other for other in range(len(dead)) if other not in (self.seat, rival)]
+        gone = [card for other in others for card in dead[other]]
+        return estimate_lean(self.rules, self.hand, self.board, trials, stream, dead[rival], gone)
 
     def _rivals(self, opponents: Any) -> tuple[int, ...]:
         everyone = self.opponents

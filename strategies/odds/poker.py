@@ -14,6 +14,8 @@ class PokerOdds(Strategy):
     # The edge that a bet needs, and the edge that a raise of someone else's bet needs.
     value: Annotated[float, Range(-1, 0.6)] = -1.0
     respect: Annotated[float, Range(0, 1)] = 0.62
+    # The edge that a bet needs in fixed limit, where none is cheap.
+    fixed_value: Annotated[float, Range(-0.5, 0.6)] = -0.15
     # Equity that a call needs beyond its price. Equities lie closer together in a split game.
     caution: Annotated[float, Range(0, 0.4)] = 0.25
     split_caution: Annotated[float, Range(0, 0.4)] = 0.14
@@ -24,7 +26,8 @@ class PokerOdds(Strategy):
         equity, even = view.equity(TRIALS), 1 / len(view.in_hand)
         edge = (equity - even) / (1 - even)
         least, most, pot = view.min_raise_to, view.max_raise_to, view.pot + view.to_call
-        if least and most and edge > (self.respect if view.to_call else self.value):
+        opening = self.fixed_value if view.rules.limit.value == "fixed" else self.value
+        if least and most and edge > (self.respect if view.to_call else opening):
             total = max(view.bets) + round(self.sizing * edge * pot)
             return raise_to(min(max(least, total), most))
         caution = self.caution if view.rules.split.value == "none" else self.split_caution

@@ -27,8 +27,10 @@ SETTLED_BY_HOLE = 0.11
 LATE_CARDS_MATTER = 1.6
 LEFT_BY_LAST_CARD = {"last": 0.4, "cross": 0.65, "grid": 0.75}  # It is wild, or on every line.
 
-# How closely each side of a split hand follows its overall strength.
+# How closely each side of a split hand follows its overall strength. With a qualifier the
+# high hand often takes both halves, which ties them closer.
 SIDE_LOADING = 0.66
+QUALIFIED_LOADING = 0.87
 
 
 def chance_above(margin: float, spread: float) -> float:
@@ -64,6 +66,13 @@ def settled_by_round(rules: Any) -> tuple[float, ...]:
     return tuple(parts)
 
 
+def loading_of(rules: Any) -> float:
+    """How closely the strength that wins each half of the pot follows a hand's overall strength."""
+    if rules.split.value == "none":
+        return 1.0
+    return QUALIFIED_LOADING if rules.qualifier else SIDE_LOADING
+
+
 def crowding(settled: float) -> float:
     """The power to which a chance against each further opponent counts.
 
@@ -73,9 +82,9 @@ def crowding(settled: float) -> float:
 
 
 @lru_cache(maxsize=1024)
-def apparent_equities(settled: float, is_split: bool, opponents: int) -> ByBand:
+def apparent_equities(settled: float, loading: float, opponents: int) -> ByBand:
     """What a hand in each band looks worth to its holder: its share against random hands."""
-    known = settled * (SIDE_LOADING**2 if is_split else 1)
+    known = settled * loading**2
     power = 1 + crowding(settled) * (opponents - 1)
     return tuple(chance_above(sqrt(known) * score, sqrt(2 - known)) ** power for score in SCORES)
 

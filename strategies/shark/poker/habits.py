@@ -6,12 +6,12 @@ from math import exp
 
 from commune.strategies.shark.poker.bands import ByBand, apparent_equities, narrowed, weighted
 
-# How much is settled, whether the pot is split, and how many opponents the seat has.
-Setting = tuple[float, bool, int]
+# How much is settled, the variant's loading, and how many opponents the seat has.
+Setting = tuple[float, float, int]
 
 SOFTNESS = 0.045  # In equity: how blurred the line is between doing a thing and not.
-FIRST_STEP = 0.1  # The most that the first surprise moves a line. Later ones move it less,
-LEAST_STEP = 0.02  # but never too little to follow a seat that changes its ways.
+FIRST_STEP = 0.15  # The most that the first surprise moves a line. Later ones move it less.
+LEAST_STEP = 0.02  # Enough to follow a seat that changes its ways.
 TRUST_IN_PRIOR = 5  # In moves seen.
 
 
@@ -20,7 +20,9 @@ class Choice(Enum):
 
     BET = (0.22, 0.08)  # With nothing to call. The line is an edge over an even share.
     RAISE = (0.36, 0.03)
-    STAY = (0.08, 0.08)  # Facing a bet. The line is equity to spare over the price.
+    STAY = (0.1, 0.08)  # Facing a bet. The line is equity to spare over the price.
+    MEAN_IT = (0.05, 0.2)  # Having chosen to bet: more than a token amount.
+    GO_BIG = (0.2, 0.2)  # Having chosen to mean it: close to the pot or the limit, or beyond.
 
 
 class Habit:

@@ -10,16 +10,17 @@ from commune.strategies.shark.poker.bands import (
     SIDE_LOADING,
     ByBand,
     chance_above,
+    loading_of,
     score_of,
     settled_by_round,
 )
+from commune.strategies.shark.poker.sides import Sides
 
 BLUR = 0.03  # Variance for the width of a band, and for the error of a sampled equity.
 SIDES_APART = 0.79  # Half the spread of the gap between a hand's high score and its low score.
 BOTH_WAYS_LEAD = 0.6  # In score, on each side, of a hand that is declared both ways.
-
-# The chance that a seat goes high, by how many more of its cards are dead than is usual.
-POINTS_LEAN, CARDS_LEAN = -0.75, 0.35
+DECLARES = (HIGH, LOW, BOTH)
+MOST_NARROWING = 0.33  # The variance that is lost on a side by knowing that it was chosen.
 
 
 class Matchup(NamedTuple):
@@ -29,29 +30,31 @@ class Matchup(NamedTuple):
     second: ByBand
 
 
-def matchups(view: BetView | DeclareView, seat: int, chances: Any) -> dict[Any, Matchup]:
+def matchups(
+    view: BetView | DeclareView, seat: int, chances: Any, sides: Sides
+) -> dict[Any, Matchup]:
     """The matchup under each declare still open to us, or under None if the cards speak.
 
     `chances` are ours against that seat alone, if it could hold anything.
     """
     rules = view.rules
     settled = settled_by_round(rules)[view.round]
-    if rules.split.value == "none" or (chances.share == chances.high and not chances.low):
-        if not rules.has_declare or rules.qualifier:
-            wins = _beats(chances.high, settled, 1.0)
-            return {None: Matchup(wins, wins)}
+    no_lows = chances.share == chances.high and not chances.low and not any(view.dead_cards)
+    if rules.split.value == "none" or (rules.qualifier and no_lows):
+        wins = _beats(chances.high, settled, 1.0)
+        return {None: Matchup(wins, wins)}
     if not rules.has_declare or (rules.qualifier and settled < 1):
         other_half = 2 * chances.share - chances.high  # With no low, the high hand takes it.
-        sides = (_beats(side, settled, SIDE_LOADING) for side in (chances.high, other_half))
-        return {None: Matchup(*sides)}
-    return _declared(view, seat, chances, settled)
+        halves = (_beats(side, settled, loading_of(rules)) for side in (chances.high, other_half))
+        return {None: Matchup(*halves)}
+    return _declared(view, seat, chances, sides.goes_high(view, seat))
 
 
 def _declared(
-    view: BetView | DeclareView, seat: int, chances: Any, settled: float
+    view: BetView | DeclareView, seat: int, chances: Any, goes_high: float
 ) -> dict[Any, Matchup]:
     """A seat goes for its better side, so it is stronger there than a random hand would be."""
-    goes_high = _lean(view, seat)
+    settled = settled_by_round(view.rules)[view.round]
     mine, theirs = view.declares[view.seat], view.declares[seat]
     leads = (BOTH_WAYS_LEAD,) * 2 if theirs is BOTH else (_lead(goes_high), _lead(1 - goes_high))
     choice = _worth_of_choosing(chances, settled)
@@ -61,10 +64,7 @@ def _declared(
         low = [0.0] * len(low)
     if theirs is not None:
         goes_high = float(mine is not LOW if theirs is BOTH else theirs is HIGH)
-    return {side: _contest(side, goes_high, high, low) for side in ([mine] if mine else _SIDES)}
-
-
-_SIDES = (HIGH, LOW, BOTH)
+    return {side: _contest(side, goes_high, high, low) for side in ([mine] if mine else DECLARES)}
 
 
 def _contest(side: object, goes_high: float, high: ByBand, low: ByBand) -> Matchup:
@@ -85,19 +85,8 @@ def _beats(
     """Spreads our chance against a random hand over the bands, which are `lead` above random."""
     mine = score_of(chance) * sqrt(2 - settled) + bonus - lead
     slope = sqrt(settled) * loading
-    spread = sqrt(max(2 - settled - slope**2 - min(lead**2, 0.33), 0) + BLUR)
+    spread = sqrt(max(2 - settled - slope**2 - min(lead**2, MOST_NARROWING), 0) + BLUR)
     return [chance_above(mine - slope * score, spread) for score in SCORES]
-
-
-def _lean(view: BetView | DeclareView, seat: int) -> float:
-    """The chance that the seat goes high. Dead cards are good for points, and bad for a low."""
-    rules = view.rules
-    if rules.layout.value != "good-evil":
-        return 0.5
-    usual = rules.hole * len({card.rank for card in view.board[1::2]}) / 13
-    lean = POINTS_LEAN if rules.split.value == "points" else CARDS_LEAN
-    chance = chance_above(lean * (len(view.dead_cards[seat]) - usual), 1.0)
-    return min(max(chance, 0.03), 0.97)
 
 
 def _lead(share: float) -> float:

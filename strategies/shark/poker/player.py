@@ -16,58 +16,68 @@ from commune.strategies.shark.poker.bands import settled_by_round
 from commune.strategies.shark.poker.matchups import Matchup, matchups
 from commune.strategies.shark.poker.prospects import Prospects, Rival, share_against
 from commune.strategies.shark.poker.reading import Reader
+from commune.strategies.shark.poker.sides import Sides
 
 TRIALS = 200
-SIZES = (0.5, 1.0)  # Of the pot.
+SIZES = (0.5, 1.1)  # Of the pot.
 COMMITTED = 0.4  # A raise of more than this part of the stack might as well be all of it.
 SHORT = 9  # With this many big blinds or fewer, the only raise is all-in.
 
 
 class PokerShark(Strategy):
-    """Reads ranges from the betting, learns each seat's habits, and prices every move."""
+    """Reads ranges from the betting, learns each seat's habits, and prices every move.
+
+    It needs no rule for bluffing: a weak hand bets whenever the folds are worth the price, and a
+    seat that calls it down is soon expected to fold less.
+    """
 
     # How much of the betting in the rounds to come is counted now, as implied odds.
-    implied_odds: Annotated[float, Range(0, 1.5)] = 0.5
-    # What a raise must gain over a call, as a part of the chips that it adds.
-    raise_margin: Annotated[float, Range(-0.2, 0.5)] = 0.05
-    # The edge needed to stake every chip. The better player can wait for a better spot.
-    stack_care: Annotated[float, Range(0, 0.5)] = 0.05
+    implied_odds: Annotated[float, Range(0, 1.5)] = 0.4
+    # What a raise must gain over a call, per chip added and per round still to be played.
+    raise_margin: Annotated[float, Range(-0.05, 0.2)] = 0.05
+    # The part of a deep stack that it would pay to avoid tossing a coin for all of it.
+    stack_care: Annotated[float, Range(0, 0.5)] = 0.18
 
-    _reader: Reader | None = None
-    _moment: tuple[Any, ...] = ()
+    _planner: "Planner | None" = None
 
     def bet(self, view: BetView) -> object:
-        _, rivals = self._best_plan(view)
-        assert self._reader is not None
-        prospects = Prospects(view, self._reader, rivals, self.implied_odds)
-        stack, mine = view.stack, view.bets[view.seat]
-        best: object = CALL
-        most = prospects.of_calling() - self.stack_care * view.to_call**2 / stack
-        if most < 0 and view.to_call:
-            best, most = FOLD, 0.0
+        planner = self._planner_for(view)
+        _, rivals = planner.plan(view)
+        prospects = Prospects(view, planner.reader, rivals, self.implied_odds, self.stack_care)
+        worth: dict[object, float] = {CALL: prospects.of_calling(), FOLD: 0.0}
+        margin = self.raise_margin * (view.rules.rounds - view.round)
         for total in _raise_sizes(view):
-            cost = total - mine
-            margin = self.raise_margin * (cost - view.to_call) + self.stack_care * cost**2 / stack
-            worth = prospects.of_raising(total) - margin
-            if worth > most:
-                best, most = raise_to(total), worth
-        return best
+            worth[raise_to(total)] = prospects.of_raising(total) - margin * (total - max(view.bets))
+        return max(worth, key=worth.__getitem__)
 
     def declare(self, view: DeclareView) -> object:
-        return self._best_plan(view)[0] or view.stronger_side()
+        side, _ = self._planner_for(view).plan(view)
+        return side or view.stronger_side()
 
     def hand_ended(self, summary: Any) -> None:
         super().hand_ended(summary)
-        if isinstance(summary, PokerSummary) and self._reader is not None:
-            self._reader.follow(summary)
+        if isinstance(summary, PokerSummary) and self._planner is not None:
+            self._planner.learn(summary)
 
-    def _best_plan(self, view: BetView | DeclareView) -> tuple[object, list[Rival]]:
+    def _planner_for(self, view: BetView | DeclareView) -> "Planner":
+        self._planner = self._planner or Planner(view.rules, view.seat)
+        return self._planner
+
+
+class Planner:
+    """Keeps what is known of the others, and the matchups, which are costly to work out."""
+
+    def __init__(self, rules: Any, seat: int) -> None:
+        self.reader, self._sides = Reader(rules, seat), Sides()
+        self._cards: object = None
+        self._chances: dict[object, Any] = {}
+        self._matchups: dict[object, dict[Any, Matchup]] = {}
+
+    def plan(self, view: BetView | DeclareView) -> tuple[object, list[Rival]]:
         """The declare that wins most against the ranges as they stand, and the rivals under it."""
-        if self._reader is None:
-            self._reader = Reader(view.rules, view.seat)
-        self._reader.follow(view, view.round)
-        ranges = self._reader.ranges
-        by_seat = {seat: self._matchups(view, seat) for seat in ranges}
+        self.reader.follow(view, view.round)
+        ranges = self.reader.ranges
+        by_seat = {seat: self._against(view, seat) for seat in ranges}
         plans = [
             (side, [Rival(seat, ranges[seat], by_seat[seat][side]) for seat in ranges])
             for side in next(iter(by_seat.values()))
@@ -77,33 +87,36 @@ class PokerShark(Strategy):
         settled = settled_by_round(view.rules)[view.round]
         return max(plans, key=lambda plan: share_against(plan[1], settled))
 
-    def _matchups(self, view: BetView | DeclareView, seat: int) -> dict[Any, Matchup]:
-        """Sampling is the costly part, so it is done once for each state of the cards."""
-        moment = view.hand, view.board
-        if moment != self._moment:
-            self._moment = moment
-            self._sampled: dict[Any, Any] = {}
-            self._known: dict[Any, dict[Any, Matchup]] = {}
-        dead = view.dead_cards[seat]
-        key = dead, view.declares[seat]
-        if key not in self._known:
-            if dead not in self._sampled:
-                self._sampled[dead] = self._sample(view, seat)
-            self._known[key] = matchups(view, seat, self._sampled[dead])
-        return self._known[key]
+    def learn(self, summary: PokerSummary) -> None:
+        self.reader.follow(summary)
+        self._sides.learn(summary.declares)
 
-    def _sample(self, view: BetView | DeclareView, seat: int) -> Any:
-        return view.chances(TRIALS, opponents=[seat])
+    def _against(self, view: BetView | DeclareView, seat: int) -> dict[Any, Matchup]:
+        """Seats that show the same dead cards, which is usually none, share one sample."""
+        cards = view.hand_number, view.board
+        if cards != self._cards:
+            self._cards, self._chances, self._matchups = cards, {}, {}
+        key = seat, view.declares[seat]
+        if key not in self._matchups:
+            dead = view.dead_cards[seat]
+            if dead not in self._chances:
+                self._chances[dead] = view.chances(TRIALS, opponents=[seat])
+            self._matchups[key] = matchups(view, seat, self._chances[dead], self._sides)
+        return self._matchups[key]
 
 
 def _raise_sizes(view: BetView) -> list[int]:
+    """The totals worth weighing: a small raise and a large one, or a push when short."""
     least, most = view.min_raise_to, view.max_raise_to
     if least is None or most is None:
         return []
     stacks, bets = view.stacks, view.bets
     covered = max(stacks[seat] + bets[seat] for seat in view.opponents)
-    most = max(least, min(most, covered))
-    if most <= SHORT * view.stakes.big_blind and not view.round and not view.stakes.max_bet:
-        return [most]
-    totals = {round(max(bets) + size * (view.pot + view.to_call)) for size in SIZES}
-    return sorted({most if total > COMMITTED * most else max(total, least) for total in totals})
+    all_in = min(covered, stacks[view.seat] + bets[view.seat])
+    totals = [round(max(bets) + size * (view.pot + view.to_call)) for size in SIZES]
+    if view.stakes.max_bet:
+        totals[-1] = most
+    elif all_in <= SHORT * view.stakes.big_blind:
+        totals = [all_in]
+    totals = [all_in if total > COMMITTED * all_in else total for total in totals]
+    return sorted({max(min(total, most), least) for total in totals})

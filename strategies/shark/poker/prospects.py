@@ -15,6 +15,7 @@ from commune.strategies.shark.poker.matchups import Matchup
 from commune.strategies.shark.poker.reading import Reader
 
 USUAL_BET = 0.75  # Of the pot, where the limit allows it.
+SHALLOW = 25  # Big blinds or antes. At this depth half of our care for the stack is gone.
 
 
 class Rival(NamedTuple):
@@ -45,12 +46,16 @@ def _all_of(chances: list[float], settled: float) -> float:
 class Prospects:
     """One decision. A fold is worth 0, so a move's worth is what it wins less what it costs."""
 
-    def __init__(self, view: BetView, reader: Reader, rivals: Sequence[Rival], foresight: float):
+    def __init__(
+        self, view: BetView, reader: Reader, rivals: Sequence[Rival], foresight: float, care: float
+    ) -> None:
+        """`foresight` and `care` are the strategy's `implied_odds` and `stack_care`."""
         self._view, self._reader, self._rivals, self._foresight = view, reader, rivals, foresight
         self._settled = settled_by_round(view.rules)[view.round]
         self._stacks, self._bets = view.stacks, view.bets
         self._rounds_left = view.rules.rounds - 1 - view.round
-        self._most_bet = view.stakes.late_max_bet and view.stakes.max_bet
+        self._most_bet = reader.limit and (reader.limit + (view.stakes.late_max_bet or 0)) / 2
+        self._fear = 0.0 if view.rules.is_cash else care * _room_to_outplay(view)
 
     def of_calling(self) -> float:
         view = self._view
@@ -59,7 +64,7 @@ class Prospects:
         pot = self._pot_at(total, self._rivals)
         share = share_against(self._rivals, self._settled)
         later = self._later(self._rivals, share, pot, total, to_act and not view.to_call)
-        return max(share * pot + later, 0) - view.to_call
+        return self._worth(share, pot, later) - view.to_call
 
     def of_raising(self, total: int) -> float:
         """Either all fold, or we play on against the hands that stay, which are the better ones."""
@@ -76,7 +81,15 @@ class Prospects:
             called = [_scaled(staying[0], 1 / (1 - all_fold))]
         pot, share = self._pot_at(total, called), share_against(called, self._settled)
         later = self._later(called, share, pot, total, False) + self._if_raised(called, pot, total)
-        return all_fold * view.pot + (1 - all_fold) * (max(share * pot + later, 0) - cost)
+        return all_fold * view.pot + (1 - all_fold) * (self._worth(share, pot, later) - cost)
+
+    def _worth(self, share: float, pot: float, later: float) -> float:
+        """Never below 0, since we can always give up."""
+        return max(self._holding(share, pot) + later, 0)
+
+    def _holding(self, share: float, pot: float) -> float:
+        """Our part of a pot, less a charge for its variance."""
+        return share * pot * (1 - min(self._fear * pot, 1) * (1 - share))
 
     def _staying(self, rival: Rival, total: int, pot: int) -> Rival:
         seat = rival.seat
@@ -109,7 +122,7 @@ class Prospects:
         """The chips that so many more bets would put in against that seat."""
         behind = min(self._reach(seat), self._reach(self._view.seat)) - total
         usual = USUAL_BET * pot * (1 + bets) / 2
-        return max(min(bets * (1.4 * self._most_bet if self._most_bet else usual), behind), 0)
+        return max(min(bets * (self._most_bet or usual), behind), 0)
 
     def _later(
         self, rivals: Sequence[Rival], share: float, pot: float, total: int, is_open: bool
@@ -139,7 +152,15 @@ class Prospects:
             return 0.0
         share = weighted(betting, rival.matchup.first) + weighted(betting, rival.matchup.second)
         share /= 2 * often
-        return often * max(stake * (2 * share - 1), -share * pot)
+        playing_on = max(self._holding(share, pot + 2 * stake) - stake, 0)
+        return often * (playing_on - self._holding(share, pot))
+
+
+def _room_to_outplay(view: BetView) -> float:
+    """One over an average stack, fading as the forced bets leave less room for skill."""
+    stacks = [chips for chips in view.starting_stacks if chips]
+    halved = view.rules.split.value != "none"  # A pot that is shared out swings less.
+    return 1 / (sum(stacks) / len(stacks) + SHALLOW * view.stakes.unit) / (1 + halved)
 
 
 def _scaled(rival: Rival, factor: float) -> Rival:
