@@ -43,7 +43,8 @@ def score_of(chance: float) -> float:
 
 
 def weighted(weights: ByBand, values: ByBand) -> float:
-    return sum(map(mul, weights, values))
+    total: float = sum(map(mul, weights, values))
+    return total
 
 
 def narrowed(weights: ByBand, chances: ByBand) -> list[float]:

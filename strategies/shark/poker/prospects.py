@@ -1,6 +1,7 @@
 """Prices each move in chips, against what the opponents may hold and what they would do."""
 
 from collections.abc import Sequence
+from math import sqrt
 from typing import NamedTuple
 
 from commune.core import BetView
@@ -134,7 +135,7 @@ class Prospects:
             stake = self._at_stake(rival.seat, pot, total, bets)
             if stake:
                 gain += self._clash(rival, self._reader.would_bet(rival.seat), pot, stake)
-        return gain / len(rivals) ** 0.5
+        return gain / sqrt(len(rivals))
 
     def _if_raised(self, rivals: Sequence[Rival], pot: float, total: int) -> float:
         gain = 0.0
@@ -142,7 +143,7 @@ class Prospects:
             stake = self._at_stake(rival.seat, pot, total, 1)
             if stake:
                 gain += self._clash(rival, self._reader.would_raise(rival.seat), pot, stake)
-        return gain / len(rivals) ** 0.5
+        return gain / sqrt(len(rivals))
 
     def _clash(self, rival: Rival, chances: ByBand, pot: float, stake: float) -> float:
         """What a rival's bet does for us: we play for the stake, or give up our part of the pot."""

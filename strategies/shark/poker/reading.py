@@ -33,7 +33,7 @@ class Reader:
         self._dead_cards_hurt = rules.layout.value == "good-evil" and rules.split.value != "points"
         self._last_card = len(rules.reveal) - 1
         self._habits: dict[tuple[int, str, int], Habit] = {}
-        self._hand = -1
+        self._hand, self._actions_read = -1, 0
 
     def follow(self, hand: Any, betting_round: int = 0) -> None:
         """Catches up with a view or a summary, and then with the cards of that round."""
@@ -109,7 +109,9 @@ class Reader:
         full = min(self._pot + owed, self.limit or self._pot + owed, self._stacks[seat] - owed)
         for choice, part in SIZES.items() if self._sizes_vary else ():
             habit, did = self._habit(seat, choice, 0), added >= part * full
-            self.ranges[seat] = habit.observe(self.ranges[seat], self._setting(), self._par(seat), did)
+            self.ranges[seat] = habit.observe(
+                self.ranges[seat], self._setting(), self._par(seat), did
+            )
             if not did:
                 break
 
