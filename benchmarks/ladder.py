@@ -60,8 +60,8 @@ class MostRaise(LeastRaise):
 # `caller` is the bot that always calls, and also the one that always challenges.
 ONE_LINERS = {
     "caller": "caller",
-    "least": f"{__name__}:LeastRaise",
-    "most": f"{__name__}:MostRaise",
+    "least": "benchmarks.ladder:LeastRaise",
+    "most": "benchmarks.ladder:MostRaise",
 }
 
 

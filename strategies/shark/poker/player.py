@@ -46,8 +46,11 @@ class PokerShark(Strategy):
         prospects = Prospects(view, planner.reader, rivals, self.implied_odds, self.stack_care)
         worth: dict[object, float] = {CALL: prospects.of_calling(), FOLD: 0.0}
         margin = self.raise_margin * (view.rules.rounds - view.round)
-        for total in _raise_sizes(view):
-            worth[raise_to(total)] = prospects.of_raising(total) - margin * (total - max(view.bets))
+        all_in = _all_in_total(view)
+        for total in _raise_sizes(view, all_in):
+            # A bigger pot is harder to play later, but only while there are chips behind.
+            exposed = max(min(total - max(view.bets), all_in - total), 0)
+            worth[raise_to(total)] = prospects.of_raising(total) - margin * exposed
         return max(worth, key=worth.__getitem__)
 
     def declare(self, view: DeclareView) -> object:
@@ -105,15 +108,18 @@ class Planner:
         return self._matchups[key]
 
 
-def _raise_sizes(view: BetView) -> list[int]:
+def _all_in_total(view: BetView) -> int:
+    """The total for the round that leaves us, or every opponent, with no chips."""
+    reach = [stack + bet for stack, bet in zip(view.stacks, view.bets, strict=True)]
+    return min(reach[view.seat], max(reach[seat] for seat in view.opponents))
+
+
+def _raise_sizes(view: BetView, all_in: int) -> list[int]:
     """The totals worth weighing: a small raise and a large one, or a push when short."""
     least, most = view.min_raise_to, view.max_raise_to
     if least is None or most is None:
         return []
-    stacks, bets = view.stacks, view.bets
-    covered = max(stacks[seat] + bets[seat] for seat in view.opponents)
-    all_in = min(covered, stacks[view.seat] + bets[view.seat])
-    totals = [round(max(bets) + size * (view.pot + view.to_call)) for size in SIZES]
+    totals = [round(max(view.bets) + size * (view.pot + view.to_call)) for size in SIZES]
     if view.stakes.max_bet:
         totals[-1] = most
     elif all_in <= SHORT * view.stakes.big_blind:
