@@ -1,6 +1,5 @@
 """Weighs a challenge against the best raise, in deals that fit what everyone has bid."""
 
-from collections import defaultdict
 from operator import mul
 from typing import Annotated, Any
 
@@ -30,16 +29,15 @@ class PoolShark(Strategy):
     # What a misleading opening is worth on one card. More cards hide themselves.
     deceit: Annotated[float, Range(0, 1)] = 0.45
     # Before any evidence: the chance that a seat sees through it, and the weight of blind raises.
-    respect: Annotated[float, Range(0, 0.9)] = 0.2
-    scepticism: Annotated[float, Range(0.05, 2)] = 0.25
+    # Both are for a game that starts with one card each, which is the easiest to read and to fake.
+    respect: Annotated[float, Range(0, 0.9)] = 0.5
+    scepticism: Annotated[float, Range(0.05, 2)] = 1.2
     # Added to the value of a challenge.
     nerve: Annotated[float, Range(-0.3, 0.3)] = 0.0
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
-        self._profiles: defaultdict[int, Profile] = defaultdict(
-            lambda: Profile(self.respect, self.scepticism)
-        )
+        self._profiles: list[Profile] = []
         self._hands_studied = 0
         self._belief: Belief | None = None
 
@@ -64,11 +62,16 @@ class PoolShark(Strategy):
 
     def _read(self, view: BidView) -> Belief:
         """What the others hold, going by this hand's bids and the habits shown in earlier ones."""
+        if not self._profiles:
+            cards = len(view.hand)
+            self._profiles = [
+                Profile(self.respect / cards, self.scepticism / cards) for _ in view.lives
+            ]
         if self._belief is not None and self._hands_studied == view.hand_number:
             self._belief.update(view)
         else:
             self._study(view)
-            habits = [self._profiles[seat].habits() for seat in range(len(view.lives))]
+            habits = [profile.habits() for profile in self._profiles]
             samples = HEADS_UP_SAMPLES if rivals(view.lives) == 1 else SAMPLES
             self._belief = Belief(view, habits, self.rng, samples)
         return self._belief
