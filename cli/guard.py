@@ -33,8 +33,11 @@ def guarded() -> Iterator[None]:
         _leave(Status.UNFINISHED, f"Error: {error}")
     except (KeyboardInterrupt, click.Abort):
         _leave(Status.INTERRUPTED, "Interrupted.")
-    except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+    except (click.ClickException, click.exceptions.Exit):
         raise
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python's last flush would complain.
+        sys.exit(Status.CLOSED_PIPE)
     except OSError as error:
         _leave(Status.UNFINISHED, f"Error: {error}")
     except Exception:

@@ -11,3 +11,4 @@ class Status(IntEnum):
     UNDECIDED = 4
     UNFINISHED = 5
     INTERRUPTED = 130
+    CLOSED_PIPE = 141  # As if killed by SIGPIPE, like other commands before `| head`.

@@ -22,7 +22,7 @@ from commune.core.poker.phh.codes import phh_code
 from commune.core.poker.phh.export import export_hands, phh_text
 from commune.core.poker.variant import PokerVariant
 
-BY_SUFFIX = {".jsonl": "jsonl", ".json": "jsonl", ".phh": "phh", ".phhs": "phh"}
+BY_SUFFIX = {".jsonl": "jsonl", ".json": "jsonl", ".phhs": "phh"}
 
 
 @click.command()
@@ -46,6 +46,8 @@ def command(path: Path, form: str | None, out: Path | None, force: bool) -> None
       commune export overnight.db --out hands.phhs
     """
     form = form or BY_SUFFIX.get(out.suffix.lower() if out else "", "csv")
+    if out is not None and out.suffix.lower() == ".phh":
+        raise InputError(f"{out}: a .phh file holds one hand. For several, end the name in .phhs.")
     if out is not None and out.resolve() == path.resolve():
         raise InputError(f"{out} is the run itself. Choose another name.")
     with open_run(path) as run, _destination(out, force) as file:

@@ -59,7 +59,9 @@ def headline(result: Comparison) -> str:
         "fail": f"FAIL: {candidate} is below {result.elo1:g} Elo against {baseline}"
         + ("." if len(result.variants) == 1 else ", overall or in a variant."),
         "fault": f"FAULT: {culprits} committed a fault.",
-        "undecided": f"UNDECIDED: about {result.games_needed or 0:,} more games would tell.",
+        "undecided": f"UNDECIDED: about {result.games_needed or 0:,} more games would tell."
+        if result.games
+        else "UNDECIDED: no block was finished.",
     }[result.verdict]
 
 
@@ -73,7 +75,7 @@ def _end(elo: float | None) -> str:
 
 def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
     yield headline(result)
-    if result.verdict != "fault":
+    if result.verdict != "fault" and result.games:
         yield from _figures(result)
     yield from fault_parts(result.faults, path)
 

@@ -1,9 +1,11 @@
 """The words of the bluffing games: categories, responses, and the choices among the rules."""
 
-from enum import Enum, IntEnum, StrEnum
+from enum import IntEnum, StrEnum
 from typing import Final
 
 from attrs import frozen
+
+from commune.core.game.words import Word
 
 
 class Category(IntEnum):
@@ -27,15 +29,9 @@ class Category(IntEnum):
         return self.name.lower().replace("_", "-")
 
 
-class Response(Enum):
+class Response(Word):
     CHALLENGE = "challenge"
     ACCEPT = "accept"
-
-    def __str__(self) -> str:
-        return self.value
-
-    def __repr__(self) -> str:
-        return self.name
 
 
 CHALLENGE: Final = Response.CHALLENGE

@@ -5,9 +5,12 @@ import random
 import sys
 import typing
 from collections.abc import Mapping
+from dataclasses import MISSING
 from enum import Enum
+from numbers import Integral, Real
 from typing import Any, Self
 
+import attrs
 from attrs import frozen
 
 from commune.core.cards.stream import Key
@@ -28,7 +31,7 @@ class Strategy:
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         strategy = super().__new__(cls)
-        strategy.rng = seat_random(Key())
+        object.__setattr__(strategy, "rng", seat_random(Key()))
         return strategy
 
     def __init__(self, **parameters: Any) -> None:
@@ -70,14 +73,28 @@ def parameters_of(strategy: type[Strategy]) -> dict[str, Parameter]:
     found = {}
     for owner in reversed(strategy.__mro__):
         for name, annotation in inspect.get_annotations(owner).items():
-            if name.startswith("_") or not hasattr(strategy, name):
-                continue
+            default = _default_of(strategy, name)
             hint, *notes = _resolved(annotation, owner)
-            if _can_be_set(hint):
+            if not name.startswith("_") and default is not MISSING and _can_be_set(hint):
                 limits = next((note for note in notes if isinstance(note, Range)), None)
-                default = getattr(strategy, name)
                 found[name] = Parameter(name=name, hint=hint, default=default, range=limits)
     return found
+
+
+def _default_of(strategy: type[Strategy], name: str) -> Any:
+    """MISSING for a slot, a property, or anything else that is no plain value."""
+    records = getattr(strategy, "__dataclass_fields__", {})
+    records = attrs.fields_dict(strategy) if attrs.has(strategy) else records
+    value = getattr(strategy, name, MISSING)
+    if name in records and (value is MISSING or inspect.ismemberdescriptor(value)):
+        value = records[name].default
+    if isinstance(value, Enum):
+        return MISSING if value is attrs.NOTHING else value
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, Real):  # Such as NumPy's numbers.
+        return int(value) if isinstance(value, Integral) else float(value)
+    return MISSING
 
 
 def _resolved(annotation: Any, owner: type) -> tuple[Any, ...]:

@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ LOOKALIKES = {
 def read_bytes(path: Path, *, megabytes: int = 1) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(megabytes * MEGABYTE + 1)
+            data = b"".join(islice(iter(lambda: file.read(MEGABYTE), b""), megabytes + 1))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(data) > megabytes * MEGABYTE:

@@ -64,7 +64,9 @@ def convert(value: Any, hint: Any) -> Any:
     ):
         return value
     if isinstance(hint, type) and issubclass(hint, Enum):
-        return look_up("value", str(plain(value)), {str(item.value): item for item in hint})
+        names = {item.name: item for item in hint if loosely(item.name) != loosely(str(item.value))}
+        values = {str(item.value): item for item in hint}
+        return look_up("value", str(plain(value)), names | values)
     if attrs.has(hint) and isinstance(value, Mapping):
         return build(hint, value)
     return _convert_scalar(value, hint)

@@ -1,24 +1,20 @@
 """The moves of a betting round, and the actions that they leave in a hand's history."""
 
 import operator
-from enum import Enum, StrEnum
+from enum import StrEnum
 from functools import lru_cache
 from typing import Final, NamedTuple, SupportsIndex
 
 from attrs import field, frozen
 
+from commune.core.game.words import Word
 
-class Reply(Enum):
+
+class Reply(Word):
     """The two moves that need no amount. With nothing to call, both are a check."""
 
     FOLD = "fold"
     CALL = "call"
-
-    def __str__(self) -> str:
-        return self.value
-
-    def __repr__(self) -> str:
-        return self.name
 
 
 FOLD: Final = Reply.FOLD
@@ -36,6 +32,9 @@ class Raise:
 
     def __repr__(self) -> str:
         return f"raise_to({self.total})"
+
+    def __hash__(self) -> int:
+        return self.total  # As for a Word, the same in every process.
 
 
 Bet = Reply | Raise

@@ -1,23 +1,20 @@
 # cython: boundscheck=False, wraparound=False
 """Awards one pot, from the values of the hands shown and what each seat declared."""
 
-from enum import Enum
 from typing import Any
 
 import cython
 
+from commune.core.game.words import Word
 from commune.core.poker.shape import MOST_SEATS, BothTies, Shape
 
 
-class Declare(Enum):
+class Declare(Word):
     """The side of a split pot that a seat plays for."""
 
     HIGH = "high"
     LOW = "low"
     BOTH = "both"
-
-    def __str__(self) -> str:
-        return self.value
 
 
 HIGH, LOW, BOTH = Declare.HIGH, Declare.LOW, Declare.BOTH

@@ -54,3 +54,21 @@ def test_interpreted_and_compiled_agree_in_every_variant():
     job += ["--move-timeout", 0]
     assert commune_json(*job, env=plain)["digest"] == commune_json(*job)["digest"]
     assert "interpreted" in commune("variants", env=plain).stderr
+
+
+def test_sets_of_moves_and_draws_during_import_repeat():
+    body = """
+    import random
+    LUCK = random.randrange(1000)
+    def pick(self, moves):
+        return list(moves)[(self.LUCK + self.rng.randrange(9)) % len(moves)]
+    def bid(self, view):
+        return self.pick({*view.legal_moves[:2], view.legal_moves[-1]})
+    def bet(self, view):
+        return self.pick({FOLD, CALL, raise_to(view.min_raise_to) if view.min_raise_to else CALL})
+    def declare(self, view):
+        return self.pick({HIGH, LOW, BOTH})
+    """
+    job = ["run", "-v", "commune", "-v", "padre", "-n", 3, "-s", write_bot(Path("sets.py"), body)]
+    one, other = (commune_json(*job, env={"PYTHONHASHSEED": seed}) for seed in "12")
+    assert (one["digest"], one["faults"]) == (other["digest"], [])

@@ -15,7 +15,7 @@ from commune.cli.main import main
 from commune.core import InputError
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.storage.reader import open_run
-from tests.cli.running import commune, commune_json, write_bot
+from tests.cli.running import COMMAND, commune, commune_json, write_bot
 from tests.samples import SAMPLES
 
 BOT = """
@@ -188,3 +188,37 @@ def test_a_config_and_a_variant_file_of_format_1_play_the_games_of_then():
         commune_json("run", SAMPLES / "config-1.toml")["digest"]
         == commune_json("report", "old.db")["digest"]
     )
+
+
+def test_a_moved_project_resumes():
+    longer = commune_json(*JOB, "-n", 12)["digest"]
+    Path("old").mkdir()
+    for name in ("bot.py", "helper.py"):
+        Path(name).rename(f"old/{name}")
+    commune(*JOB, "-n", 4, cwd="old")
+    Path("old").rename("new")
+    assert commune_json("resume", "-n", 12, cwd="new")["digest"] == longer
+
+
+def test_an_edit_during_a_run_never_mixes_two_versions():
+    edits = "open('helper.py', 'w').write('BAD_HAND = 0'); os._exit(1)"
+    write_bot(Path("vandal.py"), f"def bid(self, view): {edits}")
+    errors = commune(*JOB, "-s", "vandal.py", status=5).stderr
+    assert "source of bot has changed" in errors
+    assert "commune resume" in errors
+
+
+def test_a_run_never_replaces_its_own_strategy():
+    assert "is a strategy" in commune(*JOB, "--out", "bot.py", "--force", status=2).stderr
+
+
+def test_a_closed_pipe_is_not_mistaken_for_a_mismatch():
+    commune(*JOB, "-n", 5000)
+    with subprocess.Popen([*COMMAND, "export"], stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 141
+
+
+def test_a_comparisons_record_is_not_called_partial():
+    commune("compare", "honest", "random")
+    assert commune_json("report")["complete"]

@@ -71,6 +71,7 @@ def compare(
     alpha: float | None = None,
     beta: float | None = None,
     out: str | Path | None = None,
+    force: bool = False,
     cluster: str | None = None,
     **options: Any,
 ) -> Comparison:
@@ -81,7 +82,9 @@ def compare(
     """
     bounds = read_bounds(better, elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
     config = duel_config(candidate, baseline, field, options)
-    with create_run(None if out is None else Path(out), plan_duel(config)) as writer:
+    with create_run(
+        None if out is None else Path(out), plan_duel(config), overwrite=force
+    ) as writer:
         duel = Duel(writer, bounds, better=better)
         if duel.play(Venue(jobs=config.jobs, cluster=cluster)) is Ending.INTERRUPTED:
             raise KeyboardInterrupt

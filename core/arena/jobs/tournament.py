@@ -30,6 +30,7 @@ def run(
     /,
     *,
     out: str | Path | None = None,
+    force: bool = False,
     cluster: str | None = None,
     progress: Progress | None = None,
     **options: Any,
@@ -41,7 +42,7 @@ def run(
     is called now and then with the games played and the games planned.
     """
     asked = read_config(config, options)
-    with create_run(None if out is None else Path(out), plan_run(asked)) as writer:
+    with create_run(None if out is None else Path(out), plan_run(asked), overwrite=force) as writer:
         ending = play_tournament(writer, Venue(jobs=asked.jobs, cluster=cluster), progress)
         if ending is Ending.INTERRUPTED:
             raise KeyboardInterrupt

@@ -85,7 +85,8 @@ def _proper_name(name: str) -> str:
 
 def _check_exists(path: Path) -> None:
     if not path.is_file():
-        raise unknown("file", path.name, [file.name for file in path.parent.glob("*.py")])
+        with located(f"in {path.parent}"):
+            raise unknown("file", path.name, [file.name for file in path.parent.glob("*.py")])
 
 
 def _admit_folder(entry: Entry, examiner: Examine, strict: bool) -> list[Entrant]:

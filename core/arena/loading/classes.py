@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib
+import random
 import sys
 from functools import reduce
 from pathlib import Path
@@ -22,6 +23,7 @@ def file_of(source: Source) -> Path:
 
 
 def _import(source: Source) -> tuple[ModuleType, str | None]:
+    random.seed(0)  # What a module draws as it is imported must be the same in every worker.
     if source.kind is Kind.FILE:
         return import_file(file_of(source)), source.class_name
     if source.kind is Kind.NAME:
@@ -32,7 +34,7 @@ def _import(source: Source) -> tuple[ModuleType, str | None]:
     return importlib.import_module(source.location), source.class_name
 
 
-def decisions_of(strategy: type[Strategy]) -> tuple[str, ...]:
+def decisions_of(strategy: type) -> tuple[str, ...]:
     return tuple(name for name in decision_names() if callable(getattr(strategy, name, None)))
 
 
@@ -43,13 +45,30 @@ def strategies_in(source: Source) -> dict[str, type[Strategy]]:
     module, class_name = _import(source)
     if class_name is not None:
         return {class_name: _named(module, class_name)}
-    return {
-        value.__name__: value
+    own = {
+        name: value
         for name, value in vars(module).items()
-        if _is_strategy(value) and value.__module__ == module.__name__
+        if isinstance(value, type) and value.__module__ == module.__name__
         if name == value.__name__ and not name.startswith("_")
-        if decisions_of(value) != decisions_of(Strategy)
     }
+    found = {name: value for name, value in own.items() if _is_strategy(value) and _decides(value)}
+    for name, value in own.items() if not found else ():
+        _refuse_near_miss(name, value)
+    return found
+
+
+def _decides(candidate: type) -> bool:
+    return bool(set(decisions_of(candidate)) - set(decisions_of(Strategy)))
+
+
+def _refuse_near_miss(name: str, candidate: type) -> None:
+    """Taking such a file for a helper would drop an entrant without a word."""
+    if _is_strategy(candidate):
+        raise InputError(
+            f"holds no strategy: {name} defines none of {', '.join(decision_names())}."
+        )
+    if set(decisions_of(candidate)) - {"draw"}:  # Many a helper draws something.
+        raise InputError(f"holds no strategy: {name} must subclass commune.core.Strategy.")
 
 
 def _is_strategy(value: object) -> bool:

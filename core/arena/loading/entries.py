@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from commune.core.arena.loading.names import is_known_name
 from commune.core.game.strategy import Strategy
@@ -49,7 +49,7 @@ class Entry:
 
 @frozen(kw_only=True)
 class _Table:
-    source: str
+    source: Any
     label: str | None = None
     parameters: dict[str, Any] = field(factory=dict)
 
@@ -63,9 +63,11 @@ def read_entry(given: Any, folder: Path) -> Entry:
     if isinstance(given, Mapping):
         with located("strategies"):
             table = build(_Table, given)
-        source = read_source(table.source, folder)
-        label = _checked(table.label)
-        return Entry(source=source, text=table.source, label=label, parameters=table.parameters)
+        if isinstance(table.source, str | Path):
+            entry = Entry(source=read_source(str(table.source), folder), text=str(table.source))
+        else:
+            entry = read_entry(table.source, folder)
+        return evolve(entry, label=_checked(table.label), parameters=table.parameters)
     if isinstance(given, str | Path):
         return _text_entry(str(given).strip(), folder)
     raise InputError(f"a strategy is text, a table or a subclass of Strategy, not {given!r:.80}.")

@@ -1,8 +1,10 @@
 """Imports an entry in this process, and describes the strategies that it holds."""
 
 import inspect
+import math
+from typing import Any
 
-from attrs import evolve
+from attrs import astuple, evolve
 
 from commune.core.arena.loading import classes
 from commune.core.arena.loading.entrants import Entrant
@@ -26,16 +28,23 @@ def examine(entry: Entry) -> list[Entrant] | str:
 
 def _describe(entry: Entry, class_name: str, strategy: type[Strategy]) -> Entrant:
     declared = parameters_of(strategy).values()
+    ranges = {one.name: tuple(map(float, astuple(one.range))) for one in declared if one.range}
     return Entrant(
         label="",
         source=evolve(entry.source, class_name=class_name),
         parameters=plain(checked_parameters(strategy, entry.parameters)),
-        defaults={one.name: plain(one.default) for one in declared},
-        ranges={one.name: (one.range.low, one.range.high) for one in declared if one.range},
+        defaults={one.name: _storable(one.default) for one in declared},
+        ranges={name: ends for name, ends in ranges.items() if all(map(math.isfinite, ends))},
         decisions=classes.decisions_of(strategy),
         about=inspect.cleandoc(strategy.__doc__ or "").partition("\n")[0],
         source_hash=classes.source_hash(classes.source_files(entry.source, strategy)),
     )
+
+
+def _storable(default: Any) -> Any:
+    """JSON has no infinity."""
+    is_finite = not isinstance(default, float) or math.isfinite(default)
+    return plain(default) if is_finite else str(default)
 
 
 def require_importable(source: Source, feature: str) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import attrs
 from attrs import frozen
 
 from commune.core.arena.loading.entrants import Entrant
+from commune.core.arena.loading.entries import Kind, Source
 from commune.core.arena.playing.faults import OnFault
 from commune.core.arena.pool.limits import Limits
 from commune.core.game.variant import Variant
@@ -58,6 +60,7 @@ class Plan:
     anchor: str | None = None
     settle_margin: float | None = None  # In Elo, if the run stops once the ranking is decided.
     notices: tuple[str, ...] = ()
+    folder: str | None = None  # The working folder in which it was made.
 
     @cached_property
     def labels(self) -> list[str]:
@@ -73,6 +76,25 @@ class Plan:
     @property
     def is_sweep(self) -> bool:
         return any(setting.swept for setting in self.settings)
+
+
+def relocated(plan: Plan) -> Plan:
+    """If the plan's folder has since been moved to the working one, its paths move along."""
+
+    def moved(old: str) -> str:
+        if plan.folder is None or Path(old).exists() or not Path(old).is_relative_to(plan.folder):
+            return old
+        new = Path.cwd() / Path(old).relative_to(plan.folder)
+        return str(new) if new.exists() else old
+
+    def moved_source(source: Source) -> Source:
+        if source.kind is Kind.FILE:
+            return attrs.evolve(source, location=moved(source.location))
+        return attrs.evolve(source, folder=source.folder and moved(source.folder))
+
+    entrants = [attrs.evolve(one, source=moved_source(one.source)) for one in plan.entrants]
+    folder = plan.folder and moved(plan.folder)
+    return attrs.evolve(plan, entrants=tuple(entrants), folder=folder)
 
 
 def plan_to_json(plan: Plan) -> dict[str, Any]:

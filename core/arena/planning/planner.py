@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
 from commune.core.arena.loading.admission import admit
 from commune.core.arena.loading.entrants import in_seating_order
@@ -86,6 +87,7 @@ class _Planner:
             anchor=config.anchor,
             settle_margin=config.margin if config.until_settled else None,
             notices=self._notices(),
+            folder=str(Path.cwd()),
         )
         if plan.anchor is not None:
             read_anchor(plan.anchor, plan.labels)

@@ -16,6 +16,7 @@ from commune.core.arena.playing.players import Player
 from commune.core.arena.playing.referee import Referee, benching
 from commune.core.arena.playing.scoresheet import Scoresheet
 from commune.core.arena.playing.watch import IMPORT, Watch
+from commune.core.inputs.errors import JobError
 
 Players = dict[int, Player | BaseException]
 
@@ -100,7 +101,7 @@ class BlockPlayer:
         self._watch.loading(seat, entrant)
         try:
             self._loaded[entrant] = load_player(self._plan, entrant, self._watch)
-        except MemoryError:
+        except (MemoryError, JobError):
             raise
         except BaseException as error:
             self._loaded[entrant] = error

@@ -14,4 +14,5 @@ cdef class Player:
 cdef class LocalPlayer(Player):
     cdef object _strategy
     cdef tuple _parameters
+    cdef dict _keywords
     cdef bint _has_init

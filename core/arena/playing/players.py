@@ -1,5 +1,6 @@
 """Makes the fresh strategy instance that plays one seat of one game."""
 
+import inspect
 from typing import Any
 
 import cython
@@ -13,6 +14,7 @@ from commune.core.game.strategy import Strategy, checked_parameters
 from commune.core.inputs.errors import InputError
 
 _allocate = cython.declare(object, object.__new__)
+_assign: Any = object.__setattr__  # Works on a frozen class too.
 
 
 class Player:
@@ -39,16 +41,18 @@ class LocalPlayer(Player):
         strategy = load_class(entrant.source)
         super().__init__(strategy.hand_ended is not Strategy.hand_ended)
         self._strategy = strategy
-        self._parameters = tuple(checked_parameters(strategy, entrant.parameters).items())
+        given = checked_parameters(strategy, entrant.parameters)
+        self._parameters = tuple(given.items())
         self._has_init = strategy.__init__ is not Strategy.__init__
+        # A dataclass takes its parameters as arguments, and would otherwise reset them.
+        arguments = inspect.signature(strategy.__init__).parameters
+        self._keywords = {name: given[name] for name in given if name in arguments}
 
     def sit(self, variant: Any, seat: cython.int, key: Key) -> Any:
         bot = _allocate(self._strategy)  # type: ignore[operator]
-        bot.rng = seat_random(key)
+        _assign(bot, "rng", seat_random(key))
         for name, value in self._parameters:
-            setattr(bot, name, value)
+            _assign(bot, name, value)
         if self._has_init:
-            bot.__init__()
-            for name, value in self._parameters:  # A dataclass has just reset them.
-                setattr(bot, name, value)
+            bot.__init__(**self._keywords)
         return bot

@@ -22,6 +22,7 @@ from commune.core.arena.loading.neighbours import forget_files
 from commune.core.arena.playing.faults import FaultKind, Foul, own_traceback
 from commune.core.arena.playing.watch import NOBODY, Watch
 from commune.core.arena.pool.limits import Limits
+from commune.core.inputs.errors import JobError
 from commune.core.inputs.files import MEGABYTE
 
 OUT_OF_MEMORY = 121  # An exit status.
@@ -31,7 +32,7 @@ FLOOD_BYTES = MEGABYTE  # What one seat may print in one game.
 
 @frozen
 class Failure:
-    """A task raised: a bug of ours, since a strategy's errors are caught nearer to it."""
+    """A task raised. No strategy is to blame, since their errors are caught nearer to them."""
 
     report: str
 
@@ -55,8 +56,10 @@ def serve(
                 result = task(watch)
             except MemoryError:
                 raise
+            except JobError as error:
+                result = Failure(str(error))
             except Exception:
-                result = Failure(traceback.format_exc())
+                result = Failure(f"{traceback.format_exc()}That is a bug in commune.")
             if os.getpid() != own_id:  # A strategy forked, and its copy must not answer.
                 os._exit(0)
             watch.returned()

@@ -135,7 +135,7 @@ class Worker:
             except (EOFError, OSError):
                 return self._died()
             if isinstance(result, child.Failure):
-                raise JobError(f"a worker failed, which is a bug in commune:\n{result.report}")
+                raise JobError(result.report)
             return result
         if time.monotonic() - self._seen_at < TICK / 2:
             return PENDING

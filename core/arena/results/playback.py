@@ -85,7 +85,8 @@ class Recall:
     def playback(self, game: int) -> Playback:
         run = self._run
         if not 1 <= game <= run.games:
-            raise InputError(f"there is no game {game}: this run has games 1 to {run.games:,}.")
+            there = f"games 1 to {run.games:,}" if run.games else "no finished games"
+            raise InputError(f"there is no game {game}: this run has {there}.")
         block = run.schedule.block_of(game)
         moves = run.moves(game)
         if moves is None:

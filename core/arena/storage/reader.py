@@ -14,7 +14,7 @@ from typing import Any
 import attrs
 
 from commune.core.arena.planning.keys import RANDOM_SEED
-from commune.core.arena.planning.plan import plan_from_json
+from commune.core.arena.planning.plan import plan_from_json, relocated
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.playing.chunks import Piece, unpack_moves
 from commune.core.arena.playing.faults import STRIKE_KINDS, Fault, FaultKind
@@ -53,7 +53,7 @@ class StoredRun:
         self.path = path
         text, self.version, settled = checked(database.execute("SELECT * FROM run").fetchone())
         try:
-            self.plan = plan_from_json(json.loads(text))
+            self.plan = relocated(plan_from_json(json.loads(text)))
             self.schedule = Schedule(self.plan)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise Damaged(f"its plan cannot be read ({error})") from None
@@ -63,12 +63,14 @@ class StoredRun:
 
     @property
     def is_complete(self) -> bool:
-        return self.is_settled or self.games >= self.schedule.games_before(self.schedule.stop)
+        """A comparison stops when it chooses to, and is never resumed."""
+        planned = self.schedule.games_before(self.schedule.stop)
+        return self.is_settled or self.plan.duel or self.games >= planned
 
     @property
     def seed_text(self) -> str:
         """Whoever knew a random seed before the end could know the cards still to come."""
-        is_hidden = self.plan.secret_seed and not self.is_complete and not self.plan.duel
+        is_hidden = self.plan.secret_seed and not self.is_complete
         return RANDOM_SEED if is_hidden else str(self.plan.seed)
 
     def _rows(self, table: str) -> Iterator[Any]:

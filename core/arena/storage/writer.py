@@ -78,6 +78,8 @@ def create_run(path: Path | None, plan: Plan, *, overwrite: bool = False) -> Ite
     """Without a path, the run lives only until the block ends."""
     with ExitStack() as stack:
         if path is not None:
+            if any(one.source.location == str(path.resolve()) for one in plan.entrants):
+                raise InputError(f"{path} is a strategy of this run. Choose another name.")
             stack.enter_context(_sole_writer(path))
             _create_empty(path, overwrite)
         stack.enter_context(_disk_errors(path))

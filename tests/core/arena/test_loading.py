@@ -1,3 +1,4 @@
+from enum import Enum
 from pathlib import Path
 
 import pytest
@@ -148,3 +149,58 @@ def test_a_broken_helper_is_blamed_on_the_bot_that_imports_it():
     (fault,) = play("class").faults
     assert (fault.strategy, fault.kind) == ("bot", "did not start")
     assert "tools.py" in fault.traceback
+
+
+PLAYS = "def bid(self, view): assert self.cut == 0.75; return view.min_bid or CHALLENGE"
+RECORD = """x: float = 0.5
+    cut: float = 0
+    def {}(self): object.__setattr__(self, 'cut', 1 - self.x)"""
+
+
+@pytest.mark.parametrize(
+    ("decorator", "body"),
+    [
+        ("@dataclass", RECORD.format("__post_init__")),
+        ("@dataclass(slots=True, frozen=True)", RECORD.format("__post_init__")),
+        ("@attrs.define", RECORD.format("__attrs_post_init__")),
+        (
+            "",
+            "x: float = 9\n    def __init__(self): self.x *= 3\n    cut = property(lambda s: s.x)",
+        ),
+        ("", "x: float = numpy.float32(1)\n    cut: float = property(lambda s: 1 - s.x)"),
+        ("", "x: Annotated[float, Range(0, math.inf)] = math.inf\n    cut = 0.75"),
+        ("", "__slots__ = ('count',)\n    count: int\n    x: float = 0\n    cut = 0.75"),
+    ],
+    ids=range(7),
+)
+def test_parameters_reach_every_style_of_class(decorator, body):
+    imports = "import attrs, math, numpy\nfrom dataclasses import *\nfrom typing import Annotated\n"
+    source = f"{HEADER}{imports}{decorator}\nclass Bot(Strategy):\n    {body}\n    {PLAYS}\n"
+    Path("a.py").write_text(source)
+    assert play("a.py,x=0.25").faults == ()
+    assert "x" in commune_json("strategies", "a.py")["strategies"][0]["parameters"]
+
+
+def test_a_near_miss_in_a_folder_is_not_taken_for_a_helper():
+    write_bot(Path("class/good.py"), CALLER)
+    write_bot(Path("class/typo.py"), CALLER.replace("def bid", "def Bid"))
+    Path("class/plain.py").write_text("class Bot:\n    def bid(self, view): pass")
+    Path("class/deck.py").write_text("class Deck:\n    def draw(self): pass")
+    messages = {fault.strategy: fault.message for fault in play("class").faults}
+    assert set(messages) == {"typo", "plain"}
+    assert "defines none of bid" in messages["typo"]
+    assert "must subclass" in messages["plain"]
+
+
+def test_a_class_takes_a_label_and_an_enum_by_name():
+    Mood = Enum("Mood", "CALM WILD")
+
+    class Moody(Strategy):
+        mood: Mood = Mood.CALM
+
+        def bid(self, view):
+            assert self.mood is Mood.WILD
+            return view.min_bid or CHALLENGE
+
+    result = play({"source": Moody, "label": "me", "parameters": {"mood": "wild"}}, memory_limit=30)
+    assert (result.leaderboard[0].strategy, result.faults) == ("me", ())
