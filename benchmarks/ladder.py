@@ -4,7 +4,9 @@ Run `python -m benchmarks.ladder -v poker --seed holdout`. The status is 1 after
 """
 
 import sys
+import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import attrs
 import click
@@ -21,8 +23,13 @@ from commune.core import (
     raise_to,
     run,
 )
+from commune.core.arena.loading.classes import load_class
+from commune.core.arena.loading.entries import read_source
+from commune.core.arena.planning.selection import choose_variants
+from commune.core.cards.deal import sample_deal
 
 MOST_SECONDS = 0.001  # For shark's average decision.
+TIMED_DECISIONS = 1000  # At least, for each variant and table size.
 
 
 class LeastRaise(Strategy):
@@ -117,7 +124,6 @@ class Ladder:
     seed: str
     jobs: int
     sources: dict[str, str]
-    shark_seconds: list[float] = attrs.Factory(list)
 
     def column(self, match: Match) -> dict[str, Cell]:
         result = run(
@@ -133,8 +139,6 @@ class Ladder:
             anchor=match.lower,
             on_fault="abort",
         )
-        if "shark" in result.seconds_per_decision:
-            self.shark_seconds.append(result.seconds_per_decision["shark"])
         return {name: _cell(match, name, board) for name, board in result.variants.items()}
 
 
@@ -159,30 +163,61 @@ def show_table(title: str, matches: Sequence[Match], play: Callable[[Match], dic
     return sum(cell.is_miss for cell in cells)
 
 
+def seconds_per_decision(strategy: type[Strategy], rules, seats: int, seed: int) -> float:
+    """CPU time in games against itself, the engine's and `hand_ended`'s included.
+
+    A run's own timing is by the wall clock, which a busy machine stretches.
+    """
+    started, decisions = time.process_time(), 0
+    while decisions < TIMED_DECISIONS:
+        engine = rules.start(seats, sample_deal(seats, seed + decisions), rules.new_tally(seats))
+        bots, told = [strategy() for _ in range(seats)], 0
+        while engine.actor >= 0:
+            decide = getattr(bots[engine.actor], rules.decisions[engine.decision])
+            engine.apply(decide(engine.view()))
+            decisions += 1
+            for summary in map(engine.summary, range(told, engine.hands)):
+                for seat in filter(engine.is_in, range(seats)):
+                    bots[seat].hand_ended(summary)
+            told = engine.hands
+    return (time.process_time() - started) / decisions
+
+
+def show_speed(variants: Sequence[str], source: str) -> int:
+    strategy, rows, misses = load_class(read_source(source, Path())), [], 0
+    for rules in [choice.variant for choice in choose_variants(variants)]:
+        row = [rules.name]
+        seconds_per_decision(strategy, rules, 2, seed=10**6)  # Tables are built on first use.
+        for seats in (2, 4):
+            seconds = seconds_per_decision(strategy, rules, seats, seed=0)
+            misses += seconds >= MOST_SECONDS
+            text = f"{seconds * 1e6:.0f}"
+            row.append(f"**{text} miss**" if seconds >= MOST_SECONDS else text)
+        rows.append(row)
+    print("\nspeed: shark's CPU microseconds a decision\n")
+    print(tabulate(rows, ["variant", "heads-up", "four seats"], tablefmt="github"))
+    return misses
+
+
 @click.command(help=__doc__)
 @click.option("-v", "--variant", "variants", multiple=True, default=["all"], help="As in `run`.")
 @click.option("-n", "--games", default=200, show_default=True, help="For each cell.")
 @click.option("--seed", default="0", help="Keep `holdout` for figures that are to be published.")
 @click.option("-j", "--jobs", default=1, show_default=True)
-@click.option("--table", "tables", multiple=True, type=click.Choice(TABLES), help="Only these.")
+@click.option("--table", "tables", multiple=True, type=click.Choice([*TABLES, "speed"]))
 @click.option("--upper", "uppers", multiple=True, help="Only the columns of these strategies.")
 @click.option("--shark", default="shark", help="Another strategy to measure in its place.")
 def main(variants, games, seed, jobs, tables, uppers, shark) -> None:
     ladder = Ladder(variants, games, seed, jobs, ONE_LINERS | {"shark": shark})
     misses = 0
     try:
-        for title in tables or TABLES:
+        for title in [title for title in TABLES if not tables or title in tables]:
             matches = [match for match in TABLES[title] if not uppers or match.upper in uppers]
             misses += show_table(title, matches, ladder.column) if matches else 0
+        if "speed" in tables or not (tables or uppers):
+            misses += show_speed(variants, shark)
     except InputError as error:
         raise click.UsageError(str(error)) from None
-    if ladder.shark_seconds:
-        slowest = max(ladder.shark_seconds)
-        misses += slowest >= MOST_SECONDS
-        verdict = " **miss**" if slowest >= MOST_SECONDS else ""
-        print(
-            f"\nshark: {slowest * 1e6:.0f} microseconds a decision in its slowest column{verdict}"
-        )
     print(f"\nmisses: {misses}")
     sys.exit(1 if misses else 0)
 
