@@ -26,6 +26,7 @@ cdef class Judge:
     cpdef double odds(self, Bid bid, unsigned long long cards, int unseen, unsigned long long dead) except -1
     cpdef list odds_from(self, int start, unsigned long long cards, int unseen)
     cpdef list likeliest(self, int start, unsigned long long cards, int unseen, int count)
+    cpdef list tied(self, int start, unsigned long long cards, int unseen, int count)
     cpdef Bid best_held(self, unsigned long long cards)
 
 
@@ -34,6 +35,8 @@ cdef class PoolJudge(Judge):
     cpdef double odds(self, Bid bid, unsigned long long cards, int unseen, unsigned long long dead) except -1
     cpdef list likeliest(self, int start, unsigned long long cards, int unseen, int count)
     cpdef Bid best_held(self, unsigned long long cards)
+    cpdef list tied(self, int start, unsigned long long cards, int unseen, int count)
+    cdef list _shortlist(self, int start, unsigned long long cards, int unseen, int count, bint only_ties)
     cdef unsigned long long _setting(self, unsigned long long cards, int unseen, unsigned long long dead) noexcept
     cdef int _highest_met(self, tuple needs, unsigned long long cards, int wilds) noexcept
 
@@ -43,6 +46,7 @@ cdef class _Shortlist:
     cdef unsigned long long cards, setting
     cdef int start, room, length
     cdef double bar
+    cdef bint only_ties
     cdef int[16] indexes
     cdef double[16] chances
 

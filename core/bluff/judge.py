@@ -21,6 +21,7 @@ Needs = tuple[Need, ...]
 
 CACHE_SIZE = cython.declare(cython.int, 65536)
 SHORTLIST = cython.declare(cython.int, 16)
+NEARLY_TIED = cython.declare(cython.double, 1e-15)  # Enough to put a bar just under any odds.
 
 if not cython.compiled:
     CHOOSE = [[0] * 55 for _ in range(55)]
@@ -88,6 +89,14 @@ class Judge:
         odds = self.odds_from(start, cards, unseen)
         order = sorted(range(len(odds)), key=odds.__getitem__, reverse=True)
         return [self.bids[start + place] for place in order[:count]]
+
+    def tied(
+        self, start: cython.int, cards: cython.ulonglong, unseen: cython.int, count: cython.int
+    ) -> list[Bid]:
+        """Those of the likeliest bids that are as likely as the first."""
+        bids = self.likeliest(start, cards, unseen, count)
+        odds = [self.odds(bid, cards, unseen, 0) for bid in bids]
+        return bids[: odds.count(odds[0])] if bids else bids
 
     def best_held(self, cards: cython.ulonglong) -> Bid | None:
         """The highest bid that the cards make true."""
@@ -170,7 +179,25 @@ class PoolJudge(Judge):
     ) -> list[Bid]:
         if not 0 < count <= SHORTLIST:
             return Judge.likeliest(self, start, cards, unseen, count)
+        return self._shortlist(start, cards, unseen, count, False)
+
+    def tied(
+        self, start: cython.int, cards: cython.ulonglong, unseen: cython.int, count: cython.int
+    ) -> list[Bid]:
+        if not 0 < count <= SHORTLIST:
+            return Judge.tied(self, start, cards, unseen, count)
+        return self._shortlist(start, cards, unseen, count, True)
+
+    def _shortlist(
+        self,
+        start: cython.int,
+        cards: cython.ulonglong,
+        unseen: cython.int,
+        count: cython.int,
+        only_ties: cython.bint,
+    ) -> list[Bid]:
         best: _Shortlist = _Shortlist.__new__(_Shortlist)
+        best.only_ties = only_ties
         if not cython.compiled:
             best.indexes, best.chances = [0] * SHORTLIST, [0.0] * SHORTLIST
         best.cards, best.setting = cards, self._setting(cards, unseen, 0)
@@ -204,6 +231,7 @@ class _Shortlist:
     room: cython.int
     length: cython.int
     bar: cython.double  # The odds to beat.
+    only_ties: cython.bint
     indexes: list[int]
     chances: list[float]
 
@@ -220,6 +248,10 @@ class _Shortlist:
                     self._admit(need.start, chance)
 
     def _admit(self, index: cython.int, chance: cython.double) -> None:
+        if self.only_ties and chance < self.chances[0]:
+            return
+        if self.only_ties and chance > self.chances[0]:
+            self.length, self.bar = 0, chance - NEARLY_TIED
         self.length = min(self.length + 1, self.room)
         place: cython.int = self.length - 1
         while place > 0 and self.chances[place - 1] < chance:

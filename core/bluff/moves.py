@@ -40,6 +40,9 @@ class Bid:
     def __lt__(self, other: Bid) -> bool:
         return self.level < other.level
 
+    def __gt__(self, other: Bid) -> bool:
+        return self.level > other.level
+
     def __le__(self, other: Bid) -> bool:
         return self.level <= other.level
 

@@ -189,9 +189,14 @@ class BluffView:
         """The odds of each of `legal_bids`, in the same order."""
         return self._log.judge.odds_from(self._lowest(), self._hand, self._unseen)
 
-    def likeliest_raises(self, count: cython.int = 1) -> list[Bid]:
-        """Up to that many legal bids, likeliest first, and the lower first among equals."""
+    def likeliest_raises(self, count: cython.int = 1, *, tied: cython.bint = False) -> list[Bid]:
+        """Up to that many legal bids, likeliest first, and the lower first among equals.
+
+        With `tied`, only those that are as likely as the first, which is much quicker.
+        """
         count = max(0, min(count, len(self._log.judge.bids)))
+        if tied:
+            return self._log.judge.tied(self._lowest(), self._hand, self._unseen, count)
         return self._log.judge.likeliest(self._lowest(), self._hand, self._unseen, count)
 
     def parse_bid(self, text: str) -> Bid:

@@ -16,12 +16,11 @@ class PoolOdds(Strategy):
     jump: bool = True
 
     def bid(self, view: BidView) -> object:
-        raises = view.likeliest_raises(TIES if self.jump else 1)
+        raises = view.likeliest_raises(TIES if self.jump else 1, tied=True)
         if not raises:
             return CHALLENGE
-        safety = view.odds(raises[0])
         if view.last_bid is not None:
             false = (1 - view.odds(view.last_bid)) * (1 - self.trust)
-            if false + self.doubt > safety:
+            if false + self.doubt > view.odds(raises[0]):
                 return CHALLENGE
-        return max(bid for bid in raises if view.odds(bid) == safety)
+        return max(raises)
