@@ -71,7 +71,9 @@ def _text(part: Part) -> str:
         return part.text
     if _is_laid_out(part):
         return part
-    return textwrap.fill(part, tables.WIDTH, break_on_hyphens=False).replace("\xa0", " ")
+    # A path or a label stays whole, however long, so that it can be copied.
+    lines = textwrap.fill(part, tables.WIDTH, break_on_hyphens=False, break_long_words=False)
+    return lines.replace("\xa0", " ")
 
 
 def _markdown(part: Part) -> str:

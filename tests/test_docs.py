@@ -29,7 +29,7 @@ def runnable(page):
     return [block for block in BLOCK.findall(page.read_text()) if block[0] not in ("sh", "text")]
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=lambda page: page.stem)
 def test_the_commands_and_code_work(page):
     Path("examples").symlink_to(ROOT / "examples")
     for language, text in runnable(page):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from commune.cli.output import Format, Table, format_option, notice, show
+from commune.cli.output import Format, Part, Table, Verbatim, format_option, notice, show
 from commune.core.poker.phh import Audit, audit_files
 
 MOST_PROBLEMS_SHOWN = 50
@@ -44,8 +44,8 @@ def command(files: tuple[Path, ...], form: Format) -> None:
     sys.exit(1 if audit.problems else 0)
 
 
-def _remarks(audit: Audit) -> Iterator[Table | str]:
-    yield from audit.problems[:MOST_PROBLEMS_SHOWN]
+def _remarks(audit: Audit) -> Iterator[Part]:
+    yield from map(Verbatim, audit.problems[:MOST_PROBLEMS_SHOWN])
     if (more := len(audit.problems) - MOST_PROBLEMS_SHOWN) > 0:
         yield f"And {more:,} more; --format json lists them all."
     if audit.skipped:

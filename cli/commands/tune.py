@@ -115,7 +115,7 @@ def command(
 def _usual_path(tuning: Tuning) -> Path | None:
     """Named after the set-up, so that the same command finds it and a changed one does not."""
     try:
-        folder._make_folder()
+        folder.make_folder()
     except OSError as error:
         notice(f"This study is not kept: cannot write to {folder.FOLDER}/ ({error.strerror}).")
         return None

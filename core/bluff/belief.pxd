@@ -1,7 +1,7 @@
 cimport cython
 
 from commune.core.bluff.bidders cimport Bidder, Heard, Safest
-from commune.core.bluff.judge cimport PoolJudge
+from commune.core.bluff.pool_judge cimport PoolJudge
 from commune.core.bluff.moves cimport Bid
 from commune.core.bluff.needs cimport Need, count_cards
 from commune.core.bluff.views cimport BidView

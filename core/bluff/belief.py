@@ -13,9 +13,9 @@ import cython
 
 from commune.core.bluff.bidders import Bidder, Heard, Safest
 from commune.core.bluff.habits import Forecast, checked_habits
-from commune.core.bluff.judge import PoolJudge
 from commune.core.bluff.moves import Bid
 from commune.core.bluff.needs import Need, count_cards
+from commune.core.bluff.pool_judge import PoolJudge
 from commune.core.bluff.views import BidView
 from commune.core.cards.stream import Key, Stream
 from commune.core.inputs.errors import InputError

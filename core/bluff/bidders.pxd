@@ -1,6 +1,6 @@
 cimport cython
 
-from commune.core.bluff.judge cimport PoolJudge, _chance
+from commune.core.bluff.pool_judge cimport PoolJudge, chance_of
 from commune.core.bluff.moves cimport Bid
 from commune.core.bluff.needs cimport Need
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import cython
 
-from commune.core.bluff.judge import PoolJudge
 from commune.core.bluff.moves import Bid
 from commune.core.bluff.needs import Need
+from commune.core.bluff.pool_judge import PoolJudge
 
 if not cython.compiled:  # Compiled, it is a C function that the .pxd file imports.
-    from commune.core.bluff.judge import _chance
+    from commune.core.bluff.pool_judge import chance_of
 
 SLOTS = cython.declare(cython.int, 131072)
 SCATTER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
@@ -55,7 +55,7 @@ class Safest:
         self.ranks = counts | (self.setting >> 15) << 52 | (self.setting & 63) << 56
 
     def chance(self, need: Need) -> cython.double:
-        return _chance(need.lacks(self.cards, 0) << 18 | self.setting)
+        return chance_of(need.lacks(self.cards, 0) << 18 | self.setting)
 
     def find(self, start: cython.int) -> None:
         """Among the bids from that index on. A slot holds the hand, then start and the answer."""
@@ -82,7 +82,7 @@ class Safest:
                 continue
             lacks: cython.ulonglong = need.lacks(self.cards, 0)
             if lacks != lacked:
-                lacked, chance = lacks, _chance(lacks << 18 | self.setting)
+                lacked, chance = lacks, chance_of(lacks << 18 | self.setting)
             if chance < self.odds or chance == 0:
                 continue
             if need.parts:

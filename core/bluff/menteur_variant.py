@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from attrs import frozen
 
 from commune.core.bluff.engines import MenteurEngine
-from commune.core.bluff.judge import Judge, MenteurJudge
+from commune.core.bluff.judge import Judge
 from commune.core.bluff.ladders import MenteurLadder, rungs
+from commune.core.bluff.menteur_judge import MenteurJudge
 from commune.core.bluff.moves import Bid, Discard, discard
 from commune.core.bluff.needs import count_cards
 from commune.core.bluff.terms import Swap, Truth

@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Literal
 from attrs import frozen
 
 from commune.core.bluff.engines import PoolEngine
-from commune.core.bluff.judge import Judge, PoolJudge
+from commune.core.bluff.judge import Judge
 from commune.core.bluff.ladders import NATURALS, PoolLadder, cards_of, rungs
+from commune.core.bluff.pool_judge import PoolJudge
 from commune.core.bluff.terms import CHALLENGE, Cards, Flush, Opener
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import BidView

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 
-from commune.core.bluff.judge import Judge, MenteurJudge
+from commune.core.bluff.judge import Judge
+from commune.core.bluff.menteur_judge import MenteurJudge
 from commune.core.bluff.moves import Bid, Discard, discard, discards_from, moves_between
 from commune.core.bluff.needs import count_cards, pack, unpack
 from commune.core.bluff.summary import BluffSummary, Turn

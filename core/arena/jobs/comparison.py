@@ -10,22 +10,21 @@ from attrs import evolve, frozen
 
 from commune.core.arena.jobs.running import Ending, Venue, play
 from commune.core.arena.planning.config import Config, read_config
-from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import plan_duel
 from commune.core.arena.playing.chunks import Chunk
 from commune.core.arena.results.columns import Games
+from commune.core.arena.results.duels import BASELINE, CANDIDATE, block_scores, side_results
 from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.storage.writer import RunWriter, create_run
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import plain
 from commune.core.ratings.finishes import Floats
-from commune.core.ratings.scores import DuplicateSaving, chip_score
+from commune.core.ratings.scores import DuplicateSaving
 from commune.core.ratings.sequential import BETTER, NO_REGRESSION, Bounds, SequentialTest, Verdict
 
 DEFAULT_CAP = 50_000
 FAULT = "fault"
-CANDIDATE, BASELINE = 0, 1
 OPTIONS = (
     *("variants", "players", "games", "rules", "seed", "jobs", "score"),
     *("move_timeout", "memory_limit", "record", "isolate"),
@@ -126,8 +125,10 @@ class Duel:
         pieces = [Games(piece, self._plan, self._schedule) for piece in chunk.pieces]
         faulty = [fault.game for fault in chunk.faults if fault.entrant in (CANDIDATE, BASELINE)]
         stop = self._schedule.block_of(min(faulty)).position if faulty else chunk.stop
-        scored = [(games, self._positions(games), _scores(games, self._plan)) for games in pieces]
-        blocks = np.vstack([_block_rows(*one) for one in scored])
+        scored = [
+            (games, self._positions(games), side_results(games, self._plan)) for games in pieces
+        ]
+        blocks = np.vstack([block_scores(*one) for one in scored])
         blocks = blocks[np.argsort(blocks[:, 0])]
         blocks = blocks[blocks[:, 0] < stop]
         baseline = None if len(self._plan.settings[0].field) == 2 else blocks[:, 3]
@@ -177,27 +178,3 @@ class Duel:
             "elo_high": estimate.high,
             "duplicate_saving": None if saving is None or math.isinf(saving) else round(saving, 4),
         }
-
-
-def _scores(games: Games, plan: Plan) -> list[Floats]:
-    """The candidate's results by block and game, and against a field the baseline's too."""
-    finishes, seats = games.finishes(), games.setting.players
-    if games.setting.variant.chip_unit is not None:
-        results = finishes.chips.astype(float)
-    elif plan.score == "win":
-        results = finishes.win_shares()
-    else:
-        places = finishes.places.astype(float)
-        beaten = (np.sign(places[:, None, :] - places[:, :, None]).sum(axis=2) + seats - 1) / 2
-        results = beaten / (seats - 1)
-    sides = [CANDIDATE] if len(games.setting.field) == 2 else [CANDIDATE, BASELINE]
-    return [results[games.entrants == side].reshape(-1, seats) for side in sides]
-
-
-def _block_rows(games: Games, positions: Floats, sides: list[Floats]) -> Floats:
-    """For each block: its position, its setting, and each side's score from 0 to 1."""
-    variant, means = games.setting.variant, [side.mean(axis=1) for side in sides]
-    if variant.chip_unit is not None:
-        swing = variant.chip_swing(games.setting.players)
-        means = [chip_score(chips, unit=variant.chip_unit, swing=swing) for chips in means]
-    return np.column_stack([positions, np.full(len(positions), games.index), *means])

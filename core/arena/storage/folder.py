@@ -11,7 +11,7 @@ FOLDER = Path(".commune")
 SUFFIX = ".db"
 
 
-def _make_folder() -> None:
+def make_folder() -> None:
     FOLDER.mkdir(exist_ok=True)
     if not (FOLDER / ".gitignore").exists():
         (FOLDER / ".gitignore").write_text("*\n")
@@ -19,7 +19,7 @@ def _make_folder() -> None:
 
 def new_run_path() -> Path:
     """A name of this process's own, already there as an empty file. OSError if there is none."""
-    _make_folder()
+    make_folder()
     stamp = time.strftime("%Y%m%d-%H%M%S")
     for copy in count(1):
         path = FOLDER / f"{stamp}{'' if copy == 1 else f'-{copy}'}{SUFFIX}"
@@ -33,7 +33,7 @@ def new_run_path() -> Path:
 
 def remember(path: Path) -> None:
     """Makes this the latest run, wherever it is kept."""
-    _make_folder()
+    make_folder()
     with tempfile.NamedTemporaryFile("w", dir=FOLDER, delete=False) as pointer:
         pointer.write(str(path))
     Path(pointer.name).replace(FOLDER / "latest")

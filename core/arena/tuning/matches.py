@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from attrs import evolve, frozen
 
-from commune.core.arena.jobs.comparison import _block_rows, _scores
 from commune.core.arena.jobs.running import Ending, Venue, play
 from commune.core.arena.jobs.stages import fixed_sample_estimate
 from commune.core.arena.loading.entrants import Entrant
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.results.columns import stored_games
+from commune.core.arena.results.duels import block_scores, side_results
 from commune.core.arena.results.records import FaultReport
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.storage.writer import create_run
@@ -55,7 +55,7 @@ def play_pair(
         faults = fault_reports(run, run.games)
         rows = np.vstack(
             [
-                _block_rows(games, np.unique(games.block).astype(float), _scores(games, plan))
+                block_scores(games, np.unique(games.block).astype(float), side_results(games, plan))
                 for games in stored_games(run)
             ]
         )

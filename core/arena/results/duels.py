@@ -1,0 +1,34 @@
+"""Scores the two rivals of a duel from its stored games."""
+
+import numpy as np
+
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.results.columns import Games
+from commune.core.ratings.finishes import Floats
+from commune.core.ratings.scores import chip_score
+
+CANDIDATE, BASELINE = 0, 1
+
+
+def side_results(games: Games, plan: Plan) -> list[Floats]:
+    """The candidate's results by block and game, and against a field the baseline's too."""
+    finishes, seats = games.finishes(), games.setting.players
+    if games.setting.variant.chip_unit is not None:
+        results = finishes.chips.astype(float)
+    elif plan.score == "win":
+        results = finishes.win_shares()
+    else:
+        places = finishes.places.astype(float)
+        beaten = (np.sign(places[:, None, :] - places[:, :, None]).sum(axis=2) + seats - 1) / 2
+        results = beaten / (seats - 1)
+    sides = [CANDIDATE] if len(games.setting.field) == 2 else [CANDIDATE, BASELINE]
+    return [results[games.entrants == side].reshape(-1, seats) for side in sides]
+
+
+def block_scores(games: Games, positions: Floats, sides: list[Floats]) -> Floats:
+    """For each block: its position, its setting, and each side's score from 0 to 1."""
+    variant, means = games.setting.variant, [side.mean(axis=1) for side in sides]
+    if variant.chip_unit is not None:
+        swing = variant.chip_swing(games.setting.players)
+        means = [chip_score(chips, unit=variant.chip_unit, swing=swing) for chips in means]
+    return np.column_stack([positions, np.full(len(positions), games.index), *means])
