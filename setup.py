@@ -36,7 +36,7 @@ def extensions() -> list[Extension]:
             ".".join(("commune", *source.with_suffix("").parts)),
             [source.as_posix()],
             # Fused multiply-add would round differently from the interpreter.
-            extra_compile_args=["-O2", "-g0", "-ffp-contract=off"],
+            extra_compile_args=["-O3", "-g0", "-fno-plt", "-ffp-contract=off"],
         )
         for source in sorted(Path("core").rglob("*.py"))
         if "\nimport cython\n" in source.read_text(encoding="utf-8")

@@ -59,8 +59,8 @@ def odds_run(games: int, jobs: int) -> list[str]:
     return [COMMUNE, "run", *["-s", "odds"] * 4, "-n", str(games), "-j", str(jobs)]
 
 
-HOLDEM = workload("tournament", "holdem", "always-calls", 6, 2400)
-RANDOM = workload("tournament", "commune", "random", 4, 60_000)
+HOLDEM = workload("tournament", "holdem", "always-calls", 6, 4800)
+RANDOM = workload("tournament", "commune", "random", 4, 100_000)
 EQUITY = workload("equity", "holdem", 20_000_000)
 
 
@@ -73,7 +73,7 @@ def headline() -> Iterator[Contest]:
     yield Contest("seven cards ranked", ranking, "eval7", workload("eval7_ranking"), 5)
     yield Contest("seven cards ranked", ranking, "PokerKit", workload("pokerkit_ranking"))
     yield Contest("Hold'em rollouts", EQUITY, "eval7", workload("eval7_equity"), 4)
-    liars = workload("tournament", "liars-cards", "random", 4, 25_000)
+    liars = workload("tournament", "liars-cards", "random", 4, 50_000)
     for variant, games, cheap in (("commune", 25_000, RANDOM), ("liars-cards", 15_000, liars)):
         odds = workload("tournament", variant, "odds", 4, games)
         yield Contest(f"{variant} decisions, odds", odds, "random", cheap, 1 / 4)
@@ -111,11 +111,11 @@ PARTS = {"headline": headline, "processes": processes, "variants": variants}
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--rounds", default=3, show_default=True)
+@click.option("--rounds", default=5, show_default=True)
 def main(parts: tuple[str, ...], rounds: int) -> None:
     contests = [contest for part in parts or PARTS for contest in PARTS[part]()]
     rates: dict[Rate, list[float]] = {side: [] for c in contests for side in (c.ours, c.theirs)}
-    for _ in range(rounds):
+    for _ in range(rounds):  # Two sides are timed one after the other, so both meet the same noise.
         for side, measured in rates.items():
             measured.append(side())
     rows, missed = [], False

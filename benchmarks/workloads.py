@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from commune import core
+from commune.core import CALL
 from commune.core.cards.card import DECK
 from commune.core.cards.stream import Key
 from commune.core.poker.equity import estimate_equity
@@ -24,7 +25,7 @@ SEVEN_CARD_HANDS = 2000
 
 class AlwaysCalls(core.Strategy):
     def bet(self, view: core.BetView) -> object:
-        return core.CALL
+        return CALL
 
 
 def cpu_seconds() -> float:
@@ -40,8 +41,6 @@ def per_second(work: Callable[[], int]) -> float:
 
 def tournament(variant: str, bot: str, entrants: str, games: str) -> float:
     """Decisions, through the whole runner: loading, fault watch, statistics, run file, ratings."""
-    import commune.core.arena.results.summary  # noqa: F401 (imports are no part of the rate)
-
     is_poker = core.load_variant(variant).family == "poker"
     strategies = [AlwaysCalls if bot == "always-calls" else bot] * int(entrants)
     with tempfile.TemporaryDirectory() as folder:
@@ -50,9 +49,11 @@ def tournament(variant: str, bot: str, entrants: str, games: str) -> float:
             "strategies": strategies,
             "players": 6 if is_poker else 4,
             "rules": {"mode": "cash"} if is_poker else {},
-            "out": Path(folder, "run.db"),
+            "jobs": 1,
         }
-        return per_second(lambda: core.run(games=int(games), jobs=1, **options).decisions)
+        core.run(games=1, **options)  # Imports are no part of the rate, here or for the peers.
+        out = Path(folder, "run.db")
+        return per_second(lambda: core.run(games=int(games), out=out, **options).decisions)
 
 
 def liars_dice() -> float:

@@ -1,5 +1,3 @@
-cimport cython
-
 from commune.core.bluff.judge cimport Judge
 from commune.core.bluff.moves cimport Bid, Discard
 from commune.core.bluff.needs cimport count_cards, jokers_first, unpack, with_card
@@ -17,7 +15,7 @@ cdef class BluffEngine(Engine):
     cdef Deal _deal
     cdef Tally _tally
     cdef HandLog _log
-    cdef list _ended
+    cdef list _ended, _moves
     cdef Bid _last_bid
     cdef bint _loser_opens
     cdef int _playing, _dealer, _bidder, _starting_lives
@@ -25,15 +23,15 @@ cdef class BluffEngine(Engine):
     cdef unsigned long long[10] _cards
 
     cpdef int place(self, int seat) except -1
-    cdef int _begin_hand(self) except -1
+    cdef inline int _begin_hand(self) except -1
     cdef int _deal_cards(self) except -1
-    cdef int _opener(self) noexcept
-    cdef Bid _checked_raise(self, object move)
-    cdef long long _bid(self, Bid bid, bint bluff) except -1
-    cdef long long _challenge(self) except -1
-    cdef int _count_challenge(self, bint true, int loser) except -1
-    cdef int _leave(self, int seat) except -1
-    cdef int _end_hand(self, bint last) except -1
+    cdef inline int _opener(self) noexcept
+    cdef inline Bid _checked_raise(self, object move)
+    cdef inline int _bid(self, Bid bid, bint bluff) except -1
+    cdef inline int _challenge(self) except -1
+    cdef inline int _count_challenge(self, bint true, int loser) except -1
+    cdef inline int _leave(self, int seat) except -1
+    cdef inline int _end_hand(self, bint last) except -1
     cdef bint _ends_game(self, int loser) except -1
 
 
@@ -43,7 +41,7 @@ cdef class PoolEngine(BluffEngine):
     cpdef object view(self)
     cpdef long long apply(self, object move) except -1
     cdef int _deal_cards(self) except -1
-    cdef int _count(self, int seat) noexcept
+    cdef inline int _count(self, int seat) noexcept
     cdef bint _ends_game(self, int loser) except -1
 
 

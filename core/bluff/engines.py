@@ -67,6 +67,7 @@ class BluffEngine(Engine):
         self._judge: Judge = rules.judge
         self._starting_lives: cython.int = rules.starting_lives
         self._ended: list[HandLog] = []
+        self._moves: list[Any] = []
         self._playing = (1 << seats) - 1  # A bit for each seat that is still in.
         self._dealer = self._bidder = seats - 1
         seat: cython.int
@@ -78,7 +79,8 @@ class BluffEngine(Engine):
         log: HandLog = HandLog.__new__(HandLog)
         if not cython.compiled:
             log.lives, log.shown, log._summary = [0] * self.seats, [0] * self.seats, None
-        log.rules, log.judge, log.moves = self._rules, self._judge, []
+        log.rules, log.judge = self._rules, self._judge
+        log.moves, log.first_move = self._moves, len(self._moves)
         log.number, log.seats, log.playing = self.hands, self.seats, self._playing
         log.loser = log.forfeited = -1
         seat: cython.int
@@ -124,15 +126,15 @@ class BluffEngine(Engine):
         allowed = self._rules.legal_moves_text(self.view())
         return IllegalMove(f"{move!r:.80} is not a legal move. {allowed}")
 
-    def _bid(self, bid: Bid, bluff: cython.bint) -> cython.longlong:
+    def _bid(self, bid: Bid, bluff: cython.bint) -> cython.int:
         self._tally.credit(self.actor, BIDS, 1)
         self._tally.credit(self.actor, BLUFFS, bluff)
-        self._log.moves.append(bid)
+        self._moves.append(bid)
         self._last_bid, self._bidder = bid, self.actor
         self.actor = self._log.left_of(self.actor)
         return BID_CODE + bid._index
 
-    def _challenge(self) -> cython.longlong:
+    def _challenge(self) -> cython.int:
         assert self._last_bid is not None
         pool: cython.ulonglong = 0
         seat: cython.int
@@ -142,7 +144,7 @@ class BluffEngine(Engine):
         true: cython.bint = self._judge.is_true(self._last_bid, pool)
         loser: cython.int = self.actor if true else self._bidder
         self._count_challenge(true, loser)
-        self._log.moves.append(_CHALLENGE)
+        self._moves.append(_CHALLENGE)
         self._log.loser = loser
         self._lives[loser] -= 1
         self._last_loss[loser] = self.hands
@@ -167,6 +169,7 @@ class BluffEngine(Engine):
         return self._places[seat] - 1
 
     def _end_hand(self, last: cython.bint) -> cython.int:
+        self._log.end = len(self._moves)
         self._ended.append(self._log)
         self.hands += 1
         if not last:
@@ -267,7 +270,7 @@ class PoolEngine(BluffEngine):
             return self._challenge()
         bid: Bid = self._checked_raise(move)
         self._tally.credit(self.actor, BIDS_FACED, self._last_bid is not None)
-        return self._bid(bid, self._cards[self.actor] & (bid._need.named | self._judge.wilds) == 0)
+        return self._bid(bid, self._cards[self.actor] & (bid._named | self._judge.wilds) == 0)
 
 
 class MenteurEngine(BluffEngine):
@@ -357,7 +360,7 @@ class MenteurEngine(BluffEngine):
         if self._last_bid._above == len(self._judge.bids):
             raise self._refusal(ACCEPT)
         self._tally.credit(self.actor, BIDS_FACED, 1)
-        self._log.moves.append(_ACCEPT)
+        self._moves.append(_ACCEPT)
         self._cards[self.actor], self._cards[self._bidder] = self._cards[self._bidder], 0
         self.decision = DRAW
         self._look()
@@ -375,7 +378,7 @@ class MenteurEngine(BluffEngine):
             self._pile[self._pile_size] = count_cards((cards - 1) & ~cards)
             self._pile_size += 1
             cards &= cards - 1
-        self._log.moves.append(SWAPS[count])
+        self._moves.append(SWAPS[count])
         self.decision = CLAIM
         self._look()
         return DISCARD_CODE + move._cards

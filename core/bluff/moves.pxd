@@ -1,6 +1,7 @@
 cimport cython
 
 from commune.core.bluff.needs cimport Need, count_cards, jokers_first, pack, unpack
+from commune.core.game.window cimport Window
 
 
 @cython.final
@@ -9,6 +10,7 @@ cdef class Bid:
     cdef readonly tuple ranks
     cdef readonly int level
     cdef int _index, _above, _category
+    cdef unsigned long long _named
     cdef Need _need
     cdef object _ladder
 
@@ -18,11 +20,8 @@ cdef class Discard:
     cdef unsigned long long _cards
 
 
-cdef class Moves:
-    cdef tuple _moves
-    cdef Py_ssize_t _start, _length
-
-    cdef object _at(self, Py_ssize_t position)
+cdef class Moves(Window):
+    pass
 
 
 cdef class Discards(Moves):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cython
 
@@ -11,6 +11,7 @@ from commune.core.bluff.needs import Need, count_cards, jokers_first, pack, unpa
 from commune.core.bluff.terms import Category
 from commune.core.cards.card import Card, Suit, cards_text, parse_cards, rank_letter
 from commune.core.cards.sealing import seal
+from commune.core.game.window import Window
 
 
 class Bid:
@@ -30,6 +31,7 @@ class Bid:
     ) -> None:
         self.category, self.ranks, self.suit, self.level = category, ranks, suit, level
         self._ladder, self._need, self._index = ladder, need, need.start
+        self._named = need.named  # Every bid is checked against these cards, so keep them near.
         self._category = int(category)
         self._above = need.start + (1 if suit is None else 4 - suit)  # The lowest raise's index.
 
@@ -91,34 +93,9 @@ def discard(cards: Iterable[Card] = ()) -> Discard:
 
 
 @cython.no_gc
-@cython.freelist(4)  # type: ignore[no-untyped-call]
 @cython.cclass
-class Moves:
-    """A read-only sequence of moves: a window on a tuple, which is not copied."""
-
-    if TYPE_CHECKING:
-        _moves: tuple[Any, ...]
-        _start: int
-        _length: int
-
-    def _at(self, position: cython.Py_ssize_t) -> object:
-        return self._moves[self._start + position]
-
-    def __len__(self) -> int:
-        return self._length
-
-    def __getitem__(self, index: Any) -> Any:
-        if type(index) is slice:
-            return tuple([self._at(place) for place in range(self._length)[index]])
-        position: cython.Py_ssize_t = index
-        if position < 0:
-            position += self._length
-        if not 0 <= position < self._length:
-            raise IndexError(f"no move {index} among {self._length} legal moves")
-        return self._at(position)
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._moves[self._start : self._start + self._length])
+class Moves(Window):
+    """A window in which a bid is found without a search."""
 
     def __contains__(self, move: object) -> bool:
         if isinstance(move, Bid):
@@ -127,15 +104,6 @@ class Moves:
                 self._at(bid._index - self._start) is bid
             )
         return move in iter(self)
-
-    def index(self, move: object) -> int:
-        return tuple(self).index(move)
-
-    def count(self, move: object) -> int:
-        return int(move in self)
-
-    def __repr__(self) -> str:
-        return f"<{self._length} moves: {self[0]} ... {self[-1]}>" if self else "<no moves>"
 
 
 class Discards(Moves):
@@ -159,9 +127,6 @@ class Discards(Moves):
 
     def __iter__(self) -> Iterator[Any]:
         return iter([self._at(position) for position in range(self._length)])
-
-
-Sequence.register(Moves)
 
 
 def moves_between(

@@ -141,6 +141,8 @@ class PoolJudge(Judge):
         return -1
 
 
+@cython.freelist(1)  # type: ignore[no-untyped-call]
+@cython.cclass
 class _Shortlist:
     """The likeliest bids so far. A need's odds bound those of its parts, so most are skipped."""
 
@@ -156,11 +158,15 @@ class _Shortlist:
 
     def search(self, needs: Needs, ceiling: cython.double) -> None:
         need: Need
+        lacked: cython.ulonglong = 0  # Neighbours often lack the same, and so have the same odds.
+        chance: cython.double = 1.0
         for need in needs:
             if self.bar >= ceiling:
                 return
             if need.stop > self.start:
-                chance: cython.double = chance_of(need.lacks(self.cards, 0) << 18 | self.setting)
+                lacks: cython.ulonglong = need.lacks(self.cards, 0)
+                if lacks != lacked:
+                    lacked, chance = lacks, chance_of(lacks << 18 | self.setting)
                 if chance > self.bar and need.parts:
                     self.search(need.parts, chance)
                 elif chance > self.bar:

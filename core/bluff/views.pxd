@@ -11,6 +11,7 @@ cdef class HandLog:
     cdef object rules
     cdef Judge judge
     cdef list moves
+    cdef Py_ssize_t first_move, end
     cdef int number, seats, dealer, opener, playing, total_cards
     cdef int[10] lives
     cdef unsigned long long[10] shown
@@ -18,7 +19,7 @@ cdef class HandLog:
     cdef object _summary
 
     cdef int left_of(self, int seat) noexcept
-    cdef tuple history(self, Py_ssize_t length)
+    cdef tuple history(self, Py_ssize_t end)
     cpdef object summary(self)
 
 

@@ -21,12 +21,17 @@ from commune.core.inputs.errors import InputError
 RESPONSES = (ACCEPT, CHALLENGE)
 
 
+@cython.no_gc
+@cython.freelist(32)  # type: ignore[no-untyped-call]
+@cython.cclass
 class HandLog:
     """All that is public about one hand. Moves are only appended; cards are added once shown."""
 
     rules: Any
     judge: Judge
-    moves: list[Any]
+    moves: list[Any]  # The whole game's. This hand's are from `first_move` up to `end`.
+    first_move: cython.Py_ssize_t
+    end: cython.Py_ssize_t
     number: cython.int
     seats: cython.int
     dealer: cython.int
@@ -45,10 +50,10 @@ class HandLog:
             if (self.playing >> seat) & 1:
                 return seat
 
-    def history(self, length: cython.Py_ssize_t) -> tuple[Any, ...]:
+    def history(self, end: cython.Py_ssize_t) -> tuple[Any, ...]:
         seat: cython.int = self.opener
         turns = []
-        for move in self.moves[:length]:
+        for move in self.moves[self.first_move : end]:
             turns.append(Turn(seat, move))
             if isinstance(move, Bid):
                 seat = self.left_of(seat)
@@ -62,7 +67,7 @@ class HandLog:
             self._summary = BluffSummary(
                 hand_number=self.number,
                 opener=self.opener,
-                history=self.history(len(self.moves)),
+                history=self.history(self.end),
                 shown=tuple([unpack(self.shown[seat]) for seat in seats]),
                 loser=None if self.loser < 0 else self.loser,
                 forfeited=None if self.forfeited < 0 else self.forfeited,
@@ -311,7 +316,7 @@ def restore_view(
     log: HandLog = HandLog()
     if not cython.compiled:
         log.lives = [0] * 10
-    log.rules, log.judge, log.moves = rules, rules.judge, moves
+    log.rules, log.judge, log.moves, log.first_move = rules, rules.judge, moves, 0
     log.number, log.dealer, log.opener = data["hand_number"], data["dealer"], data["opener"]
     log.seats, log.playing = len(data["lives"]), 0
     for seat in range(log.seats):

@@ -31,13 +31,8 @@ class Deal:
 
         `stream` then goes on from the shuffle, for games that reshuffle within a hand.
         """
-        top: cython.int
         self.stream.restart(self._key.low, self._key.high, hand)
-        for top in range(size):
-            self.cards[top] = top
-        for top in range(needed):
-            pick: cython.int = top + self.stream.below(size - top)
-            self.cards[top], self.cards[pick] = self.cards[pick], self.cards[top]
+        self.stream.shuffle(self.cards, size, needed)
         if hand < len(self._stacked):
             self._stack(self._stacked[hand], size)
         return None

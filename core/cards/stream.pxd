@@ -8,6 +8,7 @@ cdef class Stream:
     cpdef void restart(self, unsigned long long low, unsigned long long high, unsigned long long index) noexcept
     cpdef unsigned long long word(self) noexcept
     cpdef unsigned int below(self, unsigned int bound) noexcept
+    cdef void shuffle(self, int* cards, int size, int needed) noexcept
     cpdef double fraction(self) noexcept
 
 

@@ -1,6 +1,8 @@
 # cython: cdivision=True
 """The frozen random generator behind every deal, strategy and equity estimate."""
 
+from typing import Any
+
 import cython
 
 from commune.core.cards.sealing import seal
@@ -37,6 +39,15 @@ class Stream:
             while product & HALF_WORD < biased:
                 product = (self.word() >> 32) * bound
         return product >> 32
+
+    def shuffle(self, cards: Any, size: cython.int, needed: cython.int) -> None:
+        """Numbers an array from 0, and runs a Fisher-Yates shuffle over its first places."""
+        top: cython.int
+        for top in range(size):
+            cards[top] = top
+        for top in range(needed):
+            pick: cython.int = top + self.below(size - top)
+            cards[top], cards[pick] = cards[pick], cards[top]
 
     def fraction(self) -> cython.double:
         """A uniform number in [0, 1), from the top 53 bits of a word."""

@@ -6,6 +6,7 @@ from typing import Any
 import cython
 
 from commune.core.cards.stream import Key, Stream
+from commune.core.game.window import Window
 
 # Views sample from the same key, at indexes that count up from zero and never come near this.
 OWN_STREAM = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
@@ -23,8 +24,7 @@ class SeatRandom(random.Random):
         self.gauss_next = None
 
     def random(self) -> Any:
-        stream: Stream = self._stream
-        return stream.fraction()
+        return _stream_of(self).fraction()
 
     def getrandbits(self, k: Any, /) -> Any:
         if k < 0:
@@ -36,12 +36,12 @@ class SeatRandom(random.Random):
         return bits >> (-k % 64) if k else 0
 
     def choice(self, seq: Any) -> Any:
-        size: cython.Py_ssize_t = len(seq)
+        window: Window | None = seq if isinstance(seq, Window) else None
+        size: cython.Py_ssize_t = len(seq) if window is None else window._length
         if not 0 < size < 0x7FFFFFFF:
             return random.Random.choice(self, seq)
-        stream: Stream = self._stream
-        index: cython.Py_ssize_t = stream.below(size)
-        return seq[index]
+        index: cython.Py_ssize_t = _stream_of(self).below(size)
+        return seq[index] if window is None else window._at(index)
 
     def getstate(self) -> Any:
         return self._stream.state(), self.gauss_next
@@ -52,6 +52,14 @@ class SeatRandom(random.Random):
 
 
 _allocate = cython.declare(object, SeatRandom.__new__)
+_slot = cython.declare(object, vars(SeatRandom)["_stream"])
+
+
+def _stream_of(rng: Any) -> Stream:
+    """Compiled, it reads the slot directly: finding it by name costs more than the draw."""
+    if not cython.compiled:
+        return rng._stream  # type: ignore[no-any-return]
+    return Py_TYPE(_slot).tp_descr_get(_slot, rng, None)  # type: ignore  # noqa: F821
 
 
 def seat_random(key: Key) -> Any:

@@ -67,7 +67,7 @@ class Sevens:
 
     It takes over a stock, and replaces each card by its key. Keys add up to a count of each rank
     in base five (bits 0-16 for the seven low ranks, 17-31 for the rest) and a count of each suit
-    (four bits each from bit 32). From bit 48 a single key holds its card's code.
+    (four bits each from bit 32). From bit 48 a single key says which bit its card is in a set.
     """
 
     def __init__(
@@ -132,7 +132,10 @@ class Sevens:
             ahead &= theirs <= mine
             ways += theirs == mine
             hole += 2
-        self.wins[ways] += ahead
+        if ways == 1:  # Nearly always. With a fixed place, the next trial need not wait for this.
+            self.wins[1] += ahead
+        else:
+            self.wins[ways] += ahead
 
     def _work_out(
         self, key: cython.ulonglong, top: cython.Py_ssize_t, hole: cython.ulonglong
@@ -145,8 +148,9 @@ class Sevens:
     def _cards(self, start: cython.Py_ssize_t, count: cython.Py_ssize_t) -> cython.ulonglong:
         place: cython.Py_ssize_t
         cards: cython.ulonglong = 0
+        one: cython.ulonglong = 1
         for place in range(start, start + count):
-            cards |= card_bit(self._stock.cards[place] >> 48)
+            cards |= one << (self._stock.cards[place] >> 48)
         return cards
 
 
@@ -168,7 +172,8 @@ def _make_keys() -> None:
     one: cython.ulonglong = 1
     digit: cython.ulonglong = 1
     for code in range(52):
-        KEY[code] = digit | one << (32 + 4 * (code % 4)) | code << 48
+        bit: cython.ulonglong = int(card_bit(code)).bit_length() - 1
+        KEY[code] = digit | one << (32 + 4 * (code % 4)) | bit << 48
         if code % 4 == 3:
             digit = 1 << 17 if code // 4 == 6 else 5 * digit
 

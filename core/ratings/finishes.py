@@ -46,8 +46,8 @@ class Finishes:
 
     def win_shares(self) -> Floats:
         """Each seat's part of its game's one win, which a tie splits."""
-        first = self.places == 1
-        shares: Floats = first / first.sum(axis=1, keepdims=True)
+        first = (self.places == 1).astype(np.float64)
+        shares: Floats = first / np.einsum("gs->g", first)[:, None]  # `sum` is slow on short rows.
         return shares
 
 

@@ -1,9 +1,11 @@
 """Turns finishes into pairwise results, block by block."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from commune.core.ratings.finishes import Finishes, Floats, Integers, Score, rebatched
 
@@ -59,7 +61,7 @@ def _pair(finishes: Finishes, strategies: int, score: Score) -> Pairings:
     members[block, member] = finishes.strategies
 
     cells = block * width + member
-    pairs = cells[:, :, None] * width + member[:, None, :]
+    pairs = _by_seat(cells * width)[:, None] + _by_seat(member)
     sums = np.bincount(pairs.ravel(), _seat_wins(finishes, score).ravel(), members.size * width)
     # Copies of one strategy are not rated against each other.
     wins = sums.reshape(-1, width, width) * (1 - np.eye(width))
@@ -68,16 +70,22 @@ def _pair(finishes: Finishes, strategies: int, score: Score) -> Pairings:
     )
 
 
+def _by_seat(by_game: NDArray[Any]) -> NDArray[Any]:
+    """NumPy is several times quicker when the long axis is the last."""
+    return np.ascontiguousarray(by_game.T)
+
+
 def _seat_wins(finishes: Finishes, score: Score) -> Floats:
-    """What each seat won from each other seat.
+    """What each seat won from each other seat, by [seat, other seat, game].
 
     A game's pairs are not independent, so they are weighted to carry as much information
     as the game does between equal players. Heads-up the weight is 1.
     """
     seats = finishes.places.shape[1]
     if score is Score.WIN:
-        return np.repeat(finishes.win_shares()[:, :, None] * (2 / seats), seats, axis=2)
-    own, other = finishes.places[:, :, None], finishes.places[:, None, :]
+        return np.repeat(_by_seat(finishes.win_shares())[:, None] * (2 / seats), seats, axis=1)
+    other = _by_seat(finishes.places)
+    own = other[:, None]
     half_points = np.add(own < other, own <= other, dtype=np.int8)
     wins: Floats = half_points * (1.5 / (seats + 1))
     return wins

@@ -19,8 +19,8 @@ class PoolOdds(Strategy):
         raises = view.likeliest_raises(TIES if self.jump else 1, tied=True)
         if not raises:
             return CHALLENGE
-        if view.last_bid is not None:
-            false = (1 - view.odds(view.last_bid)) * (1 - self.trust)
-            if false + self.doubt > view.odds(raises[0]):
+        if (last_bid := view.last_bid) is not None:
+            urge = (1.0 - view.odds(last_bid)) * (1.0 - self.trust) + self.doubt
+            if urge > 0.0 and urge > view.odds(raises[0]):
                 return CHALLENGE
-        return max(raises)
+        return max(raises) if len(raises) > 1 else raises[0]

@@ -1,7 +1,7 @@
 """The order of a plan's blocks. Nothing here depends on how many games were asked for."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from commune.core.arena.planning.plan import Plan, Setting
@@ -13,7 +13,7 @@ class Block(NamedTuple):
     setting: int
     number: int  # Within its setting. The cards depend on it.
     first_game: int  # Games are numbered from 1 through the whole run.
-    lineups: list[Table]
+    lineups: Sequence[Table]
 
 
 class Schedule:
@@ -74,7 +74,7 @@ class Schedule:
                 yield Block(position, setting, number, game, self._lineups(setting, number))
                 game += sizes[setting]
 
-    def _lineups(self, index: int, block: int) -> list[Table]:
+    def _lineups(self, index: int, block: int) -> Sequence[Table]:
         setting = self._plan.settings[index]
         field, seats = setting.field, setting.players
         if len(field) == 1:

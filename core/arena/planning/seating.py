@@ -1,6 +1,7 @@
 """Who sits at each block's table, and in what order."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import permutations
 
 from commune.core.cards.stream import Key, Stream
@@ -70,8 +71,9 @@ class Seating:
         return best
 
 
-def rotations(table: Table) -> list[Table]:
-    return [table[turn:] + table[:turn] for turn in range(len(table))]
+@lru_cache(maxsize=1024)
+def rotations(table: Table) -> tuple[Table, ...]:
+    return tuple([table[turn:] + table[:turn] for turn in range(len(table))])
 
 
 def _sides(table: Table) -> list[tuple[int, int]]:

@@ -6,6 +6,8 @@ import time
 from array import array
 from collections.abc import Callable
 
+import cython
+
 from commune.core.arena.planning.keys import block_keys
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block, Schedule
@@ -65,20 +67,22 @@ class BlockPlayer:
         plan, setting = self._plan, self._plan.settings[block.setting]
         deal, shared_seed = block_keys(plan.seed, setting.variant, block.number, setting.players)
         sheet.digest = 0
+        game: cython.longlong
+        number, sitting_out = block.number, self._sitting_out[block.setting]
         for game, lineup in enumerate(block.lineups, block.first_game):
             players = self._loaded
             if len(players) < len(plan.entrants) or referee.benched or referee.verdicts:
                 players = self._players(game, lineup, referee)
-            if self._sitting_out[block.setting]:
+            if sitting_out:
                 absence = Foul(FaultKind.SAT_OUT, f"does not play {setting.variant.name}")
-                players = players | dict.fromkeys(self._sitting_out[block.setting], absence)
+                players = players | dict.fromkeys(sitting_out, absence)
             # After loading, which may import NumPy or draw numbers. Rivals get the same numbers.
             if game == block.first_game or plan.duel:
                 seed_shared_generators(shared_seed)
             known_faults = len(referee.faults)
-            sheet.play(block.number, game, deal, lineup, players)
+            sheet.play(number, game, deal, lineup, players)
             # The first block is always kept, so that a report has games to show.
-            if plan.record or block.number == 0 or len(referee.faults) > known_faults:
+            if plan.record or number == 0 or len(referee.faults) > known_faults:
                 moves[game] = pack_moves(sheet.table.moves)
         return sheet.digest
 

@@ -1,0 +1,1 @@
+from commune.core.arena.playing.scoresheet cimport Scoresheet
