@@ -8,6 +8,7 @@ from commune.cli.output import Format, Part, Table
 from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.comparison import Comparison, VariantComparison
+from commune.core.arena.planning.selection import OVERALL
 from commune.core.inputs.records import plain
 from commune.core.ratings.anytime import MOST_ELO
 
@@ -30,7 +31,7 @@ def show_comparison(result: Comparison, path: Path | None, form: Format) -> None
     data = result.to_json()
     rows = [{"variant": name, **plain(one)} for name, one in result.variants.items()]
     if len(rows) > 1:
-        rows.append({key: data.get(key, "overall") for key in rows[0]})
+        rows.append({key: data.get(key, OVERALL) for key in rows[0]})
     show_verdict(form, data, rows, comparison_parts(result, path))
 
 
@@ -39,7 +40,7 @@ def comparison_cases(result: Comparison, verdict: str, path: Path | None) -> Ite
     group = f"{result.candidate} against {result.baseline}"
     yield Case(
         group=group,
-        name="overall",
+        name=OVERALL,
         outcome=OUTCOMES[verdict],
         message=headline(result),
         details=plain_text(comparison_parts(result, path)),

@@ -9,6 +9,7 @@ from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.leaderboard import head_to_head_table, leaderboard_parts
 from commune.cli.reports.statistics import statistics_parts, win_rate_table
 from commune.cli.reports.sweep import sweep_parts
+from commune.core.arena.planning.selection import OVERALL
 from commune.core.arena.results.records import Board, Result
 from commune.core.inputs.records import plain
 
@@ -20,7 +21,7 @@ def show_result(result: Result, path: Path | None, form: Format, *, full: bool) 
 
 
 def _rows(result: Result) -> list[dict[str, Any]]:
-    boards: list[tuple[str, Board]] = [("overall", result), *result.variants.items()]
+    boards: list[tuple[str, Board]] = [(OVERALL, result), *result.variants.items()]
     rates = {
         (name, rate.strategy): plain(rate)
         for name, variant in result.variants.items()

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from commune.cli.main import main
+from commune.cli.output import Format, render
 from commune.core.variants import built_in_variants
 from tests.cli.running import commune, commune_json
 
@@ -28,6 +29,11 @@ def test_the_json_has_the_promised_keys():
     assert {"leaderboard", "stats"} <= set(result["variants"]["commune"])
     keys = "strategy elo elo_low elo_high games seats_played win_share mean_place faults"
     assert set(keys.split()) <= set(result["leaderboard"][0])
+
+
+def test_a_paragraph_is_wrapped_between_words_and_never_inside_a_path():
+    path = "/".join(["a-long-folder"] * 9)
+    assert render(f"Kept in {path} for now.", Format.TABLE) == f"Kept in\n{path}\nfor now."
 
 
 def test_every_table_fits_80_columns_and_a_pipe_gets_no_styles():

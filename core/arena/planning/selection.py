@@ -11,6 +11,7 @@ from commune.core.inputs.errors import InputError, loosely, unknown
 from commune.core.variants import built_in_variants, find_variant, rule_options, with_rules
 
 EVERY_FAMILY = "all"
+OVERALL = "overall"  # Stands where a variant's name would, in CSV and JUnit.
 GROUPS = (EVERY_FAMILY, "bluff", "poker")
 
 
@@ -24,6 +25,11 @@ def choose_variants(names: Iterable[Any]) -> list[Choice]:
     """In an order that does not depend on how they were listed."""
     chosen: dict[str, Choice] = {}
     for choice in [choice for name in names for choice in _expand(name)]:
+        if choice.variant.name == OVERALL:
+            raise InputError(
+                f'"{OVERALL}" is the name of the leaderboard of all variants. '
+                'Give the variant another name = "..." in its file.'
+            )
         earlier = chosen.setdefault(choice.variant.name, choice)
         if earlier.variant != choice.variant:
             raise InputError(

@@ -85,6 +85,12 @@ def test_every_bundled_config_can_be_played(name):
     assert read_config(name, {}).variants
 
 
+def test_a_variant_cannot_be_mistaken_for_the_overall_leaderboard():
+    Path("overall.toml").write_text('extends = "commune"')
+    with pytest.raises(InputError, match="another name"):
+        run(variants=["overall.toml"], strategies=["random"], games=1)
+
+
 def test_a_variant_file_cannot_extend_itself():
     Path("a.toml").write_text('extends = "b.toml"')
     Path("b.toml").write_text('extends = "a.toml"')
