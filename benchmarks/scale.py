@@ -54,8 +54,9 @@ def billion() -> Iterator[Line]:
     asked = time.perf_counter()
     games = json.loads(process.communicate()[0])["games"]
     stopping = time.perf_counter() - asked
+    if not games:
+        sys.exit("a run of a billion games played none in its first 2 s")
     yield "a billion games: seconds to stop", f"{games:,} played in the first 2 s", stopping, 2
-    yield "a billion games: seconds for the first", "", 2 / games if games else float("inf"), 2
 
 
 def large_field() -> Iterator[Line]:

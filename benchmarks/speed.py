@@ -97,7 +97,7 @@ def variants() -> Iterator[Contest]:
     for variant in built_in_variants():
         name = variant.name
         if variant.family == "poker" and name != "holdem":
-            calls = workload("tournament", name, "always-calls", 6, 600)
+            calls = workload("tournament", name, "always-calls", 6, 900)
             yield Contest(f"{name} decisions", calls, "Hold'em", HOLDEM, 1 / 3)
             rollouts = workload("equity", name, 1_000_000)
             yield Contest(f"{name} rollouts", rollouts, "Hold'em", EQUITY, 1 / 25)

@@ -1,24 +1,18 @@
 """A seat's best high and low hands: their values, their names and the cards that make them."""
 
-from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations, product
 
 from attrs import field, frozen
 
 from commune.core.cards import naming
 from commune.core.cards.card import Card
-from commune.core.cards.deal import sample_deal
 from commune.core.cards.naming import Category
 from commune.core.cards.ranking import best_high, best_low, card_bit, card_set, cards_of_ranks
 from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Combine, Shape, Split
-from commune.core.poker.showdown import HIGH, LOW, Declare
 
 Cards = tuple[Card, ...]
-
-YARDSTICK_DEALS = 400
 
 
 @frozen(repr=False)
@@ -96,31 +90,6 @@ def judge_of(shape: Shape, centre: Sequence[Card]) -> Judge:
 def best_hand(shape: Shape, hole: Sequence[Card], centre: Sequence[Card]) -> BestHand:
     judge, cards = judge_of(shape, centre), card_set(hole)
     return BestHand(judge.high(cards), judge.low(cards), shape, tuple(hole), tuple(centre))
-
-
-def stronger_side(shape: Shape, hole: Sequence[Card], centre: Sequence[Card]) -> Declare:
-    """HIGH or LOW: the side on which the hand beats more of the hands that this game deals."""
-    judge, cards = judge_of(shape, centre), card_set(hole)
-    low = judge.low(cards)
-    return LOW if low and prefers_low(yardstick(shape), judge.high(cards), low) else HIGH
-
-
-def prefers_low(usual: tuple[list[int], list[int]], high: int, low: int) -> bool:
-    return low > 0 and bisect(usual[1], low) > bisect(usual[0], high)
-
-
-@lru_cache(maxsize=64)
-def yardstick(shape: Shape) -> tuple[list[int], list[int]]:
-    """The sorted highs and lows of a fixed sample of hands whose centre allows a low."""
-    judge, deal = Judge(shape), sample_deal(seats=0)
-    highs, lows = [], []
-    for hand in range(YARDSTICK_DEALS):
-        deal.shuffle(hand, 52, shape.centre_size + shape.hole)
-        (hole,) = lay_out(judge, deal.cards, 1)
-        if judge.low_possible():
-            highs.append(judge.high(hole))
-            lows.append(judge.low(hole))
-    return sorted(highs), sorted(lows)
 
 
 def lay_out(judge: Judge, codes: Sequence[int], players: int) -> list[int]:

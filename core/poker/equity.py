@@ -11,10 +11,10 @@ from commune.core.cards.card import Card
 from commune.core.cards.stream import Stream
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
-from commune.core.poker.best_hand import prefers_low, yardstick
 from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape, check_one_deck
 from commune.core.poker.stock import Sevens, Stock
+from commune.core.poker.yardstick import Yardstick
 
 if not cython.compiled:  # Compiled, these come from equity.pxd.
     from commune.core.cards.ranking import card_count, card_set, single
@@ -78,11 +78,11 @@ def estimate_lean(
     require_between("trials", trials, 1, MOST_TRIALS)
     rollouts: Rollouts = Rollouts(shape, 1)
     rollouts.set_cards(hole, centre, [exposed], gone, stream)
-    usual, lows = yardstick(shape), 0
+    usual, lows = Yardstick(shape), 0
     for _ in range(trials):
         rollouts._deal()
         theirs: cython.ulonglong = rollouts._holes[0]
-        lows += prefers_low(usual, rollouts._final.high(theirs), rollouts._final.low(theirs))
+        lows += usual.prefers_low(rollouts._final.high(theirs), rollouts._final.low(theirs))
     return 1 - lows / trials
 
 

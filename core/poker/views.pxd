@@ -2,6 +2,7 @@ cimport cython
 
 from commune.core.cards.stream cimport Key
 from commune.core.poker.log cimport Log, Page
+from commune.core.poker.yardstick cimport Yardstick
 
 cdef int DEAD, DECLARED, STACK
 cdef tuple DECK, DECLARES
@@ -12,6 +13,7 @@ cdef class Chair:
     cdef int seat, hole_size, first_hand
     cdef Key key
     cdef Log log
+    cdef Yardstick yardstick
     cdef object rules, archive
 
 

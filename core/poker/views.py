@@ -11,7 +11,7 @@ from commune.core.cards.card import DECK, Card
 from commune.core.cards.sealing import seal
 from commune.core.cards.stream import Key, parse_key
 from commune.core.poker.archive import Archive
-from commune.core.poker.best_hand import BestHand, best_hand, stronger_side
+from commune.core.poker.best_hand import BestHand, best_hand
 from commune.core.poker.entries import DEAD, DECLARED, STACK
 from commune.core.poker.equity import Equity, estimate_equity, estimate_lean
 from commune.core.poker.log import Log, Page
@@ -21,6 +21,7 @@ from commune.core.poker.stakes import Stakes
 from commune.core.poker.summary import DECLARES, PokerSummary, cards_from_json
 from commune.core.poker.view_json import log_from_json, view_to_json
 from commune.core.poker.wording import view_text
+from commune.core.poker.yardstick import Yardstick
 
 if TYPE_CHECKING:
     from commune.core.poker.variant import PokerVariant
@@ -39,6 +40,7 @@ class Chair:
         self.archive = archive
         self.log: Log = archive.log
         self.first_hand = archive.first_hand
+        self.yardstick: Yardstick | None = None
 
 
 # Nothing that a view refers to can refer back to it, so the collector need not track it.
@@ -262,7 +264,11 @@ class DeclareView(PokerView):
 
     def stronger_side(self) -> Declare:
         """HIGH or LOW, whichever the seat's hand is likelier to win."""
-        return stronger_side(self.rules, self.hand, self.board)
+        chair: Chair = self._chair
+        if chair.yardstick is None:
+            chair.yardstick = Yardstick(chair.rules)
+        hole = unpack_hole(self._hole, chair.hole_size)
+        return chair.yardstick.stronger_side(hole, self._page().centre())
 
 
 if not cython.compiled:

@@ -9,8 +9,9 @@ from commune.core.cards.card import DECK, cards_text, parse_cards
 from commune.core.cards.naming import BEST_LOW, Category
 from commune.core.cards.ranking import card_count, card_set, natural_high
 from commune.core.cards.two_and_three import two_and_three_high
-from commune.core.poker.best_hand import best_hand, judge_of, stronger_side
+from commune.core.poker.best_hand import best_hand, judge_of
 from commune.core.poker.showdown import HIGH, LOW
+from commune.core.poker.yardstick import Yardstick
 from commune.core.variants import load_variant
 from tests.core.cards.values import as_reference_high, as_reference_low
 from tests.core.poker.shapes import RULES, random_deal, shape_of, texts
@@ -119,4 +120,5 @@ def test_good_versus_evil_leaves_short_and_empty_hands_as_often_as_counted():
     ],
 )
 def test_the_default_declare_takes_the_plainly_stronger_side(variant, hole, centre, side):
-    assert stronger_side(load_variant(variant), parse_cards(hole), parse_cards(centre)) is side
+    yardstick = Yardstick(load_variant(variant))
+    assert yardstick.stronger_side(parse_cards(hole), parse_cards(centre)) is side
