@@ -13,6 +13,11 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 FOLDERS = ["cli", "configs", "core", "seeds", "strategies"]
 DECLARATIONS = Path("build/declarations")
+FLAGS = [
+    *("-O3", "-g0", "-fno-plt"),
+    "-fno-builtin-memset",  # GCC's own way to clear a new view is slower than the C library's.
+    "-ffp-contract=off",  # Fused multiply-add would round differently from the interpreter.
+]
 
 
 def packages() -> list[str]:
@@ -35,8 +40,7 @@ def extensions() -> list[Extension]:
         Extension(
             ".".join(("commune", *source.with_suffix("").parts)),
             [source.as_posix()],
-            # Fused multiply-add would round differently from the interpreter.
-            extra_compile_args=["-O3", "-g0", "-fno-plt", "-ffp-contract=off"],
+            extra_compile_args=FLAGS,
         )
         for source in sorted(Path("core").rglob("*.py"))
         if "\nimport cython\n" in source.read_text(encoding="utf-8")
