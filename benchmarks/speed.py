@@ -59,9 +59,9 @@ def odds_run(games: int, jobs: int) -> list[str]:
     return [COMMUNE, "run", *["-s", "odds"] * 4, "-n", str(games), "-j", str(jobs)]
 
 
-HOLDEM = workload("tournament", "holdem", "always-calls", 6, 4800)
-RANDOM = workload("tournament", "commune", "random", 4, 100_000)
-EQUITY = workload("equity", "holdem", 20_000_000)
+HOLDEM = workload("tournament", "holdem", "always-calls", 6, 3600)
+RANDOM = workload("tournament", "commune", "random", 4, 80_000)
+EQUITY = workload("equity", "holdem", 40_000_000)
 
 
 def headline() -> Iterator[Contest]:
@@ -111,7 +111,7 @@ PARTS = {"headline": headline, "processes": processes, "variants": variants}
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--rounds", default=5, show_default=True)
+@click.option("--rounds", default=7, show_default=True)
 def main(parts: tuple[str, ...], rounds: int) -> None:
     contests = [contest for part in parts or PARTS for contest in PARTS[part]()]
     rates: dict[Rate, list[float]] = {side: [] for c in contests for side in (c.ours, c.theirs)}
@@ -121,14 +121,16 @@ def main(parts: tuple[str, ...], rounds: int) -> None:
     rows, missed = [], False
     for contest in contests:
         ours, theirs = rates[contest.ours], rates[contest.theirs]
-        ratio = median(one / other for one, other in zip(ours, theirs, strict=True))
+        ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+        ratio, spread = median(ratios), f"{min(ratios):.3g} to {max(ratios):.3g}"
         is_met = contest.target is None or ratio >= contest.target
         missed |= not is_met
         target = (
             "" if contest.target is None else f"{contest.target:.2g}{'' if is_met else ' MISSED'}"
         )
-        rows.append([contest.work, median(ours), contest.against, median(theirs), ratio, target])
-    headers = ["work", "per second", "against", "per second", "ratio", "target"]
+        sides = [contest.work, median(ours), contest.against, median(theirs)]
+        rows.append([*sides, ratio, spread, target])
+    headers = ["work", "per second", "against", "per second", "ratio", "range", "target"]
     click.echo(tabulate(rows, headers, "pipe", floatfmt=("", ".3g", "", ".3g", ".3g")))
     sys.exit(missed)
 

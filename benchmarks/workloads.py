@@ -63,7 +63,7 @@ def liars_dice() -> float:
 
     def play() -> int:
         decisions = 0
-        for _ in range(40_000):
+        for _ in range(150_000):
             state = game.new_initial_state()
             while not state.is_terminal():
                 decisions += not state.is_chance_node()
@@ -98,7 +98,7 @@ def universal_poker() -> float:
     game, bots = pyspiel.load_game("universal_poker", rules), [Calls() for _ in range(6)]
 
     def play() -> int:
-        hands = 4000
+        hands = 12_000
         for seed in range(hands):
             state = game.new_initial_state()
             pyspiel.evaluate_bots(state, bots, seed)
@@ -109,7 +109,7 @@ def universal_poker() -> float:
 
 def _ranking(rank: Callable[[Any], int], deck: list[Any]) -> float:
     rng = random.Random(0)
-    hands = [rng.sample(deck, 7) for _ in range(SEVEN_CARD_HANDS)] * 300
+    hands = [rng.sample(deck, 7) for _ in range(SEVEN_CARD_HANDS)] * 1000
 
     def rank_all() -> int:
         for hand in hands:
@@ -155,7 +155,7 @@ def equity(variant: str, trials: str) -> float:
 def eval7_equity() -> float:
     import eval7
 
-    deck, rng, trials = list(eval7.Deck().cards), random.Random(0), 200_000
+    deck, rng, trials = list(eval7.Deck().cards), random.Random(0), 1_000_000
     anything = [((one, other), 1.0) for at, one in enumerate(deck) for other in deck[:at]]
 
     def roll_out() -> int:

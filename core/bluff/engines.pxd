@@ -3,7 +3,7 @@ from commune.core.bluff.moves cimport Bid, Discard
 from commune.core.bluff.needs cimport count_cards, jokers_first, unpack, with_card
 from commune.core.bluff.views cimport BidView, ClaimView, DrawView, HandLog, MenteurView, RespondView
 from commune.core.cards.deal cimport Deal
-from commune.core.game.engine cimport Engine
+from commune.core.game.engine cimport Engine, is_spare
 from commune.core.game.tally cimport Tally
 
 cdef object _CHALLENGE, _ACCEPT
@@ -37,6 +37,7 @@ cdef class BluffEngine(Engine):
 
 cdef class PoolEngine(BluffEngine):
     cdef bint _counts_down
+    cdef BidView _view
 
     cpdef object view(self)
     cpdef long long apply(self, object move) except -1

@@ -21,7 +21,7 @@ from commune.core.bluff.views import (
     RespondView,
 )
 from commune.core.cards.deal import Deal
-from commune.core.game.engine import GAME_OVER, Engine, IllegalMove
+from commune.core.game.engine import GAME_OVER, Engine, IllegalMove, is_spare
 from commune.core.game.tally import Tally
 from commune.core.game.views import FACE_DOWN, Scene, SeatScene
 
@@ -225,6 +225,7 @@ class PoolEngine(BluffEngine):
 
     def __init__(self, rules: Any, seats: cython.int, deal: Deal, tally: Tally) -> None:
         self._counts_down: cython.bint = rules.cards == "down"
+        self._view: Any = None
         BluffEngine.__init__(self, rules, seats, deal, tally, rules.opener == "loser")
 
     def _count(self, seat: cython.int) -> cython.int:
@@ -259,7 +260,9 @@ class PoolEngine(BluffEngine):
     def view(self) -> object:
         if self.actor < 0:
             raise ValueError("the game is over")
-        view: BidView = BidView.__new__(BidView)
+        view: BidView = self._view
+        if not is_spare(view):
+            view = self._view = BidView.__new__(BidView)
         hand: cython.ulonglong = jokers_first(self._cards[self.actor])
         unseen: cython.int = self._log.total_cards - self._count(self.actor)
         view._fill(self._log, self._ended, self.actor, hand, self._last_bid, unseen)

@@ -1,3 +1,8 @@
+from cpython.ref cimport Py_REFCNT
+
+cpdef bint is_spare(object view) noexcept
+
+
 cdef class Engine:
     cdef readonly int seats
     cdef readonly int actor

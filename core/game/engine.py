@@ -13,6 +13,17 @@ class IllegalMove(Exception):
     """The move is not allowed here. The message says what would have been."""
 
 
+def is_spare(view: object) -> cython.bint:
+    """Whether only its engine still holds a view, which may then be filled again.
+
+    Pass it from a local variable: that and the engine's attribute are then its two references.
+    Few strategies keep their views, and making a new one is a tenth of a quick decision.
+    """
+    if not cython.compiled:
+        return False
+    return view is not None and Py_REFCNT(view) == 2  # type: ignore[name-defined]  # noqa: F821
+
+
 class Engine:
     """A game, always either over or waiting for one decision.
 

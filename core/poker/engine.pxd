@@ -1,5 +1,5 @@
 from commune.core.cards.deal cimport Deal
-from commune.core.game.engine cimport Engine
+from commune.core.game.engine cimport Engine, is_spare
 from commune.core.game.tally cimport Tally
 from commune.core.poker.hand cimport Hand
 from commune.core.poker.pots cimport next_seat, several
@@ -13,6 +13,7 @@ cdef class PokerEngine(Engine):
     cdef Deal _deal
     cdef Tally _tally
     cdef Hand _hand
+    cdef BetView _view
     cdef object _archive, _stakes
     cdef list _chairs
     cdef bint _cash

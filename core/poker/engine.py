@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from commune.core.cards.deal import Deal
-from commune.core.game.engine import GAME_OVER, Engine
+from commune.core.game.engine import GAME_OVER, Engine, is_spare
 from commune.core.game.tally import Tally
 from commune.core.game.views import Scene
 from commune.core.poker.archive import Archive
@@ -48,6 +48,7 @@ class PokerEngine(Engine):
         self._level_hands = self._most_hands if self._cash else rules.level_hands
         self._cards_needed = rules.centre_size + seats * rules.hole
         self._stakes: Any = None
+        self._view: Any = None
         self._stack = rules.stack
         self._in_play = seats * self._stack
         self._in = (1 << seats) - 1
@@ -65,7 +66,9 @@ class PokerEngine(Engine):
             declare: DeclareView = DeclareView.__new__(DeclareView)
             self._fill(declare)
             return declare
-        bet: BetView = BetView.__new__(BetView)
+        bet: BetView = self._view
+        if not is_spare(bet):
+            bet = self._view = BetView.__new__(BetView)
         self._fill(bet)
         bet._to_call = self._hand.betting.to_call
         bet._least = self._hand.betting.min_raise_to
