@@ -3,11 +3,13 @@
 Run `python -m benchmarks.speed` with the [bench] extra. The status is 1 if a target is missed.
 """
 
+import operator
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -30,6 +32,12 @@ class Contest:
     against: str
     theirs: Rate
     target: float | None = None
+    in_turn: bool = False  # For work that is timed by the wall clock.
+
+    def measure(self) -> list[float]:
+        """Two workloads share one core, and so meet the same noise, however fast it changes."""
+        with ThreadPoolExecutor(1 if self.in_turn else 2) as threads:
+            return list(threads.map(operator.call, (self.ours, self.theirs)))
 
 
 def workload(*arguments: object, line: int = -1) -> Rate:
@@ -60,7 +68,7 @@ def odds_run(games: int, jobs: int) -> list[str]:
 
 
 HOLDEM = workload("tournament", "holdem", "always-calls", 6, 3600)
-RANDOM = workload("tournament", "commune", "random", 4, 80_000)
+RANDOM = workload("tournament", "commune", "random", 4, 70_000)
 EQUITY = workload("equity", "holdem", 40_000_000)
 
 
@@ -74,7 +82,7 @@ def headline() -> Iterator[Contest]:
     yield Contest("seven cards ranked", ranking, "PokerKit", workload("pokerkit_ranking"))
     yield Contest("Hold'em rollouts", EQUITY, "eval7", workload("eval7_equity"), 4)
     liars = workload("tournament", "liars-cards", "random", 4, 50_000)
-    for variant, games, cheap in (("commune", 25_000, RANDOM), ("liars-cards", 15_000, liars)):
+    for variant, games, cheap in (("commune", 20_000, RANDOM), ("liars-cards", 15_000, liars)):
         odds = workload("tournament", variant, "odds", 4, games)
         yield Contest(f"{variant} decisions, odds", odds, "random", cheap, 1 / 4)
     yield Contest("Hold'em decisions", HOLDEM, "a bare method call", workload("bare_calls"))
@@ -83,10 +91,10 @@ def headline() -> Iterator[Contest]:
 def processes() -> Iterator[Contest]:
     together = partial(runs_per_second, odds_run(100_000, 2))
     apart = partial(runs_per_second, odds_run(50_000, 1), odds_run(50_000, 1))
-    yield Contest("--jobs 2", together, "two processes", apart, 0.9)
+    yield Contest("--jobs 2", together, "two processes", apart, 0.9, in_turn=True)
     helped = partial(runs_per_second, [COMMUNE, "--help"], repeats=15)
     imported = partial(runs_per_second, [sys.executable, "-c", "import click"], repeats=15)
-    yield Contest("commune --help", helped, "import click", imported, 1 / 2)
+    yield Contest("commune --help", helped, "import click", imported, 1 / 2, in_turn=True)
     parent = workload("games_per_parent", "odds", 40_000)
     fed = workload("games_per_parent", "odds", 40_000, line=0)
     yield Contest("odds games a parent handles", parent, "one game", lambda: 1)
@@ -99,10 +107,10 @@ def variants() -> Iterator[Contest]:
         if variant.family == "poker" and name != "holdem":
             calls = workload("tournament", name, "always-calls", 6, 900)
             yield Contest(f"{name} decisions", calls, "Hold'em", HOLDEM, 1 / 3)
-            rollouts = workload("equity", name, 1_000_000)
+            rollouts = workload("equity", name, 4_000_000)
             yield Contest(f"{name} rollouts", rollouts, "Hold'em", EQUITY, 1 / 25)
         elif name not in ("holdem", "commune"):
-            games = workload("tournament", name, "random", 4, 20_000)
+            games = workload("tournament", name, "random", 4, 40_000)
             yield Contest(f"{name} decisions", games, "Commune", RANDOM, 1 / 3)
 
 
@@ -111,25 +119,19 @@ PARTS = {"headline": headline, "processes": processes, "variants": variants}
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--rounds", default=7, show_default=True)
+@click.option("--rounds", default=5, show_default=True)
 def main(parts: tuple[str, ...], rounds: int) -> None:
-    contests = [contest for part in parts or PARTS for contest in PARTS[part]()]
-    rates: dict[Rate, list[float]] = {side: [] for c in contests for side in (c.ours, c.theirs)}
-    for _ in range(rounds):  # Two sides are timed one after the other, so both meet the same noise.
-        for side, measured in rates.items():
-            measured.append(side())
     rows, missed = [], False
-    for contest in contests:
-        ours, theirs = rates[contest.ours], rates[contest.theirs]
+    for contest in [contest for part in parts or PARTS for contest in PARTS[part]()]:
+        ours, theirs = zip(*[contest.measure() for _ in range(rounds)], strict=True)
         ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
-        ratio, spread = median(ratios), f"{min(ratios):.3g} to {max(ratios):.3g}"
-        is_met = contest.target is None or ratio >= contest.target
+        is_met = contest.target is None or median(ratios) >= contest.target
         missed |= not is_met
         target = (
             "" if contest.target is None else f"{contest.target:.2g}{'' if is_met else ' MISSED'}"
         )
         sides = [contest.work, median(ours), contest.against, median(theirs)]
-        rows.append([*sides, ratio, spread, target])
+        rows.append([*sides, median(ratios), f"{min(ratios):.3g} to {max(ratios):.3g}", target])
     headers = ["work", "per second", "against", "per second", "ratio", "range", "target"]
     click.echo(tabulate(rows, headers, "pipe", floatfmt=("", ".3g", "", ".3g", ".3g")))
     sys.exit(missed)

@@ -1,7 +1,7 @@
 """The pieces of work that the speed benchmark times. Each gives what it did per CPU second.
 
 `python -m benchmarks.workloads NAME ARGUMENT...` runs one, in a process that nothing else has
-warmed up or weighed down.
+warmed up or weighed down. On Linux all of them use the same core.
 """
 
 import os
@@ -63,7 +63,7 @@ def liars_dice() -> float:
 
     def play() -> int:
         decisions = 0
-        for _ in range(150_000):
+        for _ in range(200_000):
             state = game.new_initial_state()
             while not state.is_terminal():
                 decisions += not state.is_chance_node()
@@ -98,7 +98,7 @@ def universal_poker() -> float:
     game, bots = pyspiel.load_game("universal_poker", rules), [Calls() for _ in range(6)]
 
     def play() -> int:
-        hands = 12_000
+        hands = 24_000
         for seed in range(hands):
             state = game.new_initial_state()
             pyspiel.evaluate_bots(state, bots, seed)
@@ -107,9 +107,9 @@ def universal_poker() -> float:
     return per_second(play)
 
 
-def _ranking(rank: Callable[[Any], int], deck: list[Any]) -> float:
+def _ranking(rank: Callable[[Any], int], deck: list[Any], repeats: int) -> float:
     rng = random.Random(0)
-    hands = [rng.sample(deck, 7) for _ in range(SEVEN_CARD_HANDS)] * 1000
+    hands = [rng.sample(deck, 7) for _ in range(SEVEN_CARD_HANDS)] * repeats
 
     def rank_all() -> int:
         for hand in hands:
@@ -120,20 +120,20 @@ def _ranking(rank: Callable[[Any], int], deck: list[Any]) -> float:
 
 
 def ranking() -> float:
-    return _ranking(core.rank_cards, list(DECK[:52]))
+    return _ranking(core.rank_cards, list(DECK[:52]), 6000)
 
 
 def eval7_ranking() -> float:
     import eval7
 
-    return _ranking(eval7.evaluate, list(eval7.Deck().cards))
+    return _ranking(eval7.evaluate, list(eval7.Deck().cards), 1000)
 
 
 def pokerkit_ranking() -> float:
     from pokerkit import Deck, StandardHighHand
 
     rng = random.Random(0)
-    hands = [rng.sample(list(Deck.STANDARD), 7) for _ in range(SEVEN_CARD_HANDS // 4)]
+    hands = [rng.sample(list(Deck.STANDARD), 7) for _ in range(SEVEN_CARD_HANDS * 2)]
     return per_second(lambda: len([StandardHighHand.from_game(hand) for hand in hands]))
 
 
@@ -167,7 +167,7 @@ def eval7_equity() -> float:
 
 
 def bare_calls() -> float:
-    bet, views = AlwaysCalls().bet, [None] * 3_000_000
+    bet, views = AlwaysCalls().bet, [None] * 30_000_000
 
     def call() -> int:
         for view in views:
@@ -194,4 +194,6 @@ def games_per_parent(bot: str, games: str) -> float:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(globals()[sys.argv[1]](*sys.argv[2:]))
