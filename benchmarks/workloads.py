@@ -15,6 +15,11 @@ from typing import Any
 
 from commune import core
 from commune.core import CALL
+from commune.core.arena.jobs.running import Venue, play
+from commune.core.arena.jobs.tournament import play_tournament
+from commune.core.arena.planning.config import read_config
+from commune.core.arena.planning.planner import plan_run
+from commune.core.arena.storage.writer import create_run
 from commune.core.cards.card import DECK
 from commune.core.cards.stream import Key
 from commune.core.poker.equity import estimate_equity
@@ -40,20 +45,27 @@ def per_second(work: Callable[[], int]) -> float:
 
 
 def tournament(variant: str, bot: str, entrants: str, games: str) -> float:
-    """Decisions, through the whole runner: loading, fault watch, statistics, run file, ratings."""
+    """Decisions, through the whole runner: loading, fault watch, statistics, run file, ratings.
+
+    These are the steps of `run`, taken apart so that imports are left out, as they are for peers.
+    """
     is_poker = core.load_variant(variant).family == "poker"
-    strategies = [AlwaysCalls if bot == "always-calls" else bot] * int(entrants)
-    with tempfile.TemporaryDirectory() as folder:
-        options: dict[str, Any] = {
-            "variants": [variant],
-            "strategies": strategies,
-            "players": 6 if is_poker else 4,
-            "rules": {"mode": "cash"} if is_poker else {},
-            "jobs": 1,
-        }
-        core.run(games=1, **options)  # Imports are no part of the rate, here or for the peers.
-        out = Path(folder, "run.db")
-        return per_second(lambda: core.run(games=int(games), out=out, **options).decisions)
+    options = {
+        "variants": [variant],
+        "strategies": [AlwaysCalls if bot == "always-calls" else bot] * int(entrants),
+        "players": 6 if is_poker else 4,
+        "rules": {"mode": "cash"} if is_poker else {},
+        "games": games,
+    }
+    started = cpu_seconds()
+    plan = plan_run(read_config(None, options))
+    with tempfile.TemporaryDirectory() as folder, create_run(Path(folder, "r"), plan) as writer:
+        play_tournament(writer, Venue(jobs=1), None)
+        paused = cpu_seconds()
+        from commune.core.arena.results.summary import summarise
+
+        started += cpu_seconds() - paused
+        return summarise(writer.stored()).decisions / (cpu_seconds() - started)
 
 
 def liars_dice() -> float:
@@ -179,11 +191,6 @@ def bare_calls() -> float:
 
 def games_per_parent(bot: str, games: str) -> float:
     """Games that the parent hands out and stores, leaving out its one fit of the ratings."""
-    from commune.core.arena.jobs.running import Venue, play
-    from commune.core.arena.planning.config import read_config
-    from commune.core.arena.planning.planner import plan_run
-    from commune.core.arena.storage.writer import create_run
-
     plan = plan_run(read_config(None, {"strategies": [bot] * 4, "games": games}))
     with tempfile.TemporaryDirectory() as folder, create_run(Path(folder, "r"), plan) as writer:
         own, everyone = time.process_time(), cpu_seconds()
