@@ -30,6 +30,7 @@ class Link:
         self._job = uuid.uuid4().hex
         self._is_ready = asyncio.Event()
         self._client: Any = None
+        self._ending: JobError | None = None
 
     async def keep(self) -> None:
         """Connects, and follows the workers' coming and going until cancelled or cut off."""
@@ -43,6 +44,9 @@ class Link:
             try:
                 await self._connect()
                 await self._follow_workers()
+            except JobError as error:
+                self._ending = error
+                raise
             finally:
                 with suppress(Exception):
                     await asyncio.wait_for(self._client.close(), 1)
@@ -91,7 +95,8 @@ class Link:
         raise self._lost()
 
     def _lost(self) -> JobError:
-        return JobError(f"lost the Dask scheduler at {self._address}.")
+        """Hanging up cuts off the orders in flight too, and they must give the same reason."""
+        return self._ending or JobError(f"lost the Dask scheduler at {self._address}.")
 
     async def play(self, order: Order) -> Delivery:
         """If a worker dies, Dask gives its orders to another."""

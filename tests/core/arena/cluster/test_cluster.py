@@ -1,5 +1,6 @@
 """The command against a real cluster. The workers' folders hold none of the strategies."""
 
+import asyncio
 import json
 import signal
 import socket
@@ -11,7 +12,9 @@ import psutil
 import pytest
 
 from commune.core import run
+from commune.core.arena.cluster.link import Link
 from commune.core.arena.cluster.task import play_order
+from commune.core.arena.playing.chunks import Order
 from commune.core.inputs.errors import InputError, JobError
 from tests.cli.running import COMMAND, commune, commune_json, write_bot
 from tests.core.arena.cluster.servers import Cluster, game_processes
@@ -156,20 +159,40 @@ def test_a_killed_worker_changes_nothing(cluster):
         assert finish(job, 0)[0]["digest"] == gate.digest
 
 
-def test_a_worker_with_another_version_is_refused_whenever_it_joins(cluster):
+@contextmanager
+def worker_of_another_version(cluster):
     other = Path("other/commune_arena-0.0.1.dist-info").absolute()
     other.mkdir(parents=True)
     (other / "METADATA").write_text("Metadata-Version: 2.1\nName: commune-arena\nVersion: 0.0.1\n")
+    stranger = cluster.add_worker("--no-nanny", env={"PYTHONPATH": str(other.parent)})
+    try:
+        yield
+    finally:
+        stranger.kill()
+        stranger.wait()
+
+
+def test_a_worker_with_another_version_is_refused_whenever_it_joins(cluster):
     gate = Gate()
     with running(*gate.arguments, "--cluster", cluster.address) as job:
         gate.waiters()
-        stranger = cluster.add_worker("--no-nanny", env={"PYTHONPATH": str(other.parent)})
-        try:
+        with worker_of_another_version(cluster):
             assert "it has commune 0.0.1" in finish(job, 5)[1]
             error = commune("resume", "--cluster", cluster.address, status=5).stderr
             assert "is refused: it has commune 0.0.1" in error
-        finally:
-            stranger.kill()
+
+
+def test_orders_cut_off_by_a_refusal_do_not_blame_the_scheduler(cluster):
+    async def refuse_and_play():
+        link = Link(cluster.address, b"")
+        keeping = asyncio.create_task(link.keep())
+        await asyncio.to_thread(wait_until, lambda: link.threads)
+        with worker_of_another_version(cluster), pytest.raises(JobError, match="is refused"):
+            await keeping
+        with pytest.raises(JobError, match="is refused"):
+            await link.play(Order(start=0, stop=1))
+
+    asyncio.run(refuse_and_play())
 
 
 def test_an_order_from_another_version_is_refused_unread():
