@@ -19,7 +19,7 @@ cdef class Need:
     cdef int groups
     cdef unsigned long long[5] reach
     cdef int[5] size, wanted
-    cdef unsigned long long named
+    cdef unsigned long long named, _lacks_with_none
     cdef public unsigned long long barred
     cdef public bint by_suit, one_suit, any_part
     cdef readonly int start, stop
@@ -28,4 +28,7 @@ cdef class Need:
     cdef int _held(self, int group, unsigned long long cards) noexcept
     cdef int missing(self, unsigned long long cards) noexcept
     cdef unsigned long long lacks(self, unsigned long long cards, unsigned long long dead) noexcept
+    cdef unsigned long long _count_lacks(
+        self, unsigned long long cards, unsigned long long dead
+    ) noexcept
     cdef bint met_by_five(self, unsigned long long cards, int jokers, bint suited) noexcept

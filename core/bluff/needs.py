@@ -122,6 +122,7 @@ class Need:
             self.wanted[self.groups] = wanted
             self.named |= self.reach[self.groups]
             self.groups += 1
+        self._lacks_with_none = self._count_lacks(0, 0)
 
     def adopt(self, parts: Sequence[Need]) -> None:
         self.parts = tuple(parts)
@@ -138,6 +139,8 @@ class Need:
                 self.reach[group] |= part.reach[group]
                 self.size[group] = max(self.size[group], part.size[group])
                 self.wanted[group] = part.wanted[group]
+            self.named |= part.named
+        self._lacks_with_none = self._count_lacks(0, 0)
 
     def _held(self, group: cython.int, cards: cython.ulonglong) -> cython.int:
         cards &= self.reach[group]
@@ -155,6 +158,11 @@ class Need:
 
     def lacks(self, cards: cython.ulonglong, dead: cython.ulonglong) -> cython.ulonglong:
         """A byte for each group that is short: its cards left, times 16, plus the number short."""
+        if (cards | dead) & self.named:
+            return self._count_lacks(cards, dead)
+        return self._lacks_with_none
+
+    def _count_lacks(self, cards: cython.ulonglong, dead: cython.ulonglong) -> cython.ulonglong:
         lacks: cython.ulonglong = 0
         group: cython.int
         for group in range(self.groups):
