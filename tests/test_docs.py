@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.running import commune
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -61,3 +63,11 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text()))
     assert listed == {page.name for page in PAGES[1:]}
+
+
+def test_the_readme_shows_what_the_demo_prints():
+    def untimed(text):
+        return re.sub(r"Per decision: .*", "", text)
+
+    shown = dict(BLOCK.findall(PAGES[0].read_text()))["text"]
+    assert untimed(commune("run", "demo").stdout) == untimed(shown)
