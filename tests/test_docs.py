@@ -70,4 +70,4 @@ def test_the_readme_shows_what_the_demo_prints():
         return re.sub(r"Per decision: .*", "", text)
 
     shown = dict(BLOCK.findall(PAGES[0].read_text()))["text"]
-    assert untimed(commune("run", "demo").stdout) == untimed(shown)
+    assert untimed(commune("run", "demo", "--no-save").stdout) == untimed(shown)
