@@ -67,7 +67,12 @@ def read_text(path: Path, *, megabytes: int = 1) -> str:
 def read_toml(path: Path, *, megabytes: int = 1) -> dict[str, Any]:
     text = read_text(path, megabytes=megabytes)
     with located(path):
-        return parse_toml(text)
+        try:
+            return parse_toml(text)
+        except InputError:
+            if path.suffix.lower() != ".py":
+                raise
+        raise InputError("a TOML file belongs here, not Python. Name a strategy with -s.")
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -60,6 +60,11 @@ def test_a_bad_config_names_the_cause(data, message):
         run("bad.toml")
 
 
+def test_a_strategy_given_as_the_config_points_to_the_option():
+    with pytest.raises(InputError, match=r"a\.py: .* Name a strategy with -s"):
+        run(write_bot(Path("a.py"), "pass"))
+
+
 def test_paths_are_relative_to_the_file_that_holds_them():
     write_bot(Path("club/bots/a.py"), "def bid(self, view): return view.min_bid or CHALLENGE")
     Path("club/rules").mkdir()
