@@ -70,9 +70,10 @@ def read_toml(path: Path, *, megabytes: int = 1) -> dict[str, Any]:
         try:
             return parse_toml(text)
         except InputError:
-            if path.suffix.lower() != ".py":
-                raise
-        raise InputError("a TOML file belongs here, not Python. Name a strategy with -s.")
+            if path.suffix.lower() == ".py":
+                message = "a TOML file belongs here, not Python. Name a strategy with -s."
+                raise InputError(message) from None
+            raise
 
 
 def parse_toml(text: str) -> dict[str, Any]:
