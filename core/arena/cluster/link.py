@@ -7,7 +7,7 @@ import sys
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import metadata
 from typing import Any
 
@@ -31,25 +31,30 @@ class Link:
         self._is_ready = asyncio.Event()
         self._client: Any = None
         self._ending: JobError | None = None
+        self._until_closed = ExitStack()
 
     async def keep(self) -> None:
         """Connects, and follows the workers' coming and going until cancelled or cut off."""
         from distributed import Client  # Takes a second, in which Ctrl-C must work.
 
         make_client: Callable[..., Any] = Client
-        with _quiet():
-            self._client = make_client(
-                self._address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS
-            )
-            try:
-                await self._connect()
-                await self._follow_workers()
-            except JobError as error:
-                self._ending = error
-                raise
-            finally:
-                with suppress(Exception):
-                    await asyncio.wait_for(self._client.close(), 1)
+        self._until_closed.enter_context(_quiet())  # After the import, which sets log levels.
+        self._client = make_client(
+            self._address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS
+        )
+        try:
+            await self._connect()
+            await self._follow_workers()
+        except JobError as error:
+            self._ending = error
+            raise
+        finally:
+            with suppress(Exception):
+                await asyncio.wait_for(self._client.close(), 1)
+
+    def close(self) -> None:
+        """For when the event loop has ended: Dask's sender can outlive its client, and log."""
+        self._until_closed.close()
 
     async def _connect(self) -> None:
         try:

@@ -6,7 +6,7 @@ All waiting on the network is done in a thread of its own, so that Ctrl-C never 
 import asyncio
 import threading
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from commune.core.arena.cluster.link import Link
 from commune.core.arena.cluster.luggage import pack
@@ -31,8 +31,8 @@ class ClusterPool:
         self._connection = asyncio.run_coroutine_threadsafe(self._link.keep(), self._loop)
 
     def _run_loop(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # It cancels what is left.
-            runner.run(self._closing.wait())
+        with closing(self._link), asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._closing.wait())  # The runner then cancels what is left.
 
     @property
     def size(self) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import signal
 import socket
 import subprocess
@@ -183,8 +184,7 @@ def test_a_worker_with_another_version_is_refused_whenever_it_joins(cluster):
 
 
 def test_orders_cut_off_by_a_refusal_do_not_blame_the_scheduler(cluster):
-    async def refuse_and_play():
-        link = Link(cluster.address, b"")
+    async def refuse_and_play(link):
         keeping = asyncio.create_task(link.keep())
         await asyncio.to_thread(wait_until, lambda: link.threads)
         with worker_of_another_version(cluster), pytest.raises(JobError, match="is refused"):
@@ -192,7 +192,23 @@ def test_orders_cut_off_by_a_refusal_do_not_blame_the_scheduler(cluster):
         with pytest.raises(JobError, match="is refused"):
             await link.play(Order(start=0, stop=1))
 
-    asyncio.run(refuse_and_play())
+    with closing(Link(cluster.address, b"")) as link:
+        asyncio.run(refuse_and_play(link))
+
+
+def test_dask_is_quiet_past_hanging_up_and_only_until_the_job_ends(cluster, monkeypatch):
+    sender, keep, is_loud = logging.getLogger("distributed.batched"), Link.keep, []
+
+    async def keep_and_listen(link):
+        try:
+            await keep(link)
+        finally:
+            is_loud.append(sender.isEnabledFor(logging.INFO))
+
+    monkeypatch.setattr(Link, "keep", keep_and_listen)
+    run(strategies=["honest"], games=4, cluster=cluster.address)
+    assert wait_until(lambda: is_loud) == [False]
+    assert wait_until(lambda: sender.isEnabledFor(logging.INFO))
 
 
 def test_an_order_from_another_version_is_refused_unread():
