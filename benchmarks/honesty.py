@@ -20,7 +20,7 @@ from commune.core.ratings.sequential import NO_REGRESSION, SequentialTest, Verdi
 from commune.core.ratings.settling import Settling
 from commune.core.ratings.standings import rate
 
-MOST_GAMES_USED = 0.6  # of a fixed-size test's
+MAX_GAMES_USED = 0.6  # of a fixed-size test's
 
 
 def chance(elo):
@@ -190,7 +190,7 @@ def report_tests(trials, rng):
     headers = ["match", "wrong pass", "wrong fail", "mean blocks", "of fixed size", "coverage"]
     print(tabulate(rows, headers, "github", floatfmt=".1%"))
     print(f"\nGames used in all, of fixed-size tests': {all_used / all_fixed:.1%}\n", flush=True)
-    return honest and all_used <= MOST_GAMES_USED * all_fixed
+    return honest and all_used <= MAX_GAMES_USED * all_fixed
 
 
 def report_leaderboards(trials, rng):

@@ -28,7 +28,7 @@ from commune.core.arena.loading.entries import read_source
 from commune.core.arena.planning.selection import choose_variants
 from commune.core.cards.deal import sample_deal
 
-MOST_SECONDS = 0.001  # For shark's average decision.
+MAX_SECONDS = 0.001  # For shark's average decision.
 TIMED_DECISIONS = 1000  # At least, for each variant and table size.
 
 
@@ -190,9 +190,9 @@ def show_speed(variants: Sequence[str], source: str) -> int:
         seconds_per_decision(strategy, rules, 2, seed=10**6)  # Tables are built on first use.
         for seats in (2, 4):
             seconds = seconds_per_decision(strategy, rules, seats, seed=0)
-            misses += seconds >= MOST_SECONDS
+            misses += seconds >= MAX_SECONDS
             text = f"{seconds * 1e6:.0f}"
-            row.append(f"**{text} miss**" if seconds >= MOST_SECONDS else text)
+            row.append(f"**{text} miss**" if seconds >= MAX_SECONDS else text)
         rows.append(row)
     print("\nspeed: shark's CPU microseconds a decision\n")
     print(tabulate(rows, ["variant", "heads-up", "four seats"], tablefmt="github"))

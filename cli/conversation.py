@@ -9,27 +9,20 @@ from contextlib import suppress
 import click
 
 from commune.cli.output import Format, render
-from commune.cli.reports.moves import spoken
 from commune.cli.reports.scenes import scene_text
 from commune.core.arena.playing.faults import printable
 from commune.core.arena.sparring.game import Played, Sparring
 from commune.core.arena.sparring.opponent import Slip
+from commune.core.families import family_of
 from commune.core.inputs.errors import InputError
 
 COMMANDS = "Type a move, or hint, table, rules, help or quit."
-EXAMPLES = {
-    "bid": '"three kings", "pair of fives", "two-pair J 3" or "challenge"',
-    "respond": '"accept" or "challenge"',
-    "draw": '"discard 4c 9d", "4c 9d" or "none"',
-    "claim": '"three kings", "pair of fives" or "two-pair J 3"',
-    "bet": '"call", "check", "fold", "raise 40" (your total for the round), "pot" or "all in"',
-    "declare": '"high", "low" or "both"',
-}
 
 
 class Conversation:
     def __init__(self, game: Sparring) -> None:
         self._game, self._engine, self._variant = game, game.engine, game.variant
+        self._family = family_of(game.variant)
         self._hand = -1
         self._reported: set[tuple[int, Slip]] = set()
         self._answers: dict[str, Callable[[], None]] = {
@@ -84,7 +77,7 @@ class Conversation:
             _say(f"{who} faulted, and plays passively {outlook}: {slip.message}")
             if is_new and slip.stack:
                 click.echo(textwrap.indent(slip.stack, "    "), err=True)
-        click.echo(f"  {who}: {spoken(played.text, played.view)}")
+        click.echo(f"  {who}: {self._family.spoken(played.text, played.view)}")
 
     def _take_turn(self) -> None:
         self._show_table()
@@ -109,8 +102,11 @@ class Conversation:
 
     def _show_help(self) -> None:
         self._show_choices()
-        examples = EXAMPLES[self._variant.decisions[self._engine.decision]]
-        _say(f"Say it like {examples}.", COMMANDS)
+        if examples := self._family.move_examples.get(
+            self._variant.decisions[self._engine.decision]
+        ):
+            _say(f"Say it like {examples}.")
+        _say(COMMANDS)
 
     def _show_ending(self) -> None:
         engine = self._engine

@@ -48,11 +48,12 @@ def make_view(
             stacks = _by_seat("stacks", stacks, players, rules.stack)
             view = poker_view(rules, hand, board, texts, stacks, declaring=decision == "declare")
             reached = "bet" if hasattr(view, "to_call") else "declare"
-        else:
-            assert isinstance(rules, BluffVariant)
+        elif isinstance(rules, BluffVariant):
             _refuse(board=board or None, stacks=stacks)
             view = bluff_view(rules, hand, texts, _lives(rules, card_counts, lives, players))
             reached = view.decision
+        else:
+            raise InputError(f"the {rules.family} family does not support make_view.")
         if decision not in (None, reached):
             raise InputError(f'after those moves the decision is "{reached}", not "{decision}".')
     return view

@@ -1,6 +1,5 @@
 """Loads variant files, built-in or a user's, into the record of the game that each one names."""
 
-import pkgutil
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
@@ -9,17 +8,13 @@ from typing import Any
 
 import attrs
 
+from commune.core.families import families, family_of, installed_families
 from commune.core.game.variant import Variant
-from commune.core.inputs.errors import InputError, located, look_up, loosely, unknown
+from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert, plain
 
 FORMAT = 1
-GAMES = {
-    "pool": "commune.core.bluff.pool_variant:PoolVariant",
-    "menteur": "commune.core.bluff.menteur_variant:MenteurVariant",
-    "poker": "commune.core.poker.variant:PokerVariant",
-}
 HEADER = ("format", "extends", "game", "aliases")
 NOT_RULES = ("name", "title")
 
@@ -33,6 +28,11 @@ def _built_in_files() -> dict[str, Path]:
 def built_in_variants() -> list[Variant]:
     variants = [_load_built_in(name) for name in _built_in_files()]
     return sorted(variants, key=lambda variant: (variant.family, variant.name))
+
+
+def installed_variants() -> list[Variant]:
+    """Those of other packages' families."""
+    return [variant for family in installed_families() for variant in family.variants]
 
 
 @cache
@@ -60,7 +60,8 @@ def find_variant(name: str, folder: Path, extended_by: tuple[Path, ...] = ()) ->
         data = read_toml(path)
         if loosely(name) in map(loosely, [data.get("title", known), *data.get("aliases", [])]):
             return _load_built_in(known)
-    raise unknown("variant", name, files)
+    installed = {variant.name: variant for variant in installed_variants()}
+    return installed[look_up("variant", name, {known: known for known in [*files, *installed]})]
 
 
 def _load_file(path: Path, extended_by: tuple[Path, ...]) -> Variant:
@@ -90,8 +91,12 @@ def check_format(version: Any, newest: int) -> None:
 
 
 def _record(game: str) -> type[Variant]:
-    record: type[Variant] = pkgutil.resolve_name(look_up("game", game, GAMES))
-    return record
+    records: dict[str, type[Variant]] = {}
+    for family in families():
+        records |= family.games
+        if game in records:
+            break
+    return look_up("game", game, records)
 
 
 def rule_options(variant: Variant) -> dict[str, Any]:
@@ -107,16 +112,10 @@ def with_rules(variant: Variant, rules: Mapping[str, Any]) -> Variant:
 
 
 def variant_to_json(variant: Variant) -> dict[str, Any]:
-    record = f"{type(variant).__module__}:{type(variant).__name__}"
-    game = next(game for game, known in GAMES.items() if known == record)
+    games = family_of(variant).games
+    game = next(game for game, record in games.items() if isinstance(variant, record))
     return {"game": game, **plain(variant)}
 
 
 def variant_from_json(data: Mapping[str, Any]) -> Variant:
     return build(_record(data["game"]), {key: data[key] for key in data if key != "game"})
-
-
-@cache
-def decision_names() -> tuple[str, ...]:
-    """The strategy methods of every game."""
-    return tuple(dict.fromkeys(name for game in GAMES for name in _record(game).decisions))

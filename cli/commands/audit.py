@@ -9,7 +9,7 @@ import click
 from commune.cli.output import Format, Part, Table, Verbatim, format_option, notice, show
 from commune.core.poker.phh import Audit, audit_files
 
-MOST_PROBLEMS_SHOWN = 50
+MAX_PROBLEMS_SHOWN = 50
 
 
 @click.command()
@@ -45,8 +45,8 @@ def command(files: tuple[Path, ...], form: Format) -> None:
 
 
 def _remarks(audit: Audit) -> Iterator[Part]:
-    yield from map(Verbatim, audit.problems[:MOST_PROBLEMS_SHOWN])
-    if (more := len(audit.problems) - MOST_PROBLEMS_SHOWN) > 0:
+    yield from map(Verbatim, audit.problems[:MAX_PROBLEMS_SHOWN])
+    if (more := len(audit.problems) - MAX_PROBLEMS_SHOWN) > 0:
         yield f"And {more:,} more; --format json lists them all."
     if audit.skipped:
         yield Table(rows=[{"skipped": kind, "hands": n} for kind, n in audit.skipped.most_common()])

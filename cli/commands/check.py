@@ -11,7 +11,7 @@ from commune.cli.junit import junit_option, write_junit
 from commune.cli.output import Format, format_option
 from commune.cli.reports.check import check_cases, show_check
 from commune.cli.reports.verdicts import STATUSES
-from commune.core.arena.checks.examination import USUAL_SLOW, check
+from commune.core.arena.checks.examination import DEFAULT_SLOW, check
 
 
 @click.command()
@@ -30,7 +30,7 @@ from commune.core.arena.checks.examination import USUAL_SLOW, check
     "--slow",
     type=float,
     metavar="SECONDS",
-    help=f"Report a decision that takes longer. [default: {USUAL_SLOW:g}]",
+    help=f"Report a decision that takes longer. [default: {DEFAULT_SLOW:g}]",
 )
 @options.rule_option
 @options.seed_option

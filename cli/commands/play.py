@@ -8,12 +8,12 @@ import click
 from commune.cli import options
 from commune.cli.conversation import Conversation
 from commune.cli.output import notice
-from commune.core.arena.sparring.game import USUAL_OPPONENTS, Sparring, plan_sparring
+from commune.core.arena.sparring.game import DEFAULT_OPPONENTS, Sparring, plan_sparring
 
 
 @click.command()
 @options.variants_option("A variant, or a variant file. [default: commune]")
-@options.strategies_option(f"An opponent. Repeatable. [default: {', '.join(USUAL_OPPONENTS)}]")
+@options.strategies_option(f"An opponent. Repeatable. [default: {', '.join(DEFAULT_OPPONENTS)}]")
 @click.option(
     *("-p", "--players"),
     type=int,

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from commune.cli.reports.moves import spoken
 from commune.cli.reports.scenes import scene_text
 from commune.core.arena.playing.faults import Fault
 from commune.core.arena.results.debugging import debug
 from commune.core.arena.results.playback import Playback, Step, recall
 from commune.core.arena.storage.folder import latest_run
 from commune.core.arena.storage.reader import open_run
+from commune.core.families import family_of
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import convert, require_between
 
@@ -61,7 +61,7 @@ def command(where: tuple[str, ...], seat: int | None, stop_at: str | None) -> No
 def _lines(playback: Playback, seat: int | None) -> Iterator[str]:
     engine, labels = playback.engine, playback.labels
     yield f"Game {playback.game}: {playback.setting.name}, block {playback.block.number}"
-    hand, cards = -1, None
+    hand, cards, spoken = -1, None, family_of(playback.setting.variant).spoken
     for event in playback.events():
         if not isinstance(event, Step):
             yield str(event)

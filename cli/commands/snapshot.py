@@ -18,8 +18,8 @@ from commune.core.arena.loading.entries import read_entry
 from commune.core.arena.snapshots.debugging import debug_change
 from commune.core.arena.snapshots.file import Snapshot, snapshot_text
 from commune.core.arena.snapshots.pinning import (
-    USUAL_HANDS,
-    USUAL_OPPONENTS,
+    DEFAULT_HANDS,
+    DEFAULT_OPPONENTS,
     NotRecorded,
     Request,
     load_snapshot,
@@ -49,7 +49,7 @@ def command() -> None:
 @options.variants_option("A variant, a file or a group. Repeatable. [default: all that it plays]")
 @options.strategies_option(
     "An opponent. Repeatable. Without STRATEGY, the first is the one to pin. "
-    f"[default: {', '.join(USUAL_OPPONENTS)}]"
+    f"[default: {', '.join(DEFAULT_OPPONENTS)}]"
 )
 @options.players_option
 @options.games_option("Games per variant. [default: the seed set's]")
@@ -57,8 +57,8 @@ def command() -> None:
     "--hands",
     type=int,
     metavar="N",
-    help=f"The most hands of a game. [default: {USUAL_HANDS['bluff']}; "
-    f"{USUAL_HANDS['poker']} in poker]",
+    help=f"The most hands of a game. [default: {DEFAULT_HANDS['bluff']}; "
+    f"{DEFAULT_HANDS['poker']} in poker]",
 )
 @options.rule_option
 @click.option("--seed", metavar="SEED", help="A named set, a number, or random. [default: ci]")
@@ -79,7 +79,7 @@ def record(
     if not named:
         raise InputError(f"name the strategy, as in: commune snapshot record my_bot.py --out {out}")
     recorder = new_recorder(**{name: given.pop(name) for name in WORKER_OPTIONS})
-    opponents = tuple(read_entry(text, Path()) for text in named[1:] or USUAL_OPPONENTS)
+    opponents = tuple(read_entry(text, Path()) for text in named[1:] or DEFAULT_OPPONENTS)
     request = Request(strategy=read_entry(named[0], Path()), opponents=opponents, **given)
     with _stopping_at_faults(), new_file(out, force=force) as file:
         snapshot = recorder.record(request)

@@ -3,15 +3,12 @@
 from collections.abc import Hashable
 from typing import Any
 
-from attrs import evolve
-
-from commune.cli.reports.moves import spoken
 from commune.core.arena.results.notable import Notable
 from commune.core.arena.results.playback import Playback, Step
-from commune.core.game.views import Scene, SeatScene, Summary
-from commune.core.poker.summary import PokerSummary
+from commune.core.families import family_of
+from commune.core.game.views import Scene, Summary
 
-MOST_MOVES = 1500  # Of a longer game only the last hands are shown, to keep the page small.
+MAX_MOVES = 1500  # Of a longer game only the last hands are shown, to keep the page small.
 
 
 def game_data(notable: Notable) -> dict[str, Any]:
@@ -37,9 +34,10 @@ class _Reel:
         self.frames: list[dict[str, Any]] = []
         self.parts: dict[Hashable, int] = {}
         self._playback, self._hand = playback, 0
+        self._family = family_of(playback.setting.variant)
         self._scene = playback.engine.scene()
         moves_left = len(playback.moves)
-        is_shown = moves_left <= MOST_MOVES
+        is_shown = moves_left <= MAX_MOVES
         for event in playback.events():
             if isinstance(event, Step):
                 moves_left -= 1
@@ -48,21 +46,18 @@ class _Reel:
             else:
                 if is_shown:
                     self._ending(event)
-                self._hand, is_shown = self._hand + 1, moves_left <= MOST_MOVES
+                self._hand, is_shown = self._hand + 1, moves_left <= MAX_MOVES
         self._places()
 
     def _step(self, step: Step) -> None:
         engine = self._playback.engine
         self._scene = engine.scene()
-        text = step.text if step.decision is None else spoken(step.text, engine.view())
+        text = step.text if step.decision is None else self._family.spoken(step.text, engine.view())
         faults = "; ".join(fault.message for fault in step.faults)
         self._add(self._scene, text, seat=step.seat, fault=faults)
 
     def _ending(self, summary: Summary) -> None:
-        scene = self._scene
-        if isinstance(summary, PokerSummary):
-            scene = _settled(scene, summary)
-        self._add(scene, str(summary))
+        self._add(self._family.closing_scene(self._scene, summary), str(summary))
 
     def _places(self) -> None:
         playback, engine = self._playback, self._playback.engine
@@ -79,16 +74,3 @@ class _Reel:
         places = [self.parts.setdefault(part, len(self.parts)) for part in parts]
         known = {key: value for key, value in move.items() if value != ""}
         self.frames.append({"hand": self._hand, "parts": places, "text": text, **known})
-
-
-def _settled(scene: Scene, summary: PokerSummary) -> Scene:
-    """The engine has dealt again by now, and an all-in turns cards that no move saw."""
-    seats = []
-    for seat, start, net, shown in zip(
-        scene.seats, summary.starting_stacks, summary.net, summary.shown, strict=True
-    ):
-        status = f"stack {start + net} ({net:+})" if start else "out"
-        cards = tuple(map(str, shown)) or (() if summary.showdown or net < 0 else seat.cards)
-        seats.append(SeatScene(cards=cards, status=status))
-    centre = tuple(map(tuple, summary.rules.table_rows(summary.board)))
-    return evolve(scene, seats=tuple(seats), centre=centre, status=f"pot {summary.pot}")

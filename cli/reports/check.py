@@ -10,7 +10,7 @@ from commune.cli.reports.verdicts import counted, show_verdict
 from commune.cli.tables import WIDTH
 from commune.core.arena.checks.findings import CheckResult, Examined, Problem
 
-MOST_PER_STRATEGY = 8
+MAX_PER_STRATEGY = 8
 GIVEN_UP = "not examined, after a hang, a crash or a slow decision"
 
 
@@ -27,9 +27,9 @@ def check_parts(result: CheckResult) -> Iterator[Part]:
         yield f"{result.verdict.upper()}: problems in {faulty or 'none'} of {total} strategies."
         yield Table(rows=list(map(_row, result.strategies)), wrapped="problems")
     for examined in result.strategies:
-        for problem in examined.problems[:MOST_PER_STRATEGY]:
+        for problem in examined.problems[:MAX_PER_STRATEGY]:
             yield Verbatim(_problem_text(examined, problem))
-        if more := len(examined.problems[MOST_PER_STRATEGY:]):
+        if more := len(examined.problems[MAX_PER_STRATEGY:]):
             yield f"{examined.strategy} has {more} more: --format json lists them all."
         if examined.skipped:
             yield f"{examined.strategy}: {counted(len(examined.skipped), 'variant')} {GIVEN_UP}."

@@ -10,7 +10,7 @@ from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.comparison import Comparison, VariantComparison
 from commune.core.arena.planning.selection import OVERALL
 from commune.core.inputs.records import plain
-from commune.core.ratings.anytime import MOST_ELO
+from commune.core.ratings.anytime import MAX_ELO
 
 GAUGE_WIDTH = 31
 OUTCOMES: dict[str, Outcome] = {
@@ -71,7 +71,7 @@ def elo_text(one: VariantComparison) -> str:
 
 
 def _end(elo: float | None) -> str:
-    return "any" if elo is None or abs(elo) >= MOST_ELO else f"{elo:+.1f}"
+    return "any" if elo is None or abs(elo) >= MAX_ELO else f"{elo:+.1f}"
 
 
 def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from commune.cli.output import Part, Verbatim
 from commune.core.arena.results.records import FaultReport
 
-MOST_PER_STRATEGY = 5
+MAX_PER_STRATEGY = 5
 
 
 def fault_parts(
@@ -17,11 +17,11 @@ def fault_parts(
     seen: Counter[str] = Counter()
     for fault in faults:
         seen[fault.strategy] += 1
-        if full or seen[fault.strategy] <= MOST_PER_STRATEGY:
+        if full or seen[fault.strategy] <= MAX_PER_STRATEGY:
             yield Verbatim(_text(fault, path))
     for strategy, count in seen.items():
-        if count > MOST_PER_STRATEGY and not full:
-            yield f"{strategy} has {count - MOST_PER_STRATEGY} more kinds of fault: see --full."
+        if count > MAX_PER_STRATEGY and not full:
+            yield f"{strategy} has {count - MAX_PER_STRATEGY} more kinds of fault: see --full."
 
 
 def _text(fault: FaultReport, path: Path | None) -> str:

@@ -9,7 +9,7 @@ from commune.core.arena.playing.faults import STRIKES
 from commune.core.arena.results.records import Board, Row
 
 BAR_WIDTH = 13
-MOST_PAIRS_LISTED = 12
+MAX_PAIRS_LISTED = 12
 
 
 def leaderboard_parts(board: Board, title: str) -> Iterator[Part]:
@@ -62,8 +62,8 @@ def _bar(row: Row, rows: Sequence[Row]) -> str:
 def _notes(board: Board) -> Iterator[str]:
     pairs = [f"{upper} and {lower}" for upper, lower in board.not_told_apart]
     if pairs:
-        more = len(pairs) - MOST_PAIRS_LISTED
-        listed = "; ".join(pairs[:MOST_PAIRS_LISTED]) + (f"; and {more} more" if more > 0 else "")
+        more = len(pairs) - MAX_PAIRS_LISTED
+        listed = "; ".join(pairs[:MAX_PAIRS_LISTED]) + (f"; and {more} more" if more > 0 else "")
         yield f"Not yet told apart: {listed}."
     for cycle in board.cycles[:3]:
         yield f"Warning: {' beats '.join((*cycle, cycle[0]))}. No one rating can show that."

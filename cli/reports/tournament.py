@@ -13,7 +13,7 @@ from commune.core.arena.planning.selection import OVERALL
 from commune.core.arena.results.records import Board, Result
 from commune.core.inputs.records import plain
 
-MOST_RATINGS_ACROSS = 8
+MAX_RATINGS_ACROSS = 8
 
 
 def show_result(result: Result, path: Path | None, form: Format, *, full: bool) -> None:
@@ -79,7 +79,7 @@ def _ratings_by_variant(result: Result) -> Table:
             row.strategy: f"{row.elo:.0f}" for row in variant.leaderboard if row.elo is not None
         }
         length = f"{variant.hands / variant.games:.1f}"
-        ratings = {f"{label} ": elos.get(label) for label in leaders[:MOST_RATINGS_ACROSS]}
+        ratings = {f"{label} ": elos.get(label) for label in leaders[:MAX_RATINGS_ACROSS]}
         rows.append({"variant": name, "hands/game": length, **ratings})
     return Table(title="Elo by variant (--full shows more)", rows=rows, splits=True)
 

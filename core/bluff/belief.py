@@ -21,7 +21,7 @@ from commune.core.cards.stream import Key, Stream
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 
-MOST_SAMPLES = cython.declare(cython.int, 512)
+MAX_SAMPLES = cython.declare(cython.int, 512)
 SHORTLIST = cython.declare(cython.int, 16)
 ONE = cython.declare(cython.ulonglong, 1)
 
@@ -38,9 +38,9 @@ class _Range:
 
     def __init__(self, bidder: Bidder, live: cython.ulonglong, stream: Stream) -> None:
         if not cython.compiled:
-            self.hands, self.fits = [0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
-            self.old_hands, self.old_fits = [0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
-            self.weights, self.sums = [0.0] * MOST_SAMPLES, [0.0] * MOST_SAMPLES
+            self.hands, self.fits = [0] * MAX_SAMPLES, [0.0] * MAX_SAMPLES
+            self.old_hands, self.old_fits = [0] * MAX_SAMPLES, [0.0] * MAX_SAMPLES
+            self.weights, self.sums = [0.0] * MAX_SAMPLES, [0.0] * MAX_SAMPLES
         self.bidder, self.live, self.stream = bidder, live, stream
         self.bids: list[Any] = []
 
@@ -153,7 +153,7 @@ class Belief:
 
     def __init__(self, view: Any, habits: Any, rng: Any, samples: Any = 128) -> None:
         seen: BidView = _checked_view(view)
-        require_between("samples", samples, 1, MOST_SAMPLES)
+        require_between("samples", samples, 1, MAX_SAMPLES)
         if not cython.compiled:
             self._pools, self._next_hands = [0] * samples, [0] * samples
             self._asked, self._replies = [0] * samples, [0] * samples

@@ -27,7 +27,7 @@ from commune.core.game.views import FACE_DOWN, Scene, SeatScene
 
 _CHALLENGE, _ACCEPT = CHALLENGE, ACCEPT
 SWAPS = tuple([Swap(count) for count in range(5)])
-MOST_SEATS = cython.declare(cython.int, 10)
+MAX_SEATS = cython.declare(cython.int, 10)
 
 RESPOND = cython.declare(cython.int, 0)
 DRAW = cython.declare(cython.int, 1)
@@ -57,7 +57,7 @@ class BluffEngine(Engine):
     def __init__(
         self, rules: Any, seats: cython.int, deal: Deal, tally: Tally, loser_opens: cython.bint
     ) -> None:
-        if not 2 <= seats <= MOST_SEATS:
+        if not 2 <= seats <= MAX_SEATS:
             raise ValueError(f"a bluffing game cannot seat {seats}")
         if not cython.compiled:
             self._lives, self._last_loss = [0] * seats, [0] * seats

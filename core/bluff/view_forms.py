@@ -5,7 +5,7 @@ from typing import Any
 from commune.core.bluff.summary import cards_json, history_json
 from commune.core.cards.card import cards_text
 
-MOST_TURNS_SHOWN = 12
+MAX_TURNS_SHOWN = 12
 
 
 def view_json(view: Any) -> dict[str, Any]:
@@ -41,8 +41,8 @@ def view_text(view: Any) -> str:
     else:
         lines.append(f"Points by seat: {_row(view.points)}, of {view.rules.penalty_limit}.")
     turns = [f"seat {seat} {move}" for seat, move in view.history]
-    if len(turns) > MOST_TURNS_SHOWN:
-        turns = ["...", *turns[-MOST_TURNS_SHOWN:]]
+    if len(turns) > MAX_TURNS_SHOWN:
+        turns = ["...", *turns[-MAX_TURNS_SHOWN:]]
     lines.append(f"So far: {', '.join(turns)}." if turns else "No bid yet.")
     return "\n".join(lines)
 

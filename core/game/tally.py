@@ -5,20 +5,20 @@ from array import array
 
 import cython
 
-MOST_SEATS = 23
+MAX_SEATS = 23
 
 
 class Tally:
     """`totals` holds the table's counters, then one row of seat counters for each strategy."""
 
-    def __init__(self, table_counters: int, seat_counters: int, rows: int = MOST_SEATS) -> None:
+    def __init__(self, table_counters: int, seat_counters: int, rows: int = MAX_SEATS) -> None:
         self.totals = array("q", bytes(8 * (table_counters + rows * seat_counters + 1)))
         self._cells = self.totals
         self._first_row = table_counters
         self._row_width = seat_counters
         if not cython.compiled:
-            self._rows = [0] * MOST_SEATS
-        for seat in range(MOST_SEATS):
+            self._rows = [0] * MAX_SEATS
+        for seat in range(MAX_SEATS):
             self.seat(seat, min(seat, rows - 1))
 
     def seat(self, seat: cython.int, row: cython.int) -> None:

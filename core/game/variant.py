@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
-from commune.core.cards.deal import Deal
+from commune.core.cards.deal import Deal, sample_deal
 from commune.core.game.engine import Engine
 from commune.core.game.tally import Tally
 from commune.core.game.views import Summary, View
@@ -61,6 +61,13 @@ class Variant(ABC):
     @abstractmethod
     def start(self, seats: int, deal: Deal, tally: Tally) -> Engine:
         """A new game, run on to its first decision."""
+
+    def prepare(self) -> None:
+        """Builds the tables that the game needs, so that no strategy's clock runs meanwhile."""
+        engine = self.start(2, sample_deal(2), self.new_tally(2))
+        view = self.view_from_json(engine.view().to_json(), ())
+        self.parse_move(str(engine.passive_move()), view)
+        self.hint(view)
 
     def new_tally(self, rows: int) -> Tally:
         return Tally(len(self.table_counters), len(self.seat_counters), rows)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-MOST_CHOICES_LISTED = 12
+MAX_CHOICES_LISTED = 12
 
 
 class InputError(ValueError):
@@ -39,7 +39,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     message = f'unknown {kind} "{name[:80]}".'
     if close := difflib.get_close_matches(loosely(name[:80]), choices, n=1):
         message += f' Did you mean "{choices[close[0]]}"?'
-    elif 0 < len(choices) <= MOST_CHOICES_LISTED:
+    elif 0 < len(choices) <= MAX_CHOICES_LISTED:
         message += f" Choose from: {', '.join(choices.values())}."
     return InputError(message)
 

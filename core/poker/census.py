@@ -13,7 +13,7 @@ from commune.core.poker.best_hand import lay_out
 from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape
 
-MOST_DEALS = 10**9
+MAX_DEALS = 10**9
 
 
 @define
@@ -68,7 +68,7 @@ class Census:
 
 def take_census(shape: Shape, table_sizes: Sequence[int], deals: int, deal: Deal) -> Census:
     """Each deal serves every table: a smaller one is the first seats of the largest."""
-    require_between("deals", deals, 1, MOST_DEALS)
+    require_between("deals", deals, 1, MAX_DEALS)
     for players in table_sizes:
         shape.check_players(players)
     census = Census(Counts(), {players: Counts() for players in sorted(table_sizes)})

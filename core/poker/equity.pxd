@@ -9,7 +9,7 @@ from commune.core.poker.stock cimport Sevens, Stock
 cdef enum:
     SAMPLE = 128
     BATCH = 1024
-    MOST_REDEALS = 400
+    MAX_REDEALS = 400
     GAGUINE = 0x50000000
 
 

@@ -12,19 +12,19 @@ from commune.core.cards.stream import Stream
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 from commune.core.poker.judge import Judge
+from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.shape import Shape, check_one_deck
 from commune.core.poker.stock import Sevens, Stock
-from commune.core.poker.yardstick import Yardstick
 
 if not cython.compiled:  # Compiled, these come from equity.pxd.
     from commune.core.cards.ranking import card_count, card_set, single
 
     SAMPLE = 128  # Holes dealt to find where a range ends.
     BATCH = 1024  # Trials between such samples.
-    MOST_REDEALS = 400  # Cards already dealt can leave a range empty.
+    MAX_REDEALS = 400  # Cards already dealt can leave a range empty.
     GAGUINE = 0x50000000  # Above every high and every low.
 
-MOST_TRIALS = 10**9
+MAX_TRIALS = 10**9
 
 
 @frozen
@@ -57,7 +57,7 @@ def estimate_equity(
     """
     if stream is None:
         raise TypeError("equity needs a stream to sample from.")
-    require_between("trials", trials, 1, MOST_TRIALS)
+    require_between("trials", trials, 1, MAX_TRIALS)
     rollouts: Rollouts = Rollouts(shape, opponents)
     rollouts.set_cards(hole, centre, exposed, gone, stream)
     if ranges is not None:
@@ -75,10 +75,10 @@ def estimate_lean(
     gone: Sequence[Card],
 ) -> float:
     """The chance that an opponent who shows those cards ends up stronger for high than for low."""
-    require_between("trials", trials, 1, MOST_TRIALS)
+    require_between("trials", trials, 1, MAX_TRIALS)
     rollouts: Rollouts = Rollouts(shape, 1)
     rollouts.set_cards(hole, centre, [exposed], gone, stream)
-    usual, lows = Yardstick(shape), 0
+    usual, lows = Percentiles(shape), 0
     for _ in range(trials):
         rollouts._deal()
         theirs: cython.ulonglong = rollouts._holes[0]
@@ -237,7 +237,7 @@ class Rollouts:
         place: cython.int
         top: cython.int = 0
         for opponent in range(self._opponents):
-            for _ in range(MOST_REDEALS):
+            for _ in range(MAX_REDEALS):
                 hole: cython.ulonglong = self._deal_hole(opponent, top)
                 if (
                     not self._least_high[opponent]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cython
 
 from commune.core.cards.card import Card
-from commune.core.poker.shape import LINES, MOST_CENTRE_CARDS, Combine, Layout, Shape, Split, Wild
+from commune.core.poker.shape import LINES, MAX_CENTRE_CARDS, Combine, Layout, Shape, Split, Wild
 
 if not cython.compiled:
     from commune.core.cards.ranking import (
@@ -39,12 +39,12 @@ class Judge:
 
     def __init__(self, shape: Shape) -> None:
         if not cython.compiled:
-            self._lines_through = [0] * MOST_CENTRE_CARDS
+            self._lines_through = [0] * MAX_CENTRE_CARDS
             self._lines = [0] * 8
-            self._dead_after = [0] * (MOST_CENTRE_CARDS // 2)
+            self._dead_after = [0] * (MAX_CENTRE_CARDS // 2)
         layout, split, wild = shape.layout, shape.split, shape.wild
         self.hole_size = shape.hole
-        self.centre_size = min(shape.centre_size, MOST_CENTRE_CARDS)
+        self.centre_size = min(shape.centre_size, MAX_CENTRE_CARDS)
         self.gaguine = shape.gaguine
         self.is_split = split is not NO_SPLIT
         self._points = split is POINTS

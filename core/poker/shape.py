@@ -14,9 +14,9 @@ from commune.core.inputs.records import require_between
 
 T = TypeVar("T")
 
-MOST_HOLE_CARDS = 10
-MOST_CENTRE_CARDS = 12
-MOST_SEATS = 23
+MAX_HOLE_CARDS = 10
+MAX_CENTRE_CARDS = 12
+MAX_SEATS = 23
 
 
 class Layout(Enum):
@@ -91,7 +91,7 @@ class Shape(Variant):
 
     @property
     def most_players(self) -> int:
-        return min(MOST_SEATS, (52 - self.centre_size) // self.hole)
+        return min(MAX_SEATS, (52 - self.centre_size) // self.hole)
 
     @property
     def has_declare(self) -> bool:
@@ -139,13 +139,13 @@ class Shape(Variant):
         return [turn for row in GRID for turn in row if turn < count]
 
     def _check_counts(self) -> None:
-        require_between("hole", self.hole, 1, MOST_HOLE_CARDS)
+        require_between("hole", self.hole, 1, MAX_HOLE_CARDS)
         if not self.reveal or self.reveal[0] < 0 or any(step < 1 for step in self.reveal[1:]):
             raise InputError(
                 "reveal lists the centre cards turned before each betting round, such as "
                 "[0, 3, 1, 1]. Only the first number may be 0."
             )
-        require_between("the sum of reveal", self.centre_size, 0, MOST_CENTRE_CARDS)
+        require_between("the sum of reveal", self.centre_size, 0, MAX_CENTRE_CARDS)
 
     def _check_layout(self) -> None:
         needed = {Layout.CROSS: 5, Layout.GRID: 9}.get(self.layout, self.centre_size)

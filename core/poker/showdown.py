@@ -6,7 +6,7 @@ from typing import Any
 import cython
 
 from commune.core.game.words import Word
-from commune.core.poker.shape import MOST_SEATS, BothTies, Shape
+from commune.core.poker.shape import MAX_SEATS, BothTies, Shape
 
 
 class Declare(Word):
@@ -32,8 +32,8 @@ class Showdown:
         self._going_high = self._going_low = self._with_low = 0
         self.high_winners = self.low_winners = self.failed_both = 0
         if not cython.compiled:
-            self._highs = [0] * MOST_SEATS
-            self._lows = [0] * MOST_SEATS
+            self._highs = [0] * MAX_SEATS
+            self._lows = [0] * MAX_SEATS
 
     def enter(self, seat: cython.int, high: cython.int, low: cython.int, declare: object) -> None:
         """Records a seat's values from a Judge, and its Declare, or None if cards speak."""

@@ -11,7 +11,7 @@ from commune.core.poker.archive import Archive
 from commune.core.poker.entries import BIG_BLIND, SMALL_BLIND
 from commune.core.poker.hand import Hand
 from commune.core.poker.moves import CALL
-from commune.core.poker.variant import MOST_CHIPS, PokerVariant
+from commune.core.poker.variant import MAX_CHIPS, PokerVariant
 from commune.core.poker.views import PokerView
 
 CALLS = "..."  # Among the moves: everyone checks or calls until the board is out.
@@ -29,7 +29,7 @@ def poker_view(
     """A first hand, with the button on the last seat. The moves decide whose turn it is."""
     rules.check_players(len(stacks))
     for stack in stacks:
-        require_between("stacks", stack, 1, MOST_CHIPS)
+        require_between("stacks", stack, 1, MAX_CHIPS)
     if not hand.strip():
         raise InputError(f"give the hand: {rules.hole} cards, such as As Td.")
     shown = len(parse_cards(board))

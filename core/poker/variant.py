@@ -23,8 +23,8 @@ from commune.core.poker.summary import PokerSummary, summary_from_json
 from commune.core.poker.views import BetView, PokerView, view_from_json
 
 # With these bounds a log entry holds any pot, and 64 bits hold any game's totals.
-MOST_CHIPS = 10**9
-MOST_HANDS = 100_000
+MAX_CHIPS = 10**9
+MAX_HANDS = 100_000
 ANTES_IN_A_BET = 5
 
 
@@ -60,23 +60,23 @@ class PokerVariant(Shape):
         super().__attrs_post_init__()
         for name in ("stack", "min_bet", "max_bet", "late_max_bet"):
             if getattr(self, name) is not None:
-                require_between(name, getattr(self, name), 1, MOST_CHIPS)
+                require_between(name, getattr(self, name), 1, MAX_CHIPS)
         for name in ("level_hands", "max_hands", "hands"):
-            require_between(name, getattr(self, name), 1, MOST_HANDS)
+            require_between(name, getattr(self, name), 1, MAX_HANDS)
         require_between("max_raises", self.max_raises, 0, 1000)
         require_between("growth", self.growth, 1, 100)
         self._check_forced_bets()
         self._check_spread()
 
     def _check_forced_bets(self) -> None:
-        require_between("ante", self.ante, 0, MOST_CHIPS)
+        require_between("ante", self.ante, 0, MAX_CHIPS)
         if any(self.blinds):
             if len(self.blinds) != 2 or not 0 <= self.blinds[0] <= self.blinds[1]:
                 raise InputError(
                     "blinds are the small one and then the big one, such as [10, 20] in a file "
                     "or 10/20 on the command line; or 0 for none."
                 )
-            require_between("the big blind", self.blinds[1], 1, MOST_CHIPS)
+            require_between("the big blind", self.blinds[1], 1, MAX_CHIPS)
         elif not self.ante:
             raise InputError("there is nothing to play for. Set blinds, an ante or both.")
 

@@ -12,7 +12,7 @@ from commune.core.inputs.records import require_between
 from commune.core.poker.entries import CENTRE, DEAD, DECLARED, STACK
 from commune.core.poker.log import Log
 from commune.core.poker.moves import Act
-from commune.core.poker.shape import MOST_SEATS
+from commune.core.poker.shape import MAX_SEATS
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.summary import (
     DECLARES,
@@ -56,7 +56,7 @@ def view_to_json(view: PokerView, key: Key) -> dict[str, Any]:
 def log_from_json(data: Mapping[str, Any]) -> Log:
     """A log of that one hand: the same entries as the engine's, though not in the same order."""
     seats = len(data["starting_stacks"])
-    require_between("seats", seats, 2, MOST_SEATS)
+    require_between("seats", seats, 2, MAX_SEATS)
     log = Log(seats)
     log.open_hand(data["button"], Stakes(**data["stakes"]))
     for card in cards_from_json(data["board"]):

@@ -2,7 +2,7 @@ cimport cython
 
 from commune.core.cards.stream cimport Key
 from commune.core.poker.log cimport Log, Page
-from commune.core.poker.yardstick cimport Yardstick
+from commune.core.poker.percentiles cimport Percentiles
 
 cdef int DEAD, DECLARED, STACK
 cdef tuple DECK, DECLARES
@@ -13,7 +13,7 @@ cdef class Chair:
     cdef int seat, hole_size, first_hand
     cdef Key key
     cdef Log log
-    cdef Yardstick yardstick
+    cdef Percentiles percentiles
     cdef object rules, archive
 
 

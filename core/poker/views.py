@@ -16,12 +16,12 @@ from commune.core.poker.entries import DEAD, DECLARED, STACK
 from commune.core.poker.equity import Equity, estimate_equity, estimate_lean
 from commune.core.poker.log import Log, Page
 from commune.core.poker.moves import Action
+from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.showdown import Declare
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.summary import DECLARES, PokerSummary, cards_from_json
 from commune.core.poker.view_json import log_from_json, view_to_json
 from commune.core.poker.wording import view_text
-from commune.core.poker.yardstick import Yardstick
 
 if TYPE_CHECKING:
     from commune.core.poker.variant import PokerVariant
@@ -40,7 +40,7 @@ class Chair:
         self.archive = archive
         self.log: Log = archive.log
         self.first_hand = archive.first_hand
-        self.yardstick: Yardstick | None = None
+        self.percentiles: Percentiles | None = None
 
 
 # Nothing that a view refers to can refer back to it, so the collector need not track it.
@@ -265,10 +265,10 @@ class DeclareView(PokerView):
     def stronger_side(self) -> Declare:
         """HIGH or LOW, whichever the seat's hand is likelier to win."""
         chair: Chair = self._chair
-        if chair.yardstick is None:
-            chair.yardstick = Yardstick(chair.rules)
+        if chair.percentiles is None:
+            chair.percentiles = Percentiles(chair.rules)
         hole = unpack_hole(self._hole, chair.hole_size)
-        return chair.yardstick.stronger_side(hole, self._page().centre())
+        return chair.percentiles.stronger_side(hole, self._page().centre())
 
 
 if not cython.compiled:

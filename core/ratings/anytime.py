@@ -10,10 +10,10 @@ import numpy as np
 from commune.core.ratings.finishes import Floats
 from commune.core.ratings.scale import ELO_PER_LOGIT, MISS_RATE, Estimate
 
-MOST_ELO = 2000.0  # the end of the scale: an interval that reaches it is unbounded on that side
+MAX_ELO = 2000.0  # the end of the scale: an interval that reaches it is unbounded on that side
 STAKES = np.append(0.95, 0.7 * 0.5 ** np.arange(9))
 GRID = 64
-MOST_WAITING = 1024
+MAX_WAITING = 1024
 PRIOR_RESULT = 0.25  # added to both sides of the point estimate, so that a sweep stays finite
 
 
@@ -26,7 +26,7 @@ class AnytimeElo:
 
     def add(self, won: float, lost: float) -> None:
         self._waiting.append((won, lost))
-        if len(self._waiting) == MOST_WAITING:
+        if len(self._waiting) == MAX_WAITING:
             self._counts += _histogram(self._waiting)
             self._waiting.clear()
 
@@ -51,7 +51,7 @@ def _histogram(pairs: list[tuple[float, float]]) -> Floats:
 
 
 def _lower_bound(won: Floats, lost: Floats, counts: Floats) -> float:
-    rejected, kept = -MOST_ELO, MOST_ELO
+    rejected, kept = -MAX_ELO, MAX_ELO
     goal = math.log(len(STAKES) / (MISS_RATE / 2))
     while kept - rejected > 0.005:
         elo = (rejected + kept) / 2

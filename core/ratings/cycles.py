@@ -13,7 +13,7 @@ from commune.core.ratings.totals import Totals
 
 Cycle: TypeAlias = tuple[int, int, int]
 
-MOST_CYCLES = 10
+MAX_CYCLES = 10
 
 
 def significant_cycles(totals: Totals) -> tuple[Cycle, ...]:
@@ -24,7 +24,7 @@ def significant_cycles(totals: Totals) -> tuple[Cycle, ...]:
     spread = np.sqrt(np.where(totals.squared_leads > 0, totals.squared_leads, np.inf))
     clarity = (totals.wins - totals.wins.T) / spread
     clarity[clarity < -NormalDist().inv_cdf(MISS_RATE / 2 / pairs)] = 0
-    return tuple(cycle for _, cycle in heapq.nlargest(MOST_CYCLES, _cycles(clarity)))
+    return tuple(cycle for _, cycle in heapq.nlargest(MAX_CYCLES, _cycles(clarity)))
 
 
 def _cycles(clarity: Floats) -> Iterator[tuple[float, Cycle]]:

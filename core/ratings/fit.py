@@ -14,7 +14,7 @@ Anchor: TypeAlias = tuple[int, float] | None
 MEAN_ELO = 1500.0
 PRIOR_ELO = 500.0  # the standard deviation of the normal prior on every rating
 PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
-MOST_STEPS = 200
+MAX_STEPS = 200
 LONGEST_STEP = 1.0  # in logits; beyond it the curvature is no guide
 CONVERGED = 1e-9
 
@@ -65,7 +65,7 @@ class Fit:
 def fit(wins: Floats) -> Fit:
     """The most probable strengths, by Newton's method."""
     strengths = np.zeros(len(wins))
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         slope = surprises(wins, strengths) - PRIOR_PRECISION * strengths
         step = np.linalg.solve(_information(wins, strengths), slope)
         length = np.abs(step).max(initial=0)

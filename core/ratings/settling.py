@@ -17,7 +17,7 @@ from commune.core.ratings.uncertainty import Scatter, Uncertainty
 
 LEAST_BLOCKS = 20  # for each strategy; with fewer, the variance is too rough to stop on
 TUNING_BLOCKS = 30  # the sequences are tightest at about ten times as many blocks
-MOST_WAITING_GAMES = 8 * BATCH_GAMES
+MAX_WAITING_GAMES = 8 * BATCH_GAMES
 
 
 @attrs.frozen(kw_only=True)
@@ -49,7 +49,7 @@ class Settling:
     def feed(self, finishes: Finishes) -> None:
         self._waiting.append(finishes)
         self._waiting_games += len(finishes.block)
-        if self._waiting_games >= MOST_WAITING_GAMES:
+        if self._waiting_games >= MAX_WAITING_GAMES:
             self._take_in()
 
     def check(self) -> Settlement:

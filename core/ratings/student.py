@@ -6,13 +6,13 @@ from statistics import NormalDist
 
 from commune.core.ratings.scale import MISS_RATE, Estimate
 
-MOST_EXACT_FREEDOM = 50
+MAX_EXACT_FREEDOM = 50
 
 
 @lru_cache(maxsize=4096)
 def critical_value(freedom: int, miss_rate: float = MISS_RATE) -> float:
     """How many standard errors a two-sided interval reaches to each side."""
-    if freedom > MOST_EXACT_FREEDOM:
+    if freedom > MAX_EXACT_FREEDOM:
         return _expanded(freedom, -NormalDist().inv_cdf(miss_rate / 2))
     low, high = 0.0, math.pi / 2
     for _ in range(52):

@@ -12,7 +12,7 @@ from commune.core.cards.deal import sample_deal
 from commune.core.game.engine import GAME_OVER, Engine, IllegalMove
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, unknown
-from commune.core.training.families import encoding_of
+from commune.core.training.policy import encoding_of
 
 RENDER_MODES = ("ansi", "human")
 

@@ -1,10 +1,17 @@
 """Enters a policy that was trained in the environment as a strategy."""
 
+from functools import lru_cache
 from typing import Any, SupportsIndex
 
+from commune.core.families import family_of
+from commune.core.game.encoding import Encoding, Mask, Observation
 from commune.core.game.strategy import Strategy
-from commune.core.training.encoding import Mask, Observation
-from commune.core.training.families import encoding_of
+from commune.core.game.variant import Variant
+
+
+@lru_cache(maxsize=64)
+def encoding_of(variant: Variant) -> Encoding:
+    return family_of(variant).encoding(variant)
 
 
 class Policy(Strategy):

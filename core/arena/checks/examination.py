@@ -15,9 +15,7 @@ from unittest import mock
 from attrs import evolve, frozen
 
 from commune.core.arena.checks import findings
-from commune.core.arena.checks.drills import Drill, drills_for
 from commune.core.arena.checks.findings import CheckResult, Coverage, Examined, Problem
-from commune.core.arena.checks.spots import Spot
 from commune.core.arena.checks.trials import FirstPass, Moment, Trial, play_again, play_first
 from commune.core.arena.loading.admission import admit
 from commune.core.arena.loading.entrants import Entrant
@@ -29,11 +27,13 @@ from commune.core.arena.planning.selection import EVERY_FAMILY, check_rules, cho
 from commune.core.arena.playing.seat import Mishap
 from commune.core.arena.pool.errands import Errand, count_jobs, given_limits, run_errands
 from commune.core.arena.pool.worker import Death, Relay, Worker
+from commune.core.families import BUILT_IN, family_of
+from commune.core.game.family import Drill
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 
-USUAL_SLOW = 1.0  # Seconds.
+DEFAULT_SLOW = 1.0  # Seconds.
 FIRST_PASS_SECONDS = 20.0  # Shared among the variants.
 ADVICE = {
     findings.UNSEEDED: "Draw from self.rng. Do not go by the clock, a file, or the order of a set.",
@@ -67,7 +67,7 @@ def check(
     **limits: Any,
 ) -> CheckResult:
     names = variants if isinstance(variants, list | tuple | None) else [variants]
-    slow = USUAL_SLOW if slow is None else slow
+    slow = DEFAULT_SLOW if slow is None else slow
     require_between("slow", slow, 0.001, 10**6)
     check_rules(choose_variants(names or [EVERY_FAMILY]), rules or {})
     syllabus = Syllabus(variants=names, rules=rules, players=players, slow=slow)
@@ -88,6 +88,12 @@ def check(
     if not any(one.variants or one.problems for one in examined):
         raise InputError(examined[0].notices[0])
     return CheckResult(tuple(examined))
+
+
+def drills_for(variant: Variant, players: int | None) -> list[Drill]:
+    sizes = [players] if players else sorted({2, variant.most_players})
+    drills = [drill for size in sizes for drill in family_of(variant).drills(variant, size)]
+    return sorted(drills, key=lambda drill: drill.is_spare)
 
 
 class _Stranger(Worker):
@@ -218,7 +224,7 @@ def _problem(kind: str, message: str, drill: Drill, moment: Moment | None) -> Pr
     )
     if moment is None:
         return found
-    spots = tuple(spot.value for spot in moment.spots)
+    spots = moment.spots
     return evolve(found, method=moment.method, saw=moment.saw, spots=spots)
 
 
@@ -227,5 +233,10 @@ def _coverage(trials: Sequence[Trial]) -> Coverage:
         players=tuple(sorted({trial.drill.players for trial in trials})),
         games=len(trials),
         decisions=sum(len(trial.moves) for trial in trials),
-        spots=tuple(spot.value for spot in Spot if any(spot in trial.spots for trial in trials)),
+        spots=tuple(
+            spot
+            for family in BUILT_IN
+            for spot in family.spots
+            if any(spot in trial.spots for trial in trials)
+        ),
     )

@@ -8,15 +8,15 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from commune.core.arena.checks.drills import Drill
-from commune.core.arena.checks.spots import Spot, spots_in
 from commune.core.arena.planning.keys import block_keys
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.playing.blocks import seed_shared_generators
 from commune.core.arena.playing.seat import Faulted, Mishap, Seat, player_of, situation
 from commune.core.arena.playing.watch import Watch
 from commune.core.cards.deal import sample_deal
+from commune.core.families import family_of
 from commune.core.game.engine import GAME_OVER
+from commune.core.game.family import Drill
 
 
 @frozen(kw_only=True)
@@ -25,7 +25,7 @@ class Moment:
 
     method: str
     saw: str
-    spots: tuple[Spot, ...]
+    spots: tuple[str, ...]
 
 
 @define(kw_only=True)
@@ -34,7 +34,7 @@ class Trial:
 
     drill: Drill
     moves: list[str] = field(factory=list)  # The strategy's; a fault stands in by its kind.
-    spots: set[Spot] = field(factory=set, eq=False)
+    spots: set[str] = field(factory=set, eq=False)
     mishaps: list[tuple[Mishap, Moment | None]] = field(factory=list, eq=False)
     slowest: float = field(default=0.0, eq=False)  # In seconds.
     last: Moment | None = field(default=None, eq=False)
@@ -128,7 +128,7 @@ class _Game:
         """Lets the partners play. False if the strategy has no more decisions to make."""
         engine, drill = self._engine, self._drill
         while engine.actor not in (GAME_OVER, drill.seat) and engine.is_in(drill.seat):
-            engine.apply(drill.partner(engine.view(), self._rng))
+            engine.apply(drill.opponent(engine.view(), self._rng))
             self._hear(seat)
         return engine.actor == drill.seat
 
@@ -143,7 +143,7 @@ class _Game:
     def _decide(self, seat: Seat) -> None:
         engine, trial = self._engine, self._trial
         self._view, self._method = engine.view(), self._drill.variant.decisions[engine.decision]
-        trial.spots.update(spots_in(self._view))
+        trial.spots.update(family_of(self._drill.variant).spots_in(self._view))
         started = perf_counter()
         try:
             trial.moves.append(seat.play(engine, self._step))
@@ -155,4 +155,8 @@ class _Game:
 
     def _moment(self) -> Moment:
         saw = situation(self._drill.variant, self._view)
-        return Moment(method=self._method, saw=saw, spots=tuple(spots_in(self._view)))
+        return Moment(
+            method=self._method,
+            saw=saw,
+            spots=tuple(family_of(self._drill.variant).spots_in(self._view)),
+        )

@@ -24,8 +24,8 @@ from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.files import MEGABYTE
 
 SMALL_FILE = MEGABYTE  # A larger one travels only if the strategy's code names it.
-MOST_MEGABYTES = 256
-MOST_FILES = 20_000
+MAX_MEGABYTES = 256
+MAX_FILES = 20_000
 QUOTED_NAME = re.compile(r"""(?<=["'/])[^"'/\n]+(?=["'/])""")  # Or a part of a quoted path.
 
 
@@ -153,8 +153,8 @@ def _is_run_file(path: Path) -> bool:
 
 
 def _check_size(paths: set[Path]) -> None:
-    if len(paths) > MOST_FILES or sum(p.stat().st_size for p in paths) > MOST_MEGABYTES * MEGABYTE:
+    if len(paths) > MAX_FILES or sum(p.stat().st_size for p in paths) > MAX_MEGABYTES * MEGABYTE:
         raise InputError(
-            f"over {MOST_MEGABYTES} MB or {MOST_FILES:,} files would go to the cluster. Give each "
+            f"over {MAX_MEGABYTES} MB or {MAX_FILES:,} files would go to the cluster. Give each "
             "strategy a folder of its own, and keep large data where every machine can read it."
         )

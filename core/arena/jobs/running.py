@@ -13,7 +13,7 @@ from commune.core.arena.cluster.address import check_address
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.playing.chunks import Chunk
 from commune.core.arena.pool.dispatch import Dispatcher
-from commune.core.arena.pool.limits import MOST_JOBS, default_jobs
+from commune.core.arena.pool.limits import MAX_JOBS, default_jobs
 from commune.core.arena.pool.local import LocalPool, Pool
 from commune.core.arena.storage.writer import RunWriter
 from commune.core.inputs.records import require_between
@@ -36,7 +36,7 @@ class Venue:
 
     def __attrs_post_init__(self) -> None:
         if self.jobs is not None:
-            require_between("jobs", self.jobs, 1, MOST_JOBS)
+            require_between("jobs", self.jobs, 1, MAX_JOBS)
         if self.cluster is not None:
             check_address(self.cluster)
 

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from commune.core.arena.jobs.running import Ending, Progress, Venue, play
 from commune.core.arena.loading.admission import readmit
-from commune.core.arena.planning.config import MOST_GAMES, read_config
+from commune.core.arena.planning.config import MAX_GAMES, read_config
 from commune.core.arena.planning.planner import plan_run
 from commune.core.arena.playing.chunks import Chunk
 from commune.core.arena.playing.faults import OnFault
@@ -90,7 +90,7 @@ def prepare_to_resume(writer: RunWriter, games: int | None) -> None:
     if plan.duel:
         raise InputError("this is the record of a comparison. Run `commune compare` again.")
     if games is not None:
-        require_between("games", games, 1, MOST_GAMES)
+        require_between("games", games, 1, MAX_GAMES)
         schedule = stored.schedule
         if schedule.games_before(games * len(plan.settings)) < stored.games:
             raise InputError(

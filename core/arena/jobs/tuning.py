@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from commune.core.arena.jobs.running import Venue
 from commune.core.arena.jobs.stages import stage_seed
 from commune.core.arena.loading.entries import Kind
-from commune.core.arena.planning.config import MOST_GAMES, Config, read_config
+from commune.core.arena.planning.config import MAX_GAMES, Config, read_config
 from commune.core.arena.planning.keys import RANDOM_SEED
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import plan_duel
@@ -24,7 +24,7 @@ from commune.core.inputs.records import plain, require_between
 from commune.core.ratings.scale import Estimate
 
 DEFAULT_TRIALS = 40
-MOST_TRIALS = 10_000
+MAX_TRIALS = 10_000
 FINALISTS = 4
 PLAYOFF_LENGTH = 2  # Times a trial's games, as is the next.
 CONFIRMATION_LENGTH = 5
@@ -77,9 +77,9 @@ class Tuning:
         trials: int = DEFAULT_TRIALS,
         confirm_games: int | None = None,
     ) -> None:
-        require_between("trials", trials, 2, MOST_TRIALS)
+        require_between("trials", trials, 2, MAX_TRIALS)
         if confirm_games is not None:
-            require_between("confirm-games", confirm_games, 1, MOST_GAMES)
+            require_between("confirm-games", confirm_games, 1, MAX_GAMES)
         require_optuna()
         self.plan = plan = plan_duel(config)
         decisions = {name for setting in plan.settings for name in setting.variant.decisions}

@@ -17,11 +17,11 @@ from commune.core.arena.loading.revisions import commit_of
 from commune.core.arena.playing.watch import Watch
 from commune.core.arena.pool.limits import Limits
 from commune.core.arena.pool.worker import Death, Worker
+from commune.core.families import decision_names
 from commune.core.inputs.errors import InputError, located, unknown
-from commune.core.variants import decision_names
 
-MOST_STRATEGIES = 2000
-MOST_FILES = 20_000
+MAX_STRATEGIES = 2000
+MAX_FILES = 20_000
 NOT_ENTRANTS = ("test_*.py", "*_test.py", "conftest.py", "setup.py", ".*")
 NOT_SEARCHED = ("__pycache__", "__MACOSX", "node_modules", "site-packages")
 
@@ -49,8 +49,8 @@ def admit(
 
 
 def _check_count(strategies: int) -> None:
-    if strategies > MOST_STRATEGIES:
-        raise InputError(f"a run takes at most {MOST_STRATEGIES:,} strategies.")
+    if strategies > MAX_STRATEGIES:
+        raise InputError(f"a run takes at most {MAX_STRATEGIES:,} strategies.")
 
 
 def _admit_one(entry: Entry, examiner: Examine) -> Entrant:
@@ -133,8 +133,8 @@ def _python_files(folder: Path) -> Iterator[Path]:
     for parent, subfolders, names in os.walk(folder):
         subfolders[:] = sorted(name for name in subfolders if is_searched(Path(parent, name)))
         seen += len(names) + 1
-        if seen > MOST_FILES:
-            raise InputError(f"a folder of strategies may hold at most {MOST_FILES:,} files.")
+        if seen > MAX_FILES:
+            raise InputError(f"a folder of strategies may hold at most {MAX_FILES:,} files.")
         for path in sorted(Path(parent, name) for name in names):
             if path.suffix.lower() == ".py" and not any(map(path.match, NOT_ENTRANTS)):
                 yield path

@@ -12,9 +12,9 @@ from commune.core.arena.loading.entries import LIVE_CLASSES, Kind, Source
 from commune.core.arena.loading.names import target_of
 from commune.core.arena.loading.neighbours import files_used_by, import_file, source_text
 from commune.core.arena.loading.revisions import file_at
+from commune.core.families import decision_names
 from commune.core.game.strategy import Strategy
 from commune.core.inputs.errors import InputError, unknown
-from commune.core.variants import decision_names
 
 
 def file_of(source: Source) -> Path:

@@ -11,8 +11,8 @@ from attrs import field, frozen
 from commune.core.arena.loading.entries import read_entry
 from commune.core.arena.planning.selection import choose_variants
 from commune.core.arena.playing.faults import OnFault
-from commune.core.arena.pool.limits import MOST_JOBS, Limits
-from commune.core.game.tally import MOST_SEATS
+from commune.core.arena.pool.limits import MAX_JOBS, Limits
+from commune.core.game.tally import MAX_SEATS
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert, require_between
@@ -20,7 +20,7 @@ from commune.core.variants import check_format, is_variant_file
 
 FORMAT = 1
 DEFAULT_GAMES = 1000
-MOST_GAMES = 10**12
+MAX_GAMES = 10**12
 SIZES = ("games", "games_per_strategy")
 
 
@@ -50,8 +50,8 @@ class Config:
     sweep: dict[str, Any] = field(factory=dict)
 
     def __attrs_post_init__(self) -> None:
-        bounds = {"players": (2, MOST_SEATS), "jobs": (1, MOST_JOBS), "margin": (0, 1000)}
-        for name, (least, most) in (bounds | dict.fromkeys(SIZES, (1, MOST_GAMES))).items():
+        bounds = {"players": (2, MAX_SEATS), "jobs": (1, MAX_JOBS), "margin": (0, 1000)}
+        for name, (least, most) in (bounds | dict.fromkeys(SIZES, (1, MAX_GAMES))).items():
             if getattr(self, name) is not None:
                 require_between(name, getattr(self, name), least, most)
         if self.games is not None and self.games_per_strategy is not None:

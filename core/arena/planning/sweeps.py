@@ -14,7 +14,7 @@ from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert
 
 PLAYERS = "players"
-MOST_POINTS = 500
+MAX_POINTS = 500
 
 
 @frozen(kw_only=True)
@@ -41,8 +41,8 @@ def read_values(given: Any) -> list[Any]:
 def _span(text: str) -> Sequence[Any]:
     if ends := re.fullmatch(r"(-?\d{1,12})\s*\.\.\s*(-?\d{1,12})", text):
         first, last = int(ends[1]), int(ends[2])
-        if not 0 <= last - first < MOST_POINTS:
-            raise InputError(f"{text} must rise, by less than {MOST_POINTS}.")
+        if not 0 <= last - first < MAX_POINTS:
+            raise InputError(f"{text} must rise, by less than {MAX_POINTS}.")
         return range(first, last + 1)
     if ".." in text:
         raise InputError(f"{text} is not a span of whole numbers. List other values: 0.1,0.2,0.3.")
@@ -61,8 +61,8 @@ def grid(
         with located(f"sweep of {name}"):
             values = read_values(given)
             axes[name] = [convert(value, int) for value in values] if name == PLAYERS else values
-    if math.prod(map(len, axes.values())) > MOST_POINTS:
-        raise InputError(f"a sweep has at most {MOST_POINTS} settings.")
+    if math.prod(map(len, axes.values())) > MAX_POINTS:
+        raise InputError(f"a sweep has at most {MAX_POINTS} settings.")
     return [_point(dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
 
 

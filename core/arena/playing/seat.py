@@ -13,6 +13,7 @@ from commune.core.arena.playing.players import Player
 from commune.core.arena.playing.watch import Watch
 from commune.core.arena.pool.worker import Death
 from commune.core.cards.deal import Deal
+from commune.core.families import family_of
 from commune.core.game.engine import Engine
 from commune.core.game.variant import Variant
 
@@ -125,8 +126,7 @@ class Seat:
 
 def move_text(move: object, view: Any) -> str:
     """With nothing to call, a fold and a call are one move, and so have one text."""
-    text = str(move)
-    return "check" if text in ("fold", "call") and not view.to_call else text
+    return family_of(view.rules).recorded(str(move), view)
 
 
 def situation(variant: Variant, view: Any) -> str:

@@ -13,7 +13,7 @@ from commune.core.arena.playing.referee import Referee
 from commune.core.arena.playing.watch import Watch
 from commune.core.cards.deal import Deal
 from commune.core.game.engine import Engine, IllegalMove
-from commune.core.game.tally import MOST_SEATS
+from commune.core.game.tally import MAX_SEATS
 from commune.core.game.variant import Variant
 
 FORFEIT = "forfeit"  # In a game's moves, followed by the seat.
@@ -51,7 +51,7 @@ class Table:
         self._until_timed = 0
         self._remote: list[Any] = []
         if not cython.compiled:
-            self._entrants, self.faults = [0] * MOST_SEATS, [0] * MOST_SEATS
+            self._entrants, self.faults = [0] * MAX_SEATS, [0] * MAX_SEATS
 
     def play(
         self,

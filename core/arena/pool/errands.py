@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from commune.core.arena.playing.watch import NOBODY, Watch
-from commune.core.arena.pool.limits import MOST_JOBS, Limits, default_jobs
+from commune.core.arena.pool.limits import MAX_JOBS, Limits, default_jobs
 from commune.core.arena.pool.worker import PENDING, Death, Worker, wait_for
 from commune.core.inputs.errors import JobError
 from commune.core.inputs.records import build, require_between
@@ -19,7 +19,7 @@ Errand = Generator[tuple[Worker, Callable[[Watch], Any]], Any, T]
 def count_jobs(jobs: int | None) -> int:
     if jobs is None:
         return default_jobs()
-    require_between("jobs", jobs, 1, MOST_JOBS)
+    require_between("jobs", jobs, 1, MAX_JOBS)
     return jobs
 
 

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from commune.core.inputs.records import require_between
 
-MOST_JOBS = 1024
+MAX_JOBS = 1024
 CGROUPS = Path("/sys/fs/cgroup")
 
 

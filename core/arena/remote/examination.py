@@ -13,10 +13,10 @@ from commune.core.arena.playing.faults import Foul, message_of, printable
 from commune.core.arena.remote.hosts import clean_fork
 from commune.core.arena.remote.peer import Clock
 from commune.core.arena.remote.programs import Program, files_hash
+from commune.core.families import decision_names
 from commune.core.game.strategy import Strategy
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import build, convert, plain
-from commune.core.variants import decision_names
 
 
 def examine_program(entry: Entry, clock: Clock, *, isolate: bool) -> list[Entrant] | str:

@@ -20,7 +20,7 @@ from commune.core.arena.remote.protocol import Greeting
 from commune.core.arena.remote.tether import HAS_OWN_GROUP, close_all, new_tether, tie
 from commune.core.inputs.errors import InputError
 
-MOST_OPEN_FILES = 10_240  # A worker holds a few for each entrant.
+MAX_OPEN_FILES = 10_240  # A worker holds a few for each entrant.
 
 # What programs need to start. Any other variable could hold the seed, or name the run or a rival.
 HARMLESS_VARIABLES = (
@@ -43,7 +43,7 @@ def launch(
 ) -> subprocess.Popen[bytes]:
     """The new process shares no memory with this one, and only its three standard streams."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(MOST_OPEN_FILES, hard)
+    wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(MAX_OPEN_FILES, hard)
     if 0 <= soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return subprocess.Popen(arguments, preexec_fn=partial(tie, tether), **options)

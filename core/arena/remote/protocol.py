@@ -8,10 +8,10 @@ from attrs import frozen
 
 from commune.core.arena.playing import faults
 from commune.core.arena.playing.faults import FaultKind, Foul
+from commune.core.families import decision_names
 from commune.core.inputs.errors import InputError, located, unknown
 from commune.core.inputs.files import MEGABYTE
 from commune.core.inputs.records import convert
-from commune.core.variants import decision_names
 
 PROTOCOL = 1
 LONGEST_LINE = MEGABYTE

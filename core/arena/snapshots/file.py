@@ -19,7 +19,7 @@ from commune.core.variants import check_format, variant_from_json, variant_to_js
 
 FORMAT = 1
 LARGEST_FILE_MB = 64
-MOST_HANDS = 100_000
+MAX_HANDS = 100_000
 OWN_MOVE = "*"
 HEADING = (
     "# A strategy's decisions, for `commune snapshot check`. Each line of a game is one hand,\n"
@@ -117,7 +117,7 @@ def _read_section(stored: _StoredSection) -> Section:
         raise InputError('rules: the key "game" is missing.')
     variant = variant_from_json(stored.rules)
     variant.check_players(stored.players)
-    require_between("hands", stored.hands, 1, MOST_HANDS)
+    require_between("hands", stored.hands, 1, MAX_HANDS)
     games = tuple(tuple(_read_moves(text)) for text in stored.games)
     return Section(variant=variant, players=stored.players, hands=stored.hands, games=games)
 

@@ -24,10 +24,10 @@ from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, located, loosely
 from commune.core.inputs.records import require_between
 
-USUAL_SEED_SET = "ci"
-USUAL_OPPONENTS = ("odds", "honest")
-USUAL_HANDS = {"bluff": 50, "poker": 3}  # Three hands of poker are as long as a bluffing game.
-MOST_GAMES = 1000
+DEFAULT_SEED_SET = "ci"
+DEFAULT_OPPONENTS = ("odds", "honest")
+DEFAULT_HANDS = {"bluff": 50, "poker": 3}  # Three hands of poker are as long as a bluffing game.
+MAX_GAMES = 1000
 LARGEST_USUAL_TABLE = 6
 
 
@@ -76,11 +76,11 @@ class Recorder:
 
     def record(self, request: Request) -> Snapshot:
         entrants = self._admit([request.strategy, *request.opponents])
-        seed = request.seed or USUAL_SEED_SET
+        seed = request.seed or DEFAULT_SEED_SET
         sets = seed_sets()
-        games = sets.get(loosely(seed), sets[USUAL_SEED_SET]).games
+        games = sets.get(loosely(seed), sets[DEFAULT_SEED_SET]).games
         games = games if request.games is None else request.games
-        require_between("games", games, 1, MOST_GAMES)
+        require_between("games", games, 1, MAX_GAMES)
         variants = claimed_variants(entrants[0], request.variants, request.rules, request.players)
         blank = Snapshot(
             strategy=request.strategy,
@@ -209,8 +209,8 @@ def _with_moves(section: Section, outcomes: Mapping[int, Outcome]) -> Section:
 
 def _blank_section(variant: Variant, request: Request, games: int) -> Section:
     usual = min(1 + len(request.opponents), LARGEST_USUAL_TABLE, variant.most_players)
-    hands = USUAL_HANDS[variant.family] if request.hands is None else request.hands
-    require_between("hands", hands, 1, MOST_GAMES)
+    hands = DEFAULT_HANDS[variant.family] if request.hands is None else request.hands
+    require_between("hands", hands, 1, MAX_GAMES)
     players = request.players or usual
     return Section(variant=variant, players=players, hands=hands, games=((),) * games)
 

@@ -20,7 +20,7 @@ from commune.core.game.views import Summary
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 
-USUAL_OPPONENTS = ("odds", "honest", "bluffer")
+DEFAULT_OPPONENTS = ("odds", "honest", "bluffer")
 FRESH_SEEDS = 10**9  # Short enough to type again.
 PERSON = "you"
 
@@ -38,7 +38,7 @@ class Played:
 
 def plan_sparring(variant: Variant, options: Mapping[str, Any]) -> Plan:
     """`options` are a config's. By default every strategy that fits gets one seat."""
-    usual = {"strategies": USUAL_OPPONENTS, "seed": secrets.randbelow(FRESH_SEEDS)}
+    usual = {"strategies": DEFAULT_OPPONENTS, "seed": secrets.randbelow(FRESH_SEEDS)}
     given = {key: value for key, value in options.items() if value is not None}
     config = read_config(None, {**usual, **given, "variants": [variant]})
     plan = plan_run(config)

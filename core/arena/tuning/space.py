@@ -17,10 +17,10 @@ from commune.core.arena.playing.faults import message_of
 from commune.core.arena.playing.watch import Watch
 from commune.core.arena.pool.limits import Limits
 from commune.core.arena.pool.worker import Death, Worker
+from commune.core.families import decision_names
 from commune.core.game.strategy import Parameter, Strategy, parameters_of
 from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert, plain, require_between
-from commune.core.variants import decision_names
 
 DIGITS = 3  # A float is searched in steps of at most a thousandth of its range.
 HOW_TO_DECLARE = "Declare one as `doubt: Annotated[float, Range(0, 1)] = 0.5`, or as a bool"

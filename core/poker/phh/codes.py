@@ -8,9 +8,9 @@ from commune.core.poker.shape import Combine, Shape, ShowdownRule, Split
 from commune.core.poker.stakes import Limit
 from commune.core.poker.variant import PokerVariant
 
-MOST_RAISES = 4  # In a fixed-limit round, the opening bet included unless it is a blind.
+MAX_RAISES = 4  # In a fixed-limit round, the opening bet included unless it is a blind.
 
-_HOLDEM = PokerVariant(name="no-limit Hold'em", blinds=(1, 2), max_raises=MOST_RAISES)
+_HOLDEM = PokerVariant(name="no-limit Hold'em", blinds=(1, 2), max_raises=MAX_RAISES)
 _OMAHA = evolve(_HOLDEM, hole=4, combine=Combine.TWO_AND_THREE)
 
 GAMES = {

@@ -11,7 +11,7 @@ from attrs import frozen
 from commune.core.cards.card import DECK, Card
 from commune.core.poker.engine import PokerEngine
 from commune.core.poker.moves import Act, Action
-from commune.core.poker.phh.codes import MOST_RAISES, phh_code
+from commune.core.poker.phh.codes import MAX_RAISES, phh_code
 from commune.core.poker.stakes import Limit
 from commune.core.poker.summary import PokerSummary
 from commune.core.poker.variant import PokerVariant
@@ -99,8 +99,8 @@ class _HandWriter:
     def _doubtful_raise(self, moves: Sequence[Action], level: int) -> str | None:
         """Finds a raise that our rules allow and other readers of PHH do not."""
         raises = sum(move.kind in RAISES for move in moves)
-        if self._rules.limit is Limit.FIXED and raises > MOST_RAISES:
-            return f"a round had more than {MOST_RAISES} raises"
+        if self._rules.limit is Limit.FIXED and raises > MAX_RAISES:
+            return f"a round had more than {MAX_RAISES} raises"
         largest, answered = 0, set[int]()
         for move in moves:
             if move.kind in RAISES:

@@ -18,7 +18,7 @@ from commune.core.poker.stakes import Limit
 from commune.core.poker.variant import PokerVariant
 
 MEGABYTES = 256
-MOST_AMOUNT = 10**10  # In hundredths, a full table of such stacks still fits a log entry.
+MAX_AMOUNT = 10**10  # In hundredths, a full table of such stacks still fits a log entry.
 
 TABLE_START = re.compile(r"^(?=[ \t]*\[[^\[\],]+\][ \t]*(?:#.*)?$)", re.MULTILINE)
 VARIANT_KEY = re.compile(r"""^[ \t"']*variant[ \t"']*=""", re.MULTILINE | re.IGNORECASE)
@@ -103,7 +103,7 @@ def read_history(table: Mapping[str, Any]) -> History:
         stacks=_amounts(fields, "starting_stacks", seats, least=Decimal("0.01")),
         antes=_amounts(fields, "antes", seats)[::order],
         antes_are_dead=not convert(fields.get("antetrimmingstatus", False), bool),
-        blinds=_amounts(fields, "blinds_or_straddles", seats, least=-MOST_AMOUNT)[::order],
+        blinds=_amounts(fields, "blinds_or_straddles", seats, least=-MAX_AMOUNT)[::order],
         bets=(_bet_size(fields, early), _bet_size(fields, late)),
         steps=tuple(_steps(_field(fields, "actions", list), seats)),
         finishing_stacks=_amounts(fields, "finishing_stacks", seats) if has_result else None,
@@ -142,10 +142,8 @@ def _amount(value: object, least: Decimal | int) -> Decimal:
         amount = Decimal(str(value))
     except InvalidOperation:
         amount = Decimal("nan")
-    if not amount.is_finite() or not least <= amount <= MOST_AMOUNT:
-        raise InputError(
-            f"expected an amount from {least:,} to {MOST_AMOUNT:,}, not {value!r:.40}."
-        )
+    if not amount.is_finite() or not least <= amount <= MAX_AMOUNT:
+        raise InputError(f"expected an amount from {least:,} to {MAX_AMOUNT:,}, not {value!r:.40}.")
     return amount
 
 

@@ -20,7 +20,7 @@ BLUR = 0.03  # Variance for the width of a band, and for the error of a sampled 
 SIDES_APART = 0.79  # Half the spread of the gap between a hand's high score and its low score.
 BOTH_WAYS_LEAD = 0.6  # In score, on each side, of a hand that is declared both ways.
 DECLARES = (HIGH, LOW, BOTH)
-MOST_NARROWING = 0.33  # The variance that is lost on a side by knowing that it was chosen.
+MAX_NARROWING = 0.33  # The variance that is lost on a side by knowing that it was chosen.
 
 
 class Matchup(NamedTuple):
@@ -85,7 +85,7 @@ def _beats(
     """Spreads our chance against a random hand over the bands, which are `lead` above random."""
     mine = score_of(chance) * sqrt(2 - settled) + bonus - lead
     slope = sqrt(settled) * loading
-    spread = sqrt(max(2 - settled - slope**2 - min(lead**2, MOST_NARROWING), 0) + BLUR)
+    spread = sqrt(max(2 - settled - slope**2 - min(lead**2, MAX_NARROWING), 0) + BLUR)
     return [chance_above(mine - slope * score, spread) for score in SCORES]
 
 

@@ -15,7 +15,7 @@ from commune.strategies.shark.poker.bands import (
 from commune.strategies.shark.poker.matchups import Matchup
 from commune.strategies.shark.poker.reading import Reader
 
-USUAL_BET = 0.75  # Of the pot, where the limit allows it.
+DEFAULT_BET = 0.75  # Of the pot, where the limit allows it.
 SHALLOW = 25  # Big blinds or antes. At this depth half of our care for the stack is gone.
 
 
@@ -122,7 +122,7 @@ class Prospects:
     def _at_stake(self, seat: int, pot: float, total: int, bets: float) -> float:
         """The chips that so many more bets would put in against that seat."""
         behind = min(self._reach(seat), self._reach(self._view.seat)) - total
-        usual = USUAL_BET * pot * (1 + bets) / 2
+        usual = DEFAULT_BET * pot * (1 + bets) / 2
         return max(min(bets * (self._most_bet or usual), behind), 0)
 
     def _later(

@@ -10,8 +10,8 @@ from commune.core.cards.naming import BEST_LOW, Category
 from commune.core.cards.ranking import card_count, card_set, natural_high
 from commune.core.cards.two_and_three import two_and_three_high
 from commune.core.poker.best_hand import best_hand, judge_of
+from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.showdown import HIGH, LOW
-from commune.core.poker.yardstick import Yardstick
 from commune.core.variants import load_variant
 from tests.core.cards.values import as_reference_high, as_reference_low
 from tests.core.poker.shapes import RULES, random_deal, shape_of, texts
@@ -120,5 +120,5 @@ def test_good_versus_evil_leaves_short_and_empty_hands_as_often_as_counted():
     ],
 )
 def test_the_default_declare_takes_the_plainly_stronger_side(variant, hole, centre, side):
-    yardstick = Yardstick(load_variant(variant))
-    assert yardstick.stronger_side(parse_cards(hole), parse_cards(centre)) is side
+    percentiles = Percentiles(load_variant(variant))
+    assert percentiles.stronger_side(parse_cards(hole), parse_cards(centre)) is side

@@ -6,7 +6,7 @@ import pytest
 
 from commune.core import CALL, HIGH, DeclareView, InputError
 from commune.core.cards.card import DECK
-from commune.core.poker.yardstick import Yardstick
+from commune.core.poker.percentiles import Percentiles
 from tests.core.poker.tables import start
 
 
@@ -27,8 +27,8 @@ def test_it_is_the_share_of_live_holes_that_are_stronger_for_high(name, seed):
     unseen = [card for card in DECK[:52] if card not in view.hand + view.board]
     live = [card for card in unseen if card.rank not in evil]
     holes = ([*shown, *rng.sample(live, 5 - len(shown))] for _ in range(1500))
-    yardstick = Yardstick(view.rules)
-    highs = sum(yardstick.stronger_side(hole, view.board) is HIGH for hole in holes)
+    percentiles = Percentiles(view.rules)
+    highs = sum(percentiles.stronger_side(hole, view.board) is HIGH for hole in holes)
     assert view.leans_high(seat, 5000) == pytest.approx(highs / 1500, abs=0.045)
     assert view.leans_high(seat) == view.leans_high(seat)
 

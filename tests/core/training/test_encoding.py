@@ -5,7 +5,7 @@ import pytest
 
 from commune.core import BetView, load_variant, parse_cards
 from commune.core.cards.deal import sample_deal
-from commune.core.training.families import encoding_of
+from commune.core.training.policy import encoding_of
 
 
 def start(name, seats=3, seed=0, stacked=(), **rules):

@@ -45,7 +45,7 @@ def test_a_package_in_the_working_folder_travels(tmp_path_factory):
 
 
 def test_too_much_is_refused(tmp_path_factory, monkeypatch):
-    monkeypatch.setattr(luggage, "MOST_MEGABYTES", 1)
+    monkeypatch.setattr(luggage, "MAX_MEGABYTES", 1)
     write_bot(Path("bot.py"), "bid = print")
     write(dict.fromkeys("ab", luggage.SMALL_FILE))
     with pytest.raises(InputError, match="bot: over 1 MB"):

@@ -8,7 +8,7 @@ from commune.core.bluff.moves import Bid, discard
 from commune.core.bluff.terms import ACCEPT, CHALLENGE, Category, Swap
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import BidView, ClaimView, DrawView, RespondView
-from commune.core.training.encoding import Encoding, Mask, Observation, Parts, clockwise
+from commune.core.game.encoding import Encoding, Mask, Observation, Parts, clockwise
 
 CARDS = 54
 RANKS = 13

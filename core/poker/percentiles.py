@@ -15,13 +15,13 @@ from commune.core.poker.judge import Judge
 from commune.core.poker.shape import Shape
 from commune.core.poker.showdown import HIGH, LOW, Declare
 
-if not cython.compiled:  # Compiled, these come from yardstick.pxd.
+if not cython.compiled:  # Compiled, these come from percentiles.pxd.
     from commune.core.cards.ranking import card_set, single
 
 DEALS = 400
 
 
-class Yardstick:
+class Percentiles:
     """It remembers the last centre that it saw, so no two games may share one."""
 
     def __init__(self, shape: Shape) -> None:

@@ -5,7 +5,7 @@ from commune.core.poker.judge cimport Judge
 
 
 @cython.final
-cdef class Yardstick:
+cdef class Percentiles:
     cdef Judge _judge
     cdef const int[::1] _highs, _lows
 

@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 
 from commune.core.cards.naming import Category
+from commune.core.game.encoding import Encoding, Mask, Parts, clockwise
 from commune.core.poker.moves import CALL, FOLD, Act, raise_to
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.variant import PokerVariant
 from commune.core.poker.views import BetView
-from commune.core.training.encoding import Encoding, Mask, Parts, clockwise
 
 CARDS = 52
 POT_SHARES = (0.5, 1, 2)  # The raises between the least and the most, in pots after a call.
 REPLIES = (FOLD, CALL)
 DECLARES = (HIGH, LOW, BOTH)
 BETS = len(REPLIES) + len(POT_SHARES) + 2
-MOST_RAISES_COUNTED = 8
+MAX_RAISES_COUNTED = 8
 BY_SEAT = ("in_hand", "button", "stacks", "bets", "invested", "raises")
 
 
@@ -79,7 +79,7 @@ def _fill_seats(view: Any, parts: Parts, chips: int) -> None:
         "stacks": stacks / chips,
         "bets": np.array(view.bets) / chips,
         "invested": (view.starting_stacks - stacks) / chips,
-        "raises": [min(1, raisers.count(seat) / MOST_RAISES_COUNTED) for seat in range(view.seats)],
+        "raises": [min(1, raisers.count(seat) / MAX_RAISES_COUNTED) for seat in range(view.seats)],
     }
     for name, column in columns.items():
         parts[name][: len(order)] = np.asarray(column)[order]

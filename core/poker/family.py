@@ -1,0 +1,69 @@
+"""Poker, as the tools see it."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from attrs import evolve
+
+from commune.core.game.family import Drill, Family
+from commune.core.game.variant import Variant
+from commune.core.game.views import Scene, SeatScene, Summary, View
+from commune.core.poker.drills import SPOTS, drills, spots_in
+from commune.core.poker.moves import CALL, FOLD
+from commune.core.poker.summary import PokerSummary
+from commune.core.poker.variant import PokerVariant
+from commune.core.poker.views import BetView, PokerView
+
+if TYPE_CHECKING:
+    from commune.core.game.encoding import Encoding
+
+REPLIES = (str(CALL), str(FOLD))
+
+
+class Poker(Family[PokerVariant]):
+    name = "poker"
+    games: ClassVar[Mapping[str, type[Variant]]] = {"poker": PokerVariant}
+    snapshot_hands = 3  # They are as long as a whole bluffing game.
+    spots = SPOTS
+    move_examples: ClassVar[Mapping[str, str]] = {
+        "bet": '"call", "check", "fold", "raise 40" (your total for the round), "pot" or "all in"',
+        "declare": '"high", "low" or "both"',
+    }
+
+    def drills(self, variant: PokerVariant, players: int) -> Iterable[Drill]:
+        return drills(variant, players)
+
+    def spots_in(self, view: PokerView) -> Iterable[str]:
+        return spots_in(view)
+
+    def encoding(self, variant: PokerVariant) -> "Encoding":
+        from commune.core.poker.encoding import PokerEncoding  # It imports NumPy.
+
+        return PokerEncoding(variant)
+
+    def recorded(self, move: str, view: View) -> str:
+        """With nothing to call, a fold and a call are one move."""
+        is_free = isinstance(view, BetView) and not view.to_call
+        return "check" if is_free and move in REPLIES else move
+
+    def spoken(self, move: str, view: View) -> str:
+        """A move's text leaves out whether it checks, what it calls and whether it opens."""
+        if not isinstance(view, BetView):
+            return move
+        if move not in REPLIES:
+            return move.replace("raise", "raise to" if any(view.bets) else "bet")
+        is_call = view.to_call and move == str(CALL)
+        return f"call {view.to_call}" if is_call else self.recorded(move, view)
+
+    def closing_scene(self, last: Scene, summary: Summary) -> Scene:
+        """An all-in turns cards that no move saw."""
+        assert isinstance(summary, PokerSummary)
+        seats = []
+        for seat, start, net, shown in zip(
+            last.seats, summary.starting_stacks, summary.net, summary.shown, strict=True
+        ):
+            status = f"stack {start + net} ({net:+})" if start else "out"
+            cards = tuple(map(str, shown)) or (() if summary.showdown or net < 0 else seat.cards)
+            seats.append(SeatScene(cards=cards, status=status))
+        centre = tuple(map(tuple, summary.rules.table_rows(summary.board)))
+        return evolve(last, seats=tuple(seats), centre=centre, status=f"pot {summary.pot}")
