@@ -1,6 +1,5 @@
 """Show what is held and what wins in a poker variant."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,8 @@ from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, show
 from commune.core.cards.deal import Deal
 from commune.core.cards.naming import high_name
-from commune.core.inputs.errors import InputError, loosely
+from commune.core.inputs.errors import located, loosely
+from commune.core.inputs.spans import read_counts
 from commune.core.poker.best_hand import name_low
 from commune.core.poker.census import Census, Counts, take_census
 from commune.core.poker.shape import Shape, Split
@@ -77,13 +77,8 @@ def _expand(names: Sequence[str]) -> list[str]:
 
 
 def _read_sizes(texts: Sequence[str]) -> list[int]:
-    sizes: set[int] = set()
-    for part in (part for text in texts for part in text.split(",")):
-        match = re.fullmatch(r"(\d{1,3})(?:(?:\.\.|-)(\d{1,3}))?", part.strip())
-        if match is None or int(match[2] or match[1]) < int(match[1]):
-            raise InputError(f'--players: cannot read "{part}". Write 6, 2..9 or 2,4,6.')
-        sizes.update(range(int(match[1]), int(match[2] or match[1]) + 1))
-    return sorted(sizes)
+    with located("--players"):
+        return sorted({size for text in texts for size in read_counts(text)})
 
 
 def _rates(shape: Shape, counts: Counts) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """Reads text and TOML files as people's editors and shells save them."""
 
-import codecs
+import json
 import re
 import tomllib
 from itertools import islice
@@ -11,13 +11,6 @@ from commune.core.inputs.errors import InputError, located
 
 MEGABYTE = 2**20
 
-# UTF-32's marks start with UTF-16's, so they go first.
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 LOOKALIKES = {
     "\u201c\u201d\u2018\u2019": "curly quotes; use straight ones",
     "\u00a0\u202f": "a non-breaking space; use a plain one",
@@ -27,35 +20,30 @@ LOOKALIKES = {
 
 def read_bytes(path: Path, *, megabytes: int = 1) -> bytes:
     try:
-        with path.open("rb") as file:
+        _check_size(path, path.stat().st_size, megabytes)
+        with path.open("rb") as file:  # A pipe has no size, so the reading is bounded too.
             data = b"".join(islice(iter(lambda: file.read(MEGABYTE), b""), megabytes + 1))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    if len(data) > megabytes * MEGABYTE:
-        raise InputError(f"{path}: larger than the limit of {megabytes} MB for such a file.")
+    _check_size(path, len(data), megabytes)
     return data
+
+
+def _check_size(path: Path, size: int, megabytes: int) -> None:
+    if size > megabytes * MEGABYTE:
+        raise InputError(f"{path}: larger than the limit of {megabytes} MB for such a file.")
 
 
 def decode(data: bytes) -> str:
     """The text in UTF-8, UTF-16 or UTF-32, with every line ending in a plain newline."""
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
     if "\0" in text:
         raise InputError("not a text file: it holds NUL bytes.")
     return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows itself by a zero byte beside the first ASCII character.
-    if len(data) > 1 and data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
 
 
 def read_text(path: Path, *, megabytes: int = 1) -> str:

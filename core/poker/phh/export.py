@@ -1,11 +1,11 @@
 """Writes the hands of a Hold'em or Omaha game as PHH."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import Any
 
+import tomli_w
 from attrs import frozen
 
 from commune.core.cards.card import DECK, Card
@@ -42,15 +42,8 @@ def export_hands(engine: PokerEngine, players: Sequence[str]) -> Export:
 
 def phh_text(tables: Iterable[Mapping[str, Any]], first_number: int = 1) -> str:
     """The text of a `.phhs` file, or of a part of one."""
-    lines = []
-    for number, table in enumerate(tables, first_number):
-        lines += [f"[{number}]", *(f"{key} = {_toml(value)}" for key, value in table.items()), ""]
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _toml(value: object) -> str:
-    """JSON's numbers, truths, text and lists are TOML's, but TOML wants DEL escaped too."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    numbered = enumerate(tables, first_number)
+    return "".join(f"{tomli_w.dumps({str(number): table})}\n" for number, table in numbered)
 
 
 class _HandWriter:
