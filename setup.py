@@ -2,22 +2,31 @@
 
 import multiprocessing
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 FOLDERS = ["cli", "configs", "core", "seeds", "strategies"]
 DECLARATIONS = Path("build/declarations")
+GENERATED = Path("build/c")
+SHARED = "commune.core._cython"  # Cython's support code, which each module would otherwise repeat.
+
+# Optimising is most of an installation's time. A module asks for more with `# cc: -O2`.
+OWN_FLAGS = re.compile(r"^# cc: (.+)$", re.MULTILINE)
 FLAGS = [
-    *("-O3", "-g0", "-fno-plt"),
+    *("-O1", "-g0", "-fno-plt"),
     "-fno-builtin-memset",  # GCC's own way to clear a new view is slower than the C library's.
     "-ffp-contract=off",  # Fused multiply-add would round differently from the interpreter.
+    '-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))',  # What runs once, at import.
 ]
+# A module with public functions sets `binding=True`, which lets `inspect` read their signatures.
+DIRECTIVES = {"language_level": 3, "auto_pickle": False, "binding": False}
+MAX_CYTHON_PROCESSES = 4  # Each takes a second to warm up.
 
 
 def packages() -> list[str]:
@@ -35,31 +44,39 @@ def stage_declarations() -> None:
 
 
 def extensions() -> list[Extension]:
+    modules = [Extension(SHARED, [], extra_compile_args=FLAGS)]
+    for source in sorted(Path("core").rglob("*.py")):
+        text = source.read_text(encoding="utf-8")
+        if "\nimport cython\n" in text:
+            name = ".".join(("commune", *source.with_suffix("").parts))
+            flags = FLAGS + " ".join(OWN_FLAGS.findall(text)).split()
+            modules.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
+    return modules
+
+
+def generate_c(modules: list[Extension]) -> None:
+    """Replaces each module's source by its C, which is written again only if it is out of date."""
+    from Cython.Build import cythonize
+
     stage_declarations()
-    modules = [
-        Extension(
-            ".".join(("commune", *source.with_suffix("").parts)),
-            [source.as_posix()],
-            extra_compile_args=FLAGS,
-        )
-        for source in sorted(Path("core").rglob("*.py"))
-        if "\nimport cython\n" in source.read_text(encoding="utf-8")
-    ]
-    compiled: list[Extension] = cythonize(
+    can_fork = multiprocessing.get_start_method() == "fork"
+    generated = cythonize(
         modules,
-        build_dir="build/c",
+        build_dir=str(GENERATED),
         include_path=[str(DECLARATIONS)],
-        compiler_directives={"language_level": 3, "auto_pickle": False},
-        nthreads=(os.cpu_count() or 1) if multiprocessing.get_start_method() == "fork" else 0,
+        shared_utility_qualified_name=SHARED,
+        compiler_directives=DIRECTIVES,
+        nthreads=min(os.cpu_count() or 1, MAX_CYTHON_PROCESSES) if can_fork else 0,
         quiet=True,
     )
-    return compiled
+    for module, in_c in zip(modules, generated, strict=True):
+        module.sources = in_c.sources
 
 
 class BuildAllOrNone(build_ext):
     """Compiled modules call each other in C, so they cannot mix with interpreted ones.
 
-    With no working compiler, none is built and the same files run interpreted. With one, a
+    With no working compiler, Cython is not run and the same files run interpreted. With one, a
     module that fails to build fails the installation.
     """
 
@@ -86,6 +103,7 @@ class BuildAllOrNone(build_ext):
 
     def build_extensions(self) -> None:
         if self._can_compile():
+            generate_c(self.extensions)
             super().build_extensions()
         else:
             self.warn("no C compiler or no Python headers: commune will run interpreted")

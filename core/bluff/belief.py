@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
+# cython: binding=True, boundscheck=False, wraparound=False, cdivision=True
 """What the others probably hold in Commune and Liars Cards, given how they have bid.
 
 Each seat's hands are sampled by a particle filter: after each of its bids they are redrawn in

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O2
 """The state machines of the pool games and of Menteur."""
 
 from __future__ import annotations

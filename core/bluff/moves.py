@@ -1,3 +1,4 @@
+# cython: binding=True
 """Bids, discards, and sequences of legal moves that cost nothing to make."""
 
 from __future__ import annotations

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False
+# cc: -O3
 """Sets of cards as bit masks, and what a bid needs from one.
 
 Bit `card.code` stands for a card, so each rank is one hexadecimal digit, with a bit per suit.

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O3
 """Truth and exact odds in Commune and Liars Cards, and the search for the likeliest bids."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# cython: binding=True
 """What a seat knows at each kind of decision, read from the public log of the hand."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# cython: binding=True
 """A playing card, and its text form."""
 
 from __future__ import annotations

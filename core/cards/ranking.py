@@ -1,4 +1,5 @@
-# cython: boundscheck=False, wraparound=False, cdivision=True
+# cython: binding=True, boundscheck=False, wraparound=False, cdivision=True
+# cc: -O3
 """Constructs the best high hand, low hand or count of points from any cards and wilds.
 
 A set of ranks is 13 bits, the two lowest. A set of cards is four of those, 16 bits apart.

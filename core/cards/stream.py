@@ -1,4 +1,5 @@
 # cython: cdivision=True
+# cc: -O3
 """The frozen random generator behind every deal, strategy and equity estimate."""
 
 from typing import Any

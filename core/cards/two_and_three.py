@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O3
 """Constructs the best hand of exactly two hole cards and three centre cards, as in Omaha.
 
 Each category can be split between hole and centre in only a few ways, and each way is a test

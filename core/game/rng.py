@@ -1,3 +1,4 @@
+# cython: binding=True
 """A strategy's `self.rng`: a `random.Random` that is cheap to seed and to draw from."""
 
 import random

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cc: -O2
 """The counters behind the statistics, shared by many games so that none is copied per game."""
 
 from array import array

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, infer_types=True
+# cc: -O2
 """One round of betting: whose turn it is, what that seat may do, and doing it."""
 
 import cython

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, infer_types=True
+# cc: -O2
 """Holds the hidden cards of a hand, turns them up when the rules say, and pays the winners."""
 
 import cython

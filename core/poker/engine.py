@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, infer_types=True
+# cc: -O2
 """The state machine of one poker game: the button, the stakes, who is out, and the places."""
 
 from __future__ import annotations

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O3
 """Estimates a hand's share of the pot by dealing out the unseen cards many times."""
 
 from collections.abc import Sequence

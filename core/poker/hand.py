@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, infer_types=True
+# cc: -O2
 """The state machine of one hand: betting rounds, the cards between them, and the declare."""
 
 from __future__ import annotations

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O3
 """Values hole cards against a centre, under the card rules of any poker variant."""
 
 from collections.abc import Iterable

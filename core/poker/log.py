@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, infer_types=True
+# cc: -O2
 """The append-only log of all that is public in a game, and the reading of one hand from it."""
 
 from __future__ import annotations

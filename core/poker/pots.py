@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, infer_types=True
+# cc: -O2
 """The chips of one hand: stacks, what each seat has paid, and the pots that this makes.
 
 A set of seats is an integer with bit `1 << seat` on for each.

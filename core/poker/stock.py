@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O3
 """Deals the unseen cards at random, with a short cut for games played as Hold'em is."""
 
 import cython

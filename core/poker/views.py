@@ -1,3 +1,4 @@
+# cython: binding=True
 """What one seat knows when it must bet or declare. All but a few numbers is read on demand."""
 
 from __future__ import annotations
