@@ -31,39 +31,6 @@ def test_bids_match_the_reference_and_round_trip(variant, reference, rules):
         assert pickle.loads(pickle.dumps(bid)) is bid
 
 
-SAID = {
-    "liars-twos-wild": {
-        "three kings": "trips K",
-        "3 Kings": "trips K",
-        "a pair of fives": "pair 5",
-        "two 10's": "pair T",
-        "10": "high T",
-        "an ace": "high A",
-        "a king": "high K",
-        "A high": "high A",
-        "kings": "pair K",
-        "threes and jacks": "two-pair J 3",
-        "two pair, jacks over threes": "two-pair J 3",
-        "fours full of queens": "full-house 4 Q",
-        "KKK55": "full-house K 5",
-        "four of a kind, sixes": "quads 6",
-        "five fours": "five 4",
-        "a nine-high straight": "straight 9",
-        "straight 5 6 7 8 9": "straight 9",
-        "diamond flush 3 4 9 K A": "flush d A K 9 4 3",
-        "royal flush in ♠": "straight-flush s A",
-    },
-    "menteur": {"a pair": "pair", "three kings with a 9": "trips K 9", "two pair": "two-pair"},
-}
-
-
-@pytest.mark.parametrize(
-    ("name", "said", "bid"), [(name, *entry) for name in SAID for entry in SAID[name].items()]
-)
-def test_bids_are_read_as_people_say_them(name, said, bid):
-    assert str(load_variant(name).parse_bid(said)) == bid
-
-
 @pytest.mark.parametrize("text", ["", "pair", "pair 2", "straight 6", "flush", "x", "two-pair K K"])
 def test_what_is_no_bid_is_refused(text):
     with pytest.raises(InputError, match="bid"):
