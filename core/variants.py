@@ -1,5 +1,6 @@
 """Loads variant files, built-in or a user's, into the record of the game that each one names."""
 
+import warnings
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
@@ -31,8 +32,18 @@ def built_in_variants() -> list[Variant]:
 
 
 def installed_variants() -> list[Variant]:
-    """Those of other packages' families."""
-    return [variant for family in installed_families() for variant in family.variants]
+    """Those of other packages' families. One that takes a name in use is left out."""
+    taken, found = set(map(loosely, _built_in_files())), []
+    for variant in [variant for family in installed_families() for variant in family.variants]:
+        if loosely(variant.name) in taken:
+            message = (
+                f"The {variant.family} family's {variant.name} is left out: its name is taken."
+            )
+            warnings.warn(message, stacklevel=1)
+        else:
+            taken.add(loosely(variant.name))
+            found.append(variant)
+    return found
 
 
 @cache
@@ -61,6 +72,9 @@ def find_variant(name: str, folder: Path, extended_by: tuple[Path, ...] = ()) ->
         if loosely(name) in map(loosely, [data.get("title", known), *data.get("aliases", [])]):
             return _load_built_in(known)
     installed = {variant.name: variant for variant in installed_variants()}
+    for variant in installed.values():
+        if variant.title and loosely(variant.title) == loosely(name):
+            return variant
     return installed[look_up("variant", name, {known: known for known in [*files, *installed]})]
 
 

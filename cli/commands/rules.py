@@ -14,7 +14,7 @@ from commune.core.variants import load_variant, rule_options
 @options.rule_option
 @format_option
 def command(name: str, rules: dict[str, str] | None, form: Format) -> None:
-    """Explain a built-in variant or a variant file, with any rules changed.
+    """Explain a variant or a variant file, with any rules changed.
 
     \b
     Example:

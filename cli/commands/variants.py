@@ -1,21 +1,21 @@
-"""List the built-in variants."""
+"""List the variants."""
 
 import click
 
 from commune.cli.output import Format, Table, format_option, show
-from commune.core.variants import built_in_variants, rule_options
+from commune.core.variants import built_in_variants, installed_variants, rule_options
 
 
 @click.command()
 @format_option
 def command(form: Format) -> None:
-    """List the built-in variants. `commune rules VARIANT` explains one.
+    """List the built-in variants, and those of plug-ins. `commune rules VARIANT` explains one.
 
     \b
     Example:
       commune variants --format json
     """
-    variants = built_in_variants()
+    variants = [*built_in_variants(), *installed_variants()]
     rows = [
         {
             "name": one.name,
@@ -30,7 +30,7 @@ def command(form: Format) -> None:
         {
             "name": one.name,
             "family": one.family,
-            "players": f"2-{one.most_players}",
+            "players": f"2-{one.most_players}" if one.most_players > 2 else "2",
             "title": one.title,
         }
         for one in variants

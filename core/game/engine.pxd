@@ -5,9 +5,7 @@ cpdef bint is_spare(object view) noexcept
 
 cdef class Engine:
     cdef readonly int seats
-    cdef readonly int actor
-    cdef readonly int decision
-    cdef readonly int hands
+    cdef public int actor, decision, hands  # A plug-in's engine sets them from Python.
 
     cpdef object view(self)
     cpdef long long apply(self, object move) except -1
