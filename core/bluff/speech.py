@@ -164,10 +164,19 @@ def _implied(words: Sequence[str], groups: Sequence[Group]) -> Category:
         are_marked = "kicker" in words or all(group.count for group in groups[1:])
         _require(says_high or (groups and are_marked))
         return Category.HIGH
+    if "over" in words and len(groups) == 2 and not any(group.count for group in groups):
+        return _one_over_another(*groups)
     _require(tuple(counts) in BY_SETS)
     # In "nine kings" the nine is no kicker.
     _require(groups[0].is_set or groups[0].count or says_high)
     return BY_SETS[tuple(counts)]
+
+
+def _one_over_another(first: Group, second: Group) -> Category:
+    """In Commune "kings over fives" is a full house, but at a poker table it may be two pair."""
+    if (first.rank or 0) > (second.rank or 0):
+        raise Unclear('Say "full house" or "two pair" with it, since it is used for both.')
+    return Category.FULL_HOUSE
 
 
 def _check_links(words: Sequence[str], category: Category, groups: Sequence[Group]) -> None:
@@ -181,8 +190,6 @@ def _check_links(words: Sequence[str], category: Category, groups: Sequence[Grou
         _require(category in STRAIGHTS and len(ranks) > 1)
     if "over" in words or "pairs" in words:
         _require(len(ranks) > 1)
-    if "over" in words and category is Category.TWO_PAIR and "two-pair" not in words:
-        _require(ranks[0] >= ranks[1])  # "Fives over kings" can only be meant as a full house.
 
 
 def _set_ranks(category: Category, groups: Sequence[Group]) -> tuple[int, ...]:
