@@ -39,6 +39,23 @@ def test_showdown_shares_follow_the_declares(declare, shares):
     assert run_json("showdown", *CROSS, *CROSS_HANDS, *declare)["shares"] == shares
 
 
+def test_equity_uses_every_hand_that_is_given():
+    result = run_json("equity", "--hand", "AsKs", "--hand", "QdQh", "--trials", "50000")
+    assert result["equities"] == pytest.approx([0.4621, 0.5379], abs=0.008)  # By enumeration.
+    assert sum(result["equities"]) == pytest.approx(1)
+    assert (result["equity"], result["opponents"]) == (result["equities"][0], 1)
+
+
+def test_known_hands_may_sit_beside_unknown_ones():
+    # Of the 903 holes that are left, the queens lose to two spades, jack-ten and two kings.
+    cards = ["--board", "2s 7s Qs Kd 9h", "--hand", "QdQh", "--hand", "3c4c", "--trials", "20000"]
+    result = run_json("equity", *cards, "--opponents", "2")
+    flushes, straights, kings = 45, 16 - 1, 3  # JsTs is a flush.
+    assert result["equities"] == pytest.approx(
+        [1 - (flushes + straights + kings) / 903, 0], abs=0.01
+    )
+
+
 def test_a_bingo_board_is_read_row_by_row():
     board = "Ah Kh Qh 2c 7d 9s 3d 8c 4s"
     result = run_json("showdown", "-v", "bingo", "--board", board, "--hand", "Jh Th 5c 5d 6s")
@@ -100,6 +117,9 @@ def test_hands_prints_a_table_for_every_poker_variant():
         (["showdown", *CROSS, *CROSS_HANDS, "--declare", "high"], "one declare for each hand"),
         (["showdown", *CROSS, *CROSS_HANDS, "--declare", "hihg"], 'Did you mean "high"'),
         (["hands", "-p", "9..2"], "9..2 must rise"),
+        (["equity", "--hand", "AsKd", "--hand", "As2c"], "As is given twice"),
+        (["equity", "--hand", "AsKd", "--hand", "2c2d", "--range", "0.2"], "for unknown hands"),
+        (["equity", *CROSS, *CROSS_HANDS, "--opponents", "1"], "opponents must be from 2"),
         (["hands", "-p", "many"], "Write 6, 2..9"),
         (["hands", "-v", "bingo", "-p", "2..9"], "2 to 8 players, not 9"),
         (["hands", "-n", "0"], "deals must be from 1"),
