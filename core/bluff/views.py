@@ -17,6 +17,7 @@ from commune.core.bluff.terms import ACCEPT, CHALLENGE, Response
 from commune.core.bluff.view_forms import view_json, view_text
 from commune.core.cards.card import Card, cards_text, parse_cards
 from commune.core.cards.sealing import seal
+from commune.core.game.notes import NOTEPAD
 from commune.core.inputs.errors import InputError
 
 RESPONSES = (ACCEPT, CHALLENGE)
@@ -209,6 +210,10 @@ class BluffView:
     def parse_bid(self, text: str) -> Bid:
         """The bid written so, such as "pair 5" or "three kings", whether or not it is a raise."""
         return self._log.judge.checked(self._log.rules.parse_bid(text))
+
+    def note(self, /, **values: object) -> None:
+        """Keeps those values with this decision, for `replay` and `export`. No rival sees them."""
+        NOTEPAD.write(self, values)
 
     def to_json(self) -> dict[str, Any]:
         return view_json(self)

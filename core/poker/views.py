@@ -11,6 +11,7 @@ import cython
 from commune.core.cards.card import DECK, Card
 from commune.core.cards.sealing import seal
 from commune.core.cards.stream import Key, parse_key
+from commune.core.game.notes import NOTEPAD
 from commune.core.poker.archive import Archive
 from commune.core.poker.best_hand import BestHand, best_hand
 from commune.core.poker.entries import DEAD, DECLARED, STACK
@@ -217,6 +218,10 @@ class PokerView:
         page: Page = self._page()
         hand: cython.ulonglong = self.hand_number + 1
         return hand << 32 | page._end - page._start
+
+    def note(self, /, **values: object) -> None:
+        """Keeps those values with this decision, for `replay` and `export`. No rival sees them."""
+        NOTEPAD.write(self, values)
 
     def to_json(self) -> dict[str, Any]:
         return view_to_json(self, self._chair.key)
