@@ -1,14 +1,19 @@
 """The bluffing games, as the tools see them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from commune.core.bluff.drills import SPOTS, drills, spots_in
+from commune.core.bluff.leaks import MENTEUR_ASSUMES, POOL_ASSUMES, HandReview
 from commune.core.bluff.menteur_variant import MenteurVariant
 from commune.core.bluff.pool_variant import PoolVariant
+from commune.core.bluff.summary import BluffSummary
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import BluffView
+from commune.core.cards.card import cards_text
+from commune.core.game.engine import Engine
 from commune.core.game.family import Drill, Exploiter, Family
+from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 
 if TYPE_CHECKING:
@@ -27,6 +32,7 @@ class Bluff(Family[BluffVariant]):
         "draw": '"discard 4c 9d", "4c 9d" or "none"',
         "claim": '"three kings", "pair of fives" or "two-pair J 3"',
     }
+    view_columns = ("cards", "last_bid", "category", "odds", "unseen", "lives", "opponents")
 
     def drills(self, variant: BluffVariant, players: int) -> Iterable[Drill]:
         return drills(variant, players)
@@ -45,3 +51,38 @@ class Bluff(Family[BluffVariant]):
         from commune.core.bluff.encoding import BluffEncoding
 
         return BluffEncoding(variant)
+
+    def review_terms(self, variant: BluffVariant) -> ReviewTerms:
+        if isinstance(variant, PoolVariant):
+            return ReviewTerms("lives", POOL_ASSUMES)
+        return ReviewTerms("points", MENTEUR_ASSUMES)
+
+    def review(
+        self,
+        variant: BluffVariant,
+        engine: Engine,
+        hand: int,
+        decisions: Sequence[Decision[BluffView]],
+    ) -> Review:
+        return HandReview(_summary(engine, hand), decisions)
+
+    def holdings(self, variant: BluffVariant, engine: Engine, hand: int) -> Sequence[Holding]:
+        """The cards are those shown, so a void hand has none, and in Menteur only the bidder."""
+        summary = _summary(engine, hand)
+        return [
+            Holding(seat, cards_text(cards), -(seat == summary.loser))
+            for seat, cards in enumerate(summary.shown)
+            if summary.lives[seat] or seat in (summary.loser, summary.forfeited)
+        ]
+
+    def view_cells(self, view: BluffView) -> Sequence[Cell]:
+        bid, lives = view.last_bid, view.lives
+        faced = (None,) * 3 if bid is None else (str(bid), str(bid.category), view.odds(bid))
+        opponents = sum(map(bool, lives)) - 1
+        return (cards_text(view.hand), *faced, view.unseen, lives[view.seat], opponents)
+
+
+def _summary(engine: Engine, hand: int) -> BluffSummary:
+    summary = engine.summary(hand)
+    assert isinstance(summary, BluffSummary)
+    return summary

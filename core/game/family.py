@@ -9,6 +9,7 @@ from attrs import frozen
 
 from commune.core.cards.card import Card
 from commune.core.game.engine import Engine
+from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 from commune.core.game.views import Scene, Summary, View
 from commune.core.inputs.errors import InputError
@@ -90,6 +91,7 @@ class Family(Generic[V]):
     snapshot_hands: ClassVar[int] = 50  # How much of a game a snapshot keeps by default.
     spots: ClassVar[tuple[str, ...]] = ()  # The awkward spots in which strategies tend to break.
     move_examples: ClassVar[Mapping[str, str]] = {}  # What a person may type, by decision.
+    view_columns: ClassVar[tuple[str, ...]] = ()  # A view's main fields, in an export.
 
     def unsupported(self, tool: str, variant: V) -> InputError:
         return InputError(f"{variant.name}: the {self.name} family does not support {tool}.")
@@ -110,6 +112,23 @@ class Family(Generic[V]):
 
     def encoding(self, variant: V) -> "Encoding":
         raise self.unsupported("training", variant)
+
+    def review_terms(self, variant: V) -> ReviewTerms:
+        raise self.unsupported("commune leaks", variant)
+
+    def review(
+        self, variant: V, engine: Engine, hand: int, decisions: Sequence[Decision[Any]]
+    ) -> Review:
+        """Of a hand that has ended, had decisions, and saw no forfeit. It needs `holdings` too."""
+        raise self.unsupported("commune leaks", variant)
+
+    def holdings(self, variant: V, engine: Engine, hand: int) -> Sequence[Holding]:
+        """One for each seat that was dealt into a hand that has ended."""
+        raise self.unsupported("results by hand", variant)
+
+    def view_cells(self, view: Any) -> Sequence[Cell]:
+        """A value for each of `view_columns`."""
+        return ()
 
     def recorded(self, move: str, view: View) -> str:
         """A move's text in a snapshot, where two ways to make one move must read the same."""

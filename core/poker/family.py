@@ -1,14 +1,20 @@
 """Poker, as the tools see it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from attrs import evolve
 
+from commune.core.cards.card import cards_text
+from commune.core.game.engine import Engine
 from commune.core.game.family import Drill, Family
+from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 from commune.core.game.views import Scene, SeatScene, Summary, View
+from commune.core.poker.check_down import hole_in
 from commune.core.poker.drills import SPOTS, drills, spots_in
+from commune.core.poker.engine import PokerEngine
+from commune.core.poker.leaks import ASSUMES, HandReview
 from commune.core.poker.moves import CALL, FOLD
 from commune.core.poker.summary import PokerSummary
 from commune.core.poker.variant import PokerVariant
@@ -29,6 +35,10 @@ class Poker(Family[PokerVariant]):
         "bet": '"call", "check", "fold", "raise 40" (your total for the round), "pot" or "all in"',
         "declare": '"high", "low" or "both"',
     }
+    view_columns = (
+        *("cards", "round", "board", "made_hand", "pot", "to_call"),
+        *("stack", "stake", "position", "opponents"),
+    )
 
     def drills(self, variant: PokerVariant, players: int) -> Iterable[Drill]:
         return drills(variant, players)
@@ -40,6 +50,36 @@ class Poker(Family[PokerVariant]):
         from commune.core.poker.encoding import PokerEncoding  # It imports NumPy.
 
         return PokerEncoding(variant)
+
+    def review_terms(self, variant: PokerVariant) -> ReviewTerms:
+        return ReviewTerms("big blinds" if variant.stakes.big_blind else "antes", ASSUMES)
+
+    def review(
+        self,
+        variant: PokerVariant,
+        engine: Engine,
+        hand: int,
+        decisions: Sequence[Decision[PokerView]],
+    ) -> Review:
+        assert isinstance(engine, PokerEngine)
+        return HandReview(engine, hand, decisions)
+
+    def holdings(self, variant: PokerVariant, engine: Engine, hand: int) -> Sequence[Holding]:
+        assert isinstance(engine, PokerEngine)
+        summary, deck = engine.summary(hand), engine.deck(hand)
+        return [
+            Holding(seat, cards_text(hole_in(summary.rules, deck, seat)), net)
+            for seat, net in enumerate(summary.net)
+            if summary.starting_stacks[seat]
+        ]
+
+    def view_cells(self, view: PokerView) -> Sequence[Cell]:
+        board = cards_text(view.rules.to_text_order(view.board))
+        to_call = view.to_call if isinstance(view, BetView) else 0
+        return (
+            *(cards_text(view.hand), view.round, board, str(view.best_hand.category), view.pot),
+            *(to_call, view.stack, view.stakes.unit, view.position, len(view.opponents)),
+        )
 
     def recorded(self, move: str, view: View) -> str:
         """With nothing to call, a fold and a call are one move."""

@@ -1,0 +1,52 @@
+"""Deals a finished hand out again, with other chips in the pot and no more betting."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from commune.core.cards.card import DECK, Card
+from commune.core.poker.hand import Hand
+from commune.core.poker.percentiles import Percentiles
+from commune.core.poker.shape import Shape
+from commune.core.poker.showdown import Declare
+from commune.core.poker.variant import PokerVariant
+
+
+def hole_in(rules: Shape, deck: Sequence[int], seat: int) -> tuple[Card, ...]:
+    first = rules.centre_size + seat * rules.hole
+    return tuple(DECK[code] for code in deck[first : first + rules.hole])
+
+
+class CheckDown:
+    """The cards of one hand. It is settled by the engine's own rules, as if all were all-in."""
+
+    def __init__(self, rules: PokerVariant, deck: Sequence[int], seats: int, button: int) -> None:
+        self._rules, self._deck, self._button = rules, deck, button
+        self._hand = Hand(rules, seats, rules.new_tally(seats))
+
+    def net(
+        self, seat: int, paid: Sequence[int], live: Collection[int], declares: Mapping[int, Declare]
+    ) -> int:
+        """What the seat wins less what it paid. One missing from `declares` takes its best side."""
+        if seat not in live:
+            return -paid[seat]
+        if len(live) == 1:
+            return sum(paid) - paid[seat]
+        hand = self._hand
+        hand.open(self._button, self._rules.stakes)
+        for place, code in enumerate(self._deck):
+            hand.dealer.place(place, code)
+        for one, chips in enumerate(paid):
+            hand.sit(one, chips)
+            hand.ante(one, chips, False)
+            if one not in live:
+                hand.betting.fold(one)
+        hand.start(self._button)
+        while hand.actor >= 0:
+            hand.apply(declares.get(hand.actor) or self._stronger_side(hand.actor))
+        won: int = hand.pots.stacks[seat]
+        return won - paid[seat]
+
+    def _stronger_side(self, seat: int) -> Declare:
+        centre = [DECK[code] for code in self._deck[: self._rules.centre_size]]
+        return Percentiles(self._rules).stronger_side(
+            hole_in(self._rules, self._deck, seat), centre
+        )
