@@ -1,6 +1,7 @@
 """Works out where a chart's marks go. The templates draw them."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
@@ -8,6 +9,7 @@ from attrs import frozen
 from commune.core.ratings.refits import History
 
 LABEL_HEIGHT = 16  # In pixels, as are the plot's sizes.
+LABEL_LETTERS = 28  # In each row of a line's label.
 PLOT_WIDTH = 800
 LEAST_PLOT_HEIGHT = 280
 
@@ -65,6 +67,7 @@ def heat_map(
 @frozen(kw_only=True)
 class Line:
     label: str
+    label_rows: list[str]
     points: list[tuple[float, float]]
     label_y: float
 
@@ -91,24 +94,26 @@ def settling_plot(history: History, labels: Sequence[str]) -> Plot | None:
     order = sorted(filter(series.get, series), key=lambda label: -series[label][-1][1])
     if not order or len(history.games) < 2:
         return None
-    height = max(LEAST_PLOT_HEIGHT, LABEL_HEIGHT * len(order))
+    wrapped = [textwrap.wrap(label, LABEL_LETTERS) for label in order]
+    sizes = [LABEL_HEIGHT * len(rows) for rows in wrapped]
+    height = max(LEAST_PLOT_HEIGHT, sum(sizes))
     across = Axis.spanning([0, int(history.games[-1])], steps=min(8, int(history.games[-1])))
     up = Axis.spanning(elo for label in order for _, elo in series[label])
     paths = [
         [(across.at(x, PLOT_WIDTH), round(height - up.at(y, height), 2)) for x, y in series[label]]
         for label in order
     ]
-    label_ys = _spread([path[-1][1] for path in paths], height)
+    label_ys = _spread([path[-1][1] for path in paths], sizes, height)
     lines = [
-        Line(label=label, points=path, label_y=y)
-        for label, path, y in zip(order, paths, label_ys, strict=True)
+        Line(label=label, label_rows=rows, points=path, label_y=y)
+        for label, rows, path, y in zip(order, wrapped, paths, label_ys, strict=True)
     ]
     return Plot(width=PLOT_WIDTH, height=height, games=across, elos=up, lines=lines)
 
 
-def _spread(wanted: Sequence[float], height: float) -> list[float]:
+def _spread(wanted: Sequence[float], sizes: Sequence[int], height: float) -> list[float]:
     """Moves labels, given from the top down, apart and then back inside the plot."""
     ys = list(wanted)
     for at in range(1, len(ys)):
-        ys[at] = max(ys[at], ys[at - 1] + LABEL_HEIGHT)
-    return [min(y, height - LABEL_HEIGHT * (len(ys) - 1 - at)) for at, y in enumerate(ys)]
+        ys[at] = max(ys[at], ys[at - 1] + sizes[at - 1])
+    return [min(y, height + LABEL_HEIGHT - sum(sizes[at:])) for at, y in enumerate(ys)]

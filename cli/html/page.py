@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from commune.cli.html.charts import Axis, HeatMap, heat_map, settling_plot
 from commune.cli.html.games import game_data
 from commune.cli.html.statistics import bar_charts, figures
+from commune.cli.html.sweeps import MAX_CHARTS, sweep_charts
 from commune.cli.output import percent
 from commune.cli.reports.sweep import sweep_parts
 from commune.cli.reports.tournament import duration
@@ -43,6 +44,8 @@ def html_page(run: StoredRun, result: Result) -> str:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         sweep=list(sweep_parts(result.sweep, full=False)) if result.sweep else [],
+        sweep_charts=sweep_charts(result.sweep),
+        max_charts=MAX_CHARTS,
         head_to_head=_head_to_head(result),
         by_variant=_by_variant(result),
         settling=settling_plot(refits, plan.labels),

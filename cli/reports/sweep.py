@@ -10,10 +10,16 @@ from commune.cli.reports.statistics import is_share, words
 Row = Mapping[str, Any]
 
 
-def sweep_parts(rows: Sequence[Row], *, full: bool) -> Iterator[Part]:
+def setting_keys(rows: Sequence[Row]) -> list[str]:
+    """The columns that tell the settings apart."""
     keys = list(dict.fromkeys(key for row in rows for key in takewhile("games".__ne__, row)))
     if len({row["variant"] for row in rows}) == 1:
         keys.remove("variant")
+    return keys
+
+
+def sweep_parts(rows: Sequence[Row], *, full: bool) -> Iterator[Part]:
+    keys = setting_keys(rows)
     names = dict.fromkeys(name for row in rows for name in row if f"{name}_diff" in row)
     headline = [name for name in names if name.startswith(("elo.", "win_rate.")) or "." not in name]
     yield Table(
@@ -26,6 +32,18 @@ def sweep_parts(rows: Sequence[Row], *, full: bool) -> Iterator[Part]:
         splits=True,
         key_columns=len(keys),
     )
+    if "players" in keys:
+        yield Table(
+            title="The share of games won from each seat, with its 95% interval",
+            rows=[{key: row.get(key) for key in keys} | _seat_cells(row) for row in rows],
+            splits=True,
+            key_columns=len(keys),
+        )
+
+
+def _seat_cells(row: Row) -> dict[str, str]:
+    seats = range(row["players"])
+    return {f"seat {seat}": _estimate(row, f"seats.{seat}.win_share", ".1%") for seat in seats}
 
 
 def _heading(name: str) -> str:

@@ -31,15 +31,15 @@ onload = () => {{
 
 
 def ask(questions):
-    """Each is a page and the body of a function of (page, all, texts, click)."""
+    """Each is a page, the body of a function of (page, all, texts, click), and maybe a width."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.skip("Chromium is not on PATH")
     frames = "".join(
-        f'<iframe width="1280" height="900" src="{page.as_uri()}"></iframe>'
-        for page, _ in questions
+        f'<iframe width="{[*width, 1280][0]}" height="900" src="{page.as_uri()}"></iframe>'
+        for page, _, *width in questions
     )
-    functions = ",".join(f"(page, all, texts, click) => {{{body}}}" for _, body in questions)
+    functions = ",".join(f"(page, all, texts, click) => {{{body}}}" for _, body, *_ in questions)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         harness = Path(folder, "harness.html")
         harness.write_text(HARNESS.format(frames=frames, questions=functions), encoding="utf-8")

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -67,6 +68,24 @@ return {rows: all("#ratings tbody tr").length, dots: all("#ratings .dot").length
         spill: [page.documentElement, ...all(".scroll")]
           .filter((one) => one.scrollWidth > one.clientWidth).length};
 """
+FIT = """
+const spills = (one) => one.scrollWidth > one.clientWidth + 1;
+const boards = all(".stacked").map((one) => one.parentElement);
+const parts = [page.documentElement, ...boards, ...all(".name, .who, .legend")];
+return {spill: parts.filter(spills).map((one) => one.outerHTML.slice(0, 80)),
+        lines: texts(".line text"), ticks: all("#ratings .tick").map((one) => {
+          const box = one.getBoundingClientRect(); return [box.left, box.right]; })};
+"""
+SWEEP = """
+return all("#sweep figure").map((figure) => ({
+  title: figure.querySelector("h3").textContent,
+  legend: [...figure.querySelectorAll(".legend span")].map((one) => one.textContent),
+  lines: [...figure.querySelectorAll(".series")].map((line) => [...line.querySelectorAll("g")]
+    .map((mark) => [mark.querySelector("circle").cy.baseVal.value,
+                    mark.querySelector("path").getBBox().height]))}));
+"""
+LONG = "a-strategy-with-a-very-long-label-that-goes-on-and-on-version-2"
+WIDTHS = (1200, 1024, 768, 360)
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +109,12 @@ def seen(tmp_path_factory):
         games=84,
         rules={"max_hands": 2},
     )
+    long, _ = write_page(folder, "long", strategies=[f"{LONG}=odds", "honest"], games=20)
+    swept = {"strategies": ["odds", "honest"], "games": 60, "sweep": {"players": "2..4"}}
+    sweep, result = write_page(folder, "sweep", **swept)
     questions = {
+        **{f"fit{width}": (long, FIT, width) for width in WIDTHS},
+        "sweep": (sweep, SWEEP),
         "stepping": (duel, STEPPING),
         "hostile": (hostile, HOSTILE),
         "layouts": (crowd, LAYOUTS),
@@ -99,7 +123,9 @@ def seen(tmp_path_factory):
     }
     answers = ask(questions.values())
     assert not [answer for answer in answers if isinstance(answer, str)]
-    return SimpleNamespace(folder=folder, **dict(zip(questions, answers, strict=True)))
+    return SimpleNamespace(
+        folder=folder, rows=result.sweep, **dict(zip(questions, answers, strict=True))
+    )
 
 
 def test_stepping_shows_the_moves_and_cards_that_replay_prints(seen):
@@ -151,3 +177,22 @@ def test_forty_strategies_in_nineteen_variants_fit_the_window(seen):
     assert page["variants"] == page["columns"] == 19
     assert page["gap"] >= 14, "the lines' labels overlap"
     assert page["spill"] == 0
+
+
+@pytest.mark.parametrize("width", WIDTHS)
+def test_no_column_or_long_label_is_cut_off(seen, width):
+    page = getattr(seen, f"fit{width}")
+    assert page["spill"] == []
+    assert LONG in page["lines"]
+    assert all(left[1] <= right[0] for left, right in pairwise(page["ticks"]))
+
+
+def test_a_sweep_has_a_line_for_each_strategy_and_shows_the_seats(seen):
+    elo, seats = seen.sweep
+    assert (elo["title"], elo["legend"]) == ("Elo", ["honest", "odds"])
+    for row, (honest, bar), (odds, _) in zip(seen.rows, *elo["lines"], strict=True):
+        pixels_per_elo = (honest - odds) / (row["elo.odds"] - row["elo.honest"])
+        width = row["elo.honest_high"] - row["elo.honest_low"]
+        assert bar == pytest.approx(pixels_per_elo * width, rel=0.01)
+    assert seats["legend"] == ["2 players", "3 players", "4 players"]
+    assert list(map(len, seats["lines"])) == [2, 3, 4]
