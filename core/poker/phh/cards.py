@@ -4,11 +4,14 @@ from collections.abc import Iterable
 
 from commune.core.cards.card import DECK, Card
 from commune.core.inputs.errors import InputError, located
-from commune.core.poker.phh.history import History, Skipped, Step
+from commune.core.poker.phh.history import BETTING, History, Step
 
 
 class KnownCards:
-    """The centre, with None for a card dealt unseen, and what is known of each seat's hole."""
+    """The centre, with None for a card dealt unseen, and what is known of each seat's hole.
+
+    If the board is run more than once, `centre` goes on past the first one.
+    """
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -20,14 +23,13 @@ class KnownCards:
             if step.cards:
                 with located(step.where):
                     self._note(step)
+        self._check_board()
 
     def _note(self, step: Step) -> None:
         known = [card for card in step.cards if card is not None]
         if step.verb == "db":
             self._see(known)
             self.centre += step.cards
-            if len(self.centre) > self._rules.centre_size:
-                raise InputError(f"the board has only {self._rules.centre_size} cards.")
             return
         hole = self.holes[step.seat]
         new = [card for card in known if step.verb == "dh" or card not in hole]
@@ -35,6 +37,15 @@ class KnownCards:
             raise InputError(f"these are not the {self._rules.hole} cards of p{step.seat + 1}.")
         self._see(new)
         hole += new
+
+    def _check_board(self) -> None:
+        """Only the cards that are still to come when the betting ends can be dealt again."""
+        size, dealt, shared = self._rules.centre_size, 0, 0
+        for step in self._history.steps:
+            dealt += len(step.cards) if step.verb == "db" else 0
+            shared = dealt if step.verb in BETTING else shared
+        if dealt > size and (shared >= size or (dealt - shared) % (size - shared)):
+            raise InputError(f"the board has only {size} cards, not {dealt}.")
 
     def _see(self, cards: Iterable[Card]) -> None:
         for card in cards:
@@ -50,18 +61,18 @@ class KnownCards:
         spare = (card for card in DECK if card not in self._seen)
         return [card or next(spare) for card in places]
 
-    def mucked(self) -> set[int]:
-        """The seats that give up at the showdown. Hiding a hand from a shown one is a muck."""
-        steps = self._history.steps
-        mucked = {step.seat for step in steps if step.verb == "muck"}
-        folded = {step.seat for step in steps if step.verb == "f"}
-        contenders = set(range(len(self.holes))) - mucked - folded
+    def contenders(self) -> set[int]:
+        """The seats that neither fold nor muck."""
+        gone = {step.seat for step in self._history.steps if step.verb in ("f", "muck")}
+        return set(range(len(self.holes))) - gone
+
+    def claimants(self) -> set[int]:
+        """The contenders that can win: none if the cards do not tell. Hiding a hand is a muck."""
+        contenders = self.contenders()
         if len(contenders) < 2:
-            return mucked
-        hidden = {seat for seat in contenders if len(self.holes[seat]) < self._rules.hole}
-        if hidden == contenders or None in self.centre:
-            raise Skipped("showdown cards not recorded")
-        return mucked | hidden
+            return contenders
+        known = {seat for seat in contenders if len(self.holes[seat]) == self._rules.hole}
+        return set() if None in self.centre else known
 
 
 def _padded(cards: Iterable[Card | None], size: int) -> list[Card | None]:

@@ -61,33 +61,34 @@ class _HandWriter:
             for action in summary.history
             if action.kind in (Act.SMALL_BLIND, Act.BIG_BLIND)
         }
-        self._stand_in = self._find_stand_in()
-
-    def _find_stand_in(self) -> Action | None:
-        """The move that first pays in full after a short big blind.
-
-        To PHH a short blind lowers the price for all. So that seat is written as having posted
-        the big blind out of position, which leads to the same stacks.
-        """
-        big_blind = self._summary.stakes.big_blind
-        posted = max((action.total for action in self._posted.values()), default=0)
-        paying = [move for move in self._moves if not move.round and move.total > posted]
-        if posted == big_blind or not paying:
-            return None
-        return max(paying, key=lambda move: min(move.total, big_blind))
 
     def obstacle(self) -> str | None:
         stakes = self._summary.stakes
         if any(action.kind is Act.FORFEIT for action in self._summary.history):
             return "a seat forfeited"
-        if self._stand_in and Act.BIG_BLIND not in self._posted:
-            return "the big blind was all-in for the ante"
+        if reason := self._short_big_blind():
+            return reason
         if len(self._seats) == 2 and stakes.small_blind == stakes.big_blind > 0:
             return "the blinds were equal heads-up"
         for round, moves in groupby(self._moves, key=lambda move: move.round):
             if reason := self._doubtful_raise(list(moves), 0 if round else stakes.big_blind):
                 return reason
         return None
+
+    def _short_big_blind(self) -> str | None:
+        """To PokerKit a short big blind lowers the price for all, and PHH cannot say otherwise."""
+        posted = max((action.total for action in self._posted.values()), default=0)
+        paying = [move for move in self._moves if not move.round and move.total > posted]
+        if posted == self._summary.stakes.big_blind or not paying:
+            return None
+        if Act.BIG_BLIND not in self._posted:
+            return "the big blind was all-in for the ante"
+        first, *rest = paying
+        if first.kind in RAISES:  # The others then pay what it asks, but a limit would differ.
+            is_same = self._rules.limit is Limit.NONE and all(m.kind not in RAISES for m in rest)
+        else:  # What one caller pays beyond the blinds comes back.
+            is_same = not rest
+        return None if is_same else "the price after a short big blind mattered"
 
     def _doubtful_raise(self, moves: Sequence[Action], level: int) -> str | None:
         """Finds a raise that our rules allow and other readers of PHH do not."""
@@ -130,8 +131,6 @@ class _HandWriter:
         blinds = [stakes.small_blind, stakes.big_blind, *[0] * (len(order) - 2)]
         if Act.BIG_BLIND in self._posted and self._posted[Act.BIG_BLIND].seat == order[0]:
             blinds[:2] = stakes.big_blind, 0  # The small blind is dead.
-        if self._stand_in:
-            blinds[order.index(self._stand_in.seat)] = -stakes.big_blind
         return blinds
 
     def _actions(self) -> Iterator[str]:
@@ -142,18 +141,10 @@ class _HandWriter:
         for round, (start, stop) in enumerate(turned):
             if cards := self._summary.board[start:stop]:
                 yield f"d db {_joined(cards)}"
-            yield from (self._move(move) for move in self._moves if self._belongs(move, round))
+            yield from (self._move(move) for move in self._moves if move.round == round)
             if round == last_round:
                 shown = (seat for seat in self._seats if self._summary.shown[seat])
                 yield from (f"{self._player(seat)} sm {self._hole(seat)}" for seat in shown)
-
-    def _belongs(self, move: Action, round: int) -> bool:
-        """A stand-in's call is left unsaid if posting left nobody anything to bet."""
-        if move is not self._stand_in:
-            return move.round == round
-        stakes, stacks = self._summary.stakes, self._summary.starting_stacks
-        deep = {seat for seat in self._seats if stacks[seat] > stakes.ante + stakes.big_blind}
-        return not round and move.seat in deep and len(deep) > 1
 
     def _move(self, move: Action) -> str:
         amount = f" {move.total}" if move.kind in RAISES else ""

@@ -1,32 +1,27 @@
-"""Reads PHH files into checked records of one hand each."""
+"""Reads the table of one PHH hand into a checked record."""
 
 import math
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal, InvalidOperation
-from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from commune.core.cards.card import Card, parse_cards
 from commune.core.inputs.errors import InputError, located, loosely
-from commune.core.inputs.files import parse_toml, read_text
 from commune.core.inputs.records import convert
 from commune.core.poker.phh.codes import GAMES, OTHER_GAMES
 from commune.core.poker.stakes import Limit
 from commune.core.poker.variant import PokerVariant
 
-MEGABYTES = 256
 MAX_AMOUNT = 10**10  # In hundredths, a full table of such stacks still fits a log entry.
 
-TABLE_START = re.compile(r"^(?=[ \t]*\[[^\[\],]+\][ \t]*(?:#.*)?$)", re.MULTILINE)
-VARIANT_KEY = re.compile(r"""^[ \t"']*variant[ \t"']*=""", re.MULTILINE | re.IGNORECASE)
-OWN_FIELD = re.compile(r"(^|\.)_")  # As in [_notes] or [7._notes].
 DEAL = re.compile(r"d (?:dh p(?P<player>\d{1,3})|db) (?P<cards>.+)")
 PLAY = re.compile(
     r"p(?P<player>\d{1,3}) (?:(?P<move>f|cc)|cbr (?P<total>\S+)|sm(?: (?P<cards>.+))?)"
 )
+BETTING = ("f", "cc", "cbr")
 
 
 class Skipped(Exception):
@@ -56,32 +51,7 @@ class History:
     bets: tuple[Decimal, Decimal]  # The least bet of the early and of the late rounds.
     steps: tuple[Step, ...]
     finishing_stacks: tuple[Decimal, ...] | None
-
-
-def read_tables(path: Path) -> Iterator[tuple[str, Any]]:
-    """Each hand's name and its table, or the InputError that says why it cannot be read."""
-    text = read_text(path, megabytes=MEGABYTES)
-    if not text.strip():
-        raise InputError(f"{path}: the file is empty.")
-    head, *tables = TABLE_START.split(text)
-    if not tables or VARIANT_KEY.search(head):
-        yield "1", _parsed(head, 0)
-    lines = head.count("\n")
-    for table in tables:  # One at a time, so that a broken hand does not take the rest with it.
-        header, _, body = table.partition("\n")
-        name = header.partition("]")[0].strip("[ \t'\"")
-        if VARIANT_KEY.search(body) or not OWN_FIELD.search(name):
-            yield name, _parsed(body, lines + 1)
-        lines += table.count("\n")
-
-
-def _parsed(text: str, lines_before: int) -> dict[str, Any] | InputError:
-    try:
-        return parse_toml(text)
-    except InputError as error:
-        return InputError(
-            re.sub(r"(?<=at line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
-        )
+    winnings: tuple[Decimal, ...] | None
 
 
 def read_history(table: Mapping[str, Any]) -> History:
@@ -97,7 +67,12 @@ def read_history(table: Mapping[str, Any]) -> History:
     rules.check_players(seats)
     order = -1 if seats == 2 else 1
     early, late = ("small_bet", "big_bet") if rules.limit is Limit.FIXED else ("min_bet",) * 2
-    has_result = "finishingstacks" in fields
+    finishing_stacks, winnings = (
+        _amounts(fields, name, seats) if loosely(name) in fields else None
+        for name in ("finishing_stacks", "winnings")
+    )
+    if finishing_stacks is None and not any(winnings or ()):
+        winnings = None  # PokerKit's converters write zeros where they found no winnings.
     return History(
         rules=rules,
         stacks=_amounts(fields, "starting_stacks", seats, least=Decimal("0.01")),
@@ -106,7 +81,8 @@ def read_history(table: Mapping[str, Any]) -> History:
         blinds=_amounts(fields, "blinds_or_straddles", seats, least=-MAX_AMOUNT)[::order],
         bets=(_bet_size(fields, early), _bet_size(fields, late)),
         steps=tuple(_steps(_field(fields, "actions", list), seats)),
-        finishing_stacks=_amounts(fields, "finishing_stacks", seats) if has_result else None,
+        finishing_stacks=finishing_stacks,
+        winnings=winnings,
     )
 
 

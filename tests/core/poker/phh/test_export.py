@@ -44,7 +44,7 @@ def test_a_game_without_a_code_is_refused(name, rules):
         phh_code(load_variant(name, **rules))
 
 
-def test_after_a_short_big_blind_the_first_caller_is_written_as_posting():
+def test_a_short_big_blind_is_written_as_the_blind_that_was_due():
     engine = play(start("holdem", 3, stack=30, growth=2, level_hands=1), "f f  f c")
     table = export_hands(engine, PLAYERS).tables[1]
-    assert (table["starting_stacks"], table["blinds_or_straddles"]) == ([40, 30, 20], [-40, 40, 0])
+    assert (table["starting_stacks"], table["blinds_or_straddles"]) == ([40, 30, 20], [20, 40, 0])
