@@ -17,6 +17,7 @@ from commune.core.poker.variant import PokerVariant
 
 MAX_AMOUNT = 10**10  # In hundredths, a full table of such stacks still fits a log entry.
 
+CODES = {loosely(code): code for code in GAMES | OTHER_GAMES}
 DEAL = re.compile(r"d (?:dh p(?P<player>\d{1,3})|db) (?P<cards>.+)")
 PLAY = re.compile(
     r"p(?P<player>\d{1,3}) (?:(?P<move>f|cc)|cbr (?P<total>\S+)|sm(?: (?P<cards>.+))?)"
@@ -56,10 +57,7 @@ class History:
 
 def read_history(table: Mapping[str, Any]) -> History:
     fields = {loosely(key): value for key, value in table.items() if not key.startswith("_")}
-    code = _field(fields, "variant", str).strip().upper()
-    if code not in GAMES:
-        raise Skipped(f"{OTHER_GAMES.get(code, 'unknown game')} ({code[:20]})")
-    rules = GAMES[code]
+    rules = _game(_field(fields, "variant", str))
     stacks = _field(fields, "starting_stacks", list)
     if math.inf in stacks:
         raise Skipped("stacks not recorded")
@@ -84,6 +82,15 @@ def read_history(table: Mapping[str, Any]) -> History:
         finishing_stacks=finishing_stacks,
         winnings=winnings,
     )
+
+
+def _game(written: str) -> PokerVariant:
+    if not loosely(written):
+        raise InputError('the field "variant" is empty. It needs a code, such as "NT".')
+    code = CODES.get(loosely(written), written.strip().upper())
+    if code not in GAMES:
+        raise Skipped(f"{OTHER_GAMES.get(code, 'unknown game')} ({code[:20]})")
+    return GAMES[code]
 
 
 def _field(fields: Mapping[str, Any], name: str, kind: type) -> Any:

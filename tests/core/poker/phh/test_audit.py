@@ -39,8 +39,9 @@ def test_the_community_card_hands_of_the_wsop_match_and_the_rest_are_skipped_by_
     assert "razz (FR)" in audit.skipped
 
 
-def test_the_sample_matches():
-    assert audited() == Audit(hands=1, matched=1)
+@pytest.mark.parametrize("code", ["NT", " nt.", "\uff2e\uff34"])
+def test_the_sample_matches(code):
+    assert audited(variant=code) == Audit(hands=1, matched=1)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +63,7 @@ def test_the_sample_matches():
         ("[150, 180, 40]", "[151, 179, 40]", "the actions lead to [150, 180, 40]"),
         ("[0, 0, 0]", "[0, 0]", "antes has 2 amounts for 3 players"),
         ("[50, 200, 120]", "[50, -200, 120]", "starting_stacks: expected an amount"),
+        ('"NT"', '" "', '"variant" is empty'),
         ("min_bet = 2", "", '"min_bet" is missing'),
     ],
 )
