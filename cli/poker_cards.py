@@ -24,6 +24,10 @@ board_option = click.option(
 )
 
 
+def hands_option(help: str) -> Callable[[Any], Any]:
+    return click.option("--hand", "hands", multiple=True, required=True, metavar="CARDS", help=help)
+
+
 def read_shape(names: tuple[str, ...] | None, rules: dict[str, str] | None) -> Shape:
     variant = options.one_variant(names, rules, "holdem")
     if not isinstance(variant, Shape):

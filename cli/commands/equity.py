@@ -17,14 +17,7 @@ from commune.core.poker.shape import Shape, Split
 @click.command()
 @poker_cards.variant_option
 @options.rule_option
-@click.option(
-    "--hand",
-    "hands",
-    multiple=True,
-    required=True,
-    metavar="CARDS",
-    help="Your hole cards. Repeat it for each opponent whose cards you know.",
-)
+@poker_cards.hands_option("Your hole cards. Repeat it for each opponent whose cards you know.")
 @poker_cards.board_option
 @click.option(
     "--opponents",

@@ -21,14 +21,7 @@ NOTES = {
 @poker_cards.variant_option
 @options.rule_option
 @poker_cards.board_option
-@click.option(
-    "--hand",
-    "hands",
-    multiple=True,
-    required=True,
-    metavar="CARDS",
-    help="One player's hole cards. Repeatable.",
-)
+@poker_cards.hands_option("One player's hole cards. Repeatable.")
 @click.argument("more_hands", nargs=-1, metavar="")
 @click.option(
     "--declare", metavar="SIDE,...", help="high, low or both for each hand. Else cards speak."

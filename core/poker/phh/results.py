@@ -1,7 +1,7 @@
 """Compares the stacks and winnings that a history records with those that its actions lead to."""
 
-from collections.abc import Sequence
 from decimal import Decimal
+from operator import add
 
 from attrs import frozen
 
@@ -27,18 +27,12 @@ class Outcome:
 
 def rake_of(history: History, outcome: Outcome, max_rake: float) -> Decimal:
     """What the house kept. InputError if the recorded results cannot come of these actions."""
-    cuts = []
+    cuts: list[Amounts] = []
     if history.finishing_stacks is not None:
-        stacks = [behind + won for behind, won in zip(outcome.behind, outcome.won, strict=True)]
+        stacks = tuple(map(add, outcome.behind, outcome.won))
         cuts.append(_cuts("finishing_stacks", history.finishing_stacks, stacks, outcome, max_rake))
     if history.winnings is not None:
-        # Some sites count a bet that came back among the winnings.
-        due = [
-            won + back if recorded >= won + outcome.chip or (recorded and not won) else won
-            for recorded, won, back in zip(
-                history.winnings, outcome.won, outcome.returned, strict=True
-            )
-        ]
+        due = _winnings_due(history.winnings, cuts[0] if cuts else None, outcome)
         cuts.append(_cuts("winnings", history.winnings, due, outcome, max_rake))
     if not cuts:
         return Decimal(0)
@@ -47,8 +41,17 @@ def rake_of(history: History, outcome: Outcome, max_rake: float) -> Decimal:
     return _total(cuts[0], outcome)
 
 
+def _winnings_due(recorded: Amounts, cuts: Amounts | None, outcome: Outcome) -> Amounts:
+    """Some sites count a bet that came back among the winnings, which then exceed the pots won."""
+    due = []
+    for seat, won in enumerate(outcome.won):
+        before_rake = recorded[seat] + (cuts[seat] if cuts else 0)
+        due.append(won + (outcome.returned[seat] if before_rake >= won + outcome.chip else 0))
+    return tuple(due)
+
+
 def _cuts(
-    field: str, recorded: Amounts, due: Sequence[Decimal], outcome: Outcome, max_rake: float
+    field: str, recorded: Amounts, due: Amounts, outcome: Outcome, max_rake: float
 ) -> Amounts:
     """How much less than its due each seat got."""
     cuts = tuple(
