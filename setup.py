@@ -31,7 +31,7 @@ MAX_CYTHON_PROCESSES = 4  # Each takes a second to warm up.
 
 def packages() -> list[str]:
     below = [f"{folder}.{name}" for folder in FOLDERS for name in find_packages(folder)]
-    return [f"commune.{name}" for name in FOLDERS + below]
+    return ["commune", *[f"commune.{name}" for name in FOLDERS + below]]
 
 
 def stage_declarations() -> None:
@@ -122,7 +122,7 @@ class BuildAllOrNone(build_ext):
 
 setup(
     packages=packages(),
-    package_dir={f"commune.{folder}": folder for folder in FOLDERS},
+    package_dir={"commune": "cli/top"} | {f"commune.{folder}": folder for folder in FOLDERS},
     package_data={
         "": ["py.typed", "*.pxd", "*.toml", "variants/*.toml", "snapshots/*", "templates/*"]
     },
