@@ -95,7 +95,8 @@ def strategy_argument(name: str = "strategy") -> Callable[[F], F]:
 def one_variant(names: tuple[str, ...] | None, rules: dict[str, str] | None, usual: str) -> Variant:
     if names is not None and len(names) > 1:
         raise InputError(f"this command takes one --variant, not {len(names)}.")
-    return load_variant(names[0] if names else usual, **(rules or {}))
+    variant: Variant = load_variant(names[0] if names else usual, **(rules or {}))
+    return variant
 
 
 players_option = click.option(

@@ -1,13 +1,13 @@
 """The public API: these names, and nothing in the modules below, stay the same across releases."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from commune.core.bluff.belief import Belief
 from commune.core.bluff.habits import Habits
-from commune.core.bluff.moves import Bid, discard
+from commune.core.bluff.moves import Bid, Discard, discard
 from commune.core.bluff.summary import BluffSummary
-from commune.core.bluff.terms import ACCEPT, CHALLENGE
+from commune.core.bluff.terms import ACCEPT, CHALLENGE, Response
 from commune.core.bluff.terms import Category as BidCategory
 from commune.core.bluff.views import BidView, ClaimView, DrawView, RespondView
 from commune.core.cards.card import Card, Suit, parse_cards
@@ -15,8 +15,8 @@ from commune.core.cards.naming import Category as HandCategory
 from commune.core.cards.ranking import rank_cards
 from commune.core.game.strategy import Range, Strategy
 from commune.core.inputs.errors import InputError, JobError
-from commune.core.poker.moves import CALL, FOLD, raise_to
-from commune.core.poker.showdown import BOTH, HIGH, LOW
+from commune.core.poker.moves import CALL, FOLD, Bet, raise_to
+from commune.core.poker.showdown import BOTH, HIGH, LOW, Declare
 from commune.core.poker.summary import PokerSummary
 from commune.core.poker.views import BetView, DeclareView
 from commune.core.variants import load_variant
@@ -50,6 +50,7 @@ __all__ = [
     "HandCategory",
     "InputError",
     "JobError",
+    "Move",
     "PokerSummary",
     "Policy",
     "Range",
@@ -68,6 +69,8 @@ __all__ = [
     "run",
 ]
 
+Move: TypeAlias = Bid | Response | Discard | Bet | Declare  # What a strategy may return.
+
 # A strategy imports this module too, and should not have to wait for the arena.
 _IMPORTED_LATE = {
     "Policy": "training.policy",
@@ -80,7 +83,7 @@ _IMPORTED_LATE = {
 
 if not TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         if name not in _IMPORTED_LATE:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_IMPORTED_LATE[name]}"), name)

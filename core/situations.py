@@ -6,11 +6,13 @@ from typing import Any
 
 from commune.core.bluff.situation import bluff_view, lives_with
 from commune.core.bluff.variant import BluffVariant
+from commune.core.bluff.views import BluffView
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert
 from commune.core.poker.situation import poker_view
 from commune.core.poker.variant import PokerVariant
+from commune.core.poker.views import BetView, PokerView
 from commune.core.variants import load_variant
 
 
@@ -40,14 +42,18 @@ def make_view(
     with located(rules.name):
         if decision is not None:
             decision = look_up("decision", decision, {name: name for name in rules.decisions})
-        view: Any
+        if players is not None:
+            with located("players"):
+                players = convert(players, int)
+            rules.check_players(players)
+        view: BluffView | PokerView
         if isinstance(rules, PokerVariant):
             _refuse(card_counts=card_counts, lives=lives)
             if decision == "declare" and not rules.has_declare:
                 raise InputError("there is no declare in this variant.")
             stacks = _by_seat("stacks", stacks, players, rules.stack)
             view = poker_view(rules, hand, board, texts, stacks, declaring=decision == "declare")
-            reached = "bet" if hasattr(view, "to_call") else "declare"
+            reached = "bet" if isinstance(view, BetView) else "declare"
         elif isinstance(rules, BluffVariant):
             _refuse(board=board or None, stacks=stacks)
             view = bluff_view(rules, hand, texts, _lives(rules, card_counts, lives, players))

@@ -5,19 +5,29 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 import attrs
 
+from commune.core.bluff.menteur_variant import MenteurVariant
+from commune.core.bluff.pool_variant import PoolVariant
 from commune.core.families import families, family_of, installed_families
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert, plain
+from commune.core.poker.variant import PokerVariant
 
 FORMAT = 1
 HEADER = ("format", "extends", "game", "aliases")
 NOT_RULES = ("name", "title")
+
+# For type checkers alone. Any other name gives a variant of which they assume nothing.
+PoolName = Literal["commune", "liars-cards", "liars-five-first", "liars-twos-wild"]
+PokerName = Literal[
+    "bingo", "cincinnati", "fiery-cross", "gaguine", "good-vs-evil", "holdem", "iron-cross",
+    "iron-cross-hi-lo", "lamebrain-pete", "omaha", "omaha-hi-lo", "padre", "use-and-lose", "utah",
+]  # fmt: skip
 
 
 @cache
@@ -51,7 +61,15 @@ def _load_built_in(name: str) -> Variant:
     return _load_file(_built_in_files()[name], ())
 
 
-def load_variant(name: str | Path, /, **rules: Any) -> Variant:
+@overload
+def load_variant(name: PoolName, /, **rules: object) -> PoolVariant: ...
+@overload
+def load_variant(name: Literal["menteur"], /, **rules: object) -> MenteurVariant: ...
+@overload
+def load_variant(name: PokerName, /, **rules: object) -> PokerVariant: ...
+@overload
+def load_variant(name: str | Path, /, **rules: object) -> Any: ...
+def load_variant(name: str | Path, /, **rules: object) -> Variant:
     """A built-in variant by name, or a variant file by path, with any rule options changed."""
     return with_rules(find_variant(str(name), Path()), rules)
 
@@ -98,7 +116,7 @@ def _load_file(path: Path, extended_by: tuple[Path, ...]) -> Variant:
         return build(record, {**inherited, "name": path.stem, **own})
 
 
-def check_format(version: Any, newest: int) -> None:
+def check_format(version: object, newest: int) -> None:
     with located("format"):
         if not 1 <= convert(version, int) <= newest:
             raise InputError(f"this release reads up to {newest}, not {version}. Upgrade commune.")
@@ -117,7 +135,7 @@ def rule_options(variant: Variant) -> dict[str, Any]:
     return {key: value for key, value in plain(variant).items() if key not in NOT_RULES}
 
 
-def with_rules(variant: Variant, rules: Mapping[str, Any]) -> Variant:
+def with_rules(variant: Variant, rules: Mapping[str, object]) -> Variant:
     if not rules:
         return variant
     with located(variant.name):

@@ -4,7 +4,8 @@ import click
 
 from commune.cli import options
 from commune.cli.output import Format, Table, format_option, show
-from commune.core.bluff.menteur_variant import HAND_SIZE, MenteurVariant
+from commune.core.bluff.menteur_rules import HAND_SIZE
+from commune.core.bluff.menteur_variant import MenteurVariant
 from commune.core.bluff.variant import BluffVariant
 from commune.core.cards.card import cards_text, parse_cards
 from commune.core.inputs.errors import InputError, located

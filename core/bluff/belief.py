@@ -1,4 +1,4 @@
-# cython: binding=True, boundscheck=False, wraparound=False, cdivision=True
+# cython: binding=True, nonecheck=True, boundscheck=False, wraparound=False, cdivision=True
 """What the others probably hold in Commune and Liars Cards, given how they have bid.
 
 Each seat's hands are sampled by a particle filter: after each of its bids they are redrawn in
@@ -7,17 +7,20 @@ proportion to how well they explain it, then varied a card at a time so that the
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from random import Random
 
 import cython
 
 from commune.core.bluff.bidders import Bidder, Heard, Safest
-from commune.core.bluff.habits import Forecast, checked_habits
+from commune.core.bluff.habits import Forecast, Habits, checked_habits
 from commune.core.bluff.moves import Bid
-from commune.core.bluff.needs import Need, count_cards
+from commune.core.bluff.needs import Need, Needs, count_cards
 from commune.core.bluff.pool_judge import PoolJudge
+from commune.core.bluff.summary import Turn
 from commune.core.bluff.views import BidView
 from commune.core.cards.stream import Key, Stream
+from commune.core.game.views import Count
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 
@@ -42,7 +45,7 @@ class _Range:
             self.old_hands, self.old_fits = [0] * MAX_SAMPLES, [0.0] * MAX_SAMPLES
             self.weights, self.sums = [0.0] * MAX_SAMPLES, [0.0] * MAX_SAMPLES
         self.bidder, self.live, self.stream = bidder, live, stream
-        self.bids: list[Any] = []
+        self.bids: list[Heard] = []
 
     def card_outside(self, taken: cython.ulonglong) -> cython.ulonglong:
         while True:
@@ -151,44 +154,48 @@ class _Range:
 class Belief:
     """Sampled deals of the hidden cards that fit one hand's bids, under each seat's `Habits`."""
 
-    def __init__(self, view: Any, habits: Any, rng: Any, samples: Any = 128) -> None:
+    def __init__(
+        self, view: object, habits: Habits | Sequence[Habits], rng: Random, samples: Count = 128
+    ) -> None:
         seen: BidView = _checked_view(view)
         require_between("samples", samples, 1, MAX_SAMPLES)
         if not cython.compiled:
             self._pools, self._next_hands = [0] * samples, [0] * samples
             self._asked, self._replies = [0] * samples, [0] * samples
             self._safeties, self._outcomes = [0.0] * samples, [0.0] * 5
-        sizes = view.card_counts
-        habits = checked_habits(habits, len(sizes))
+        sizes = seen.card_counts
+        by_seat = checked_habits(habits, len(sizes))
+        stream: Stream = Key(rng.getrandbits(64)).stream(0)
         self._judge: PoolJudge = seen._log.judge  # type: ignore[assignment]
         self._view, self._count = seen, samples
-        self._history: tuple[Any, ...] = ()
+        self._history: tuple[Turn, ...] = ()
         self._ranges: dict[int, _Range] = {}
-        stream: Stream = Key(rng.getrandbits(64)).stream(0)
         for back in range(1, len(sizes)):  # From the last bidder round to the next seat.
-            seat = (view.seat - back) % len(sizes)
+            seat = (seen.seat - back) % len(sizes)
             if sizes[seat]:
-                bidder = Bidder(self._judge, habits[seat], sum(sizes) - sizes[seat])
+                bidder = Bidder(self._judge, by_seat[seat], sum(sizes) - sizes[seat])
                 hands: _Range = _Range(bidder, self._judge.deck & ~seen._hand, stream)
                 hands.deal(sizes[seat], samples)
                 self._ranges[seat], self._next = hands, bidder
         self.update(view)
 
-    def update(self, view: Any) -> None:
+    def update(self, view: object) -> None:
         """Takes in the bids up to a later turn of the hand. It is quicker than starting over."""
-        history: tuple[Any, ...] = _checked_view(view).history
+        seen: BidView = _checked_view(view)
+        history = seen.history
         known = len(self._history)
-        if _occasion(view) != _occasion(self._view) or history[:known] != self._history:
+        if _occasion(seen) != _occasion(self._view) or history[:known] != self._history:
             raise InputError("a Belief follows one seat through one hand. Make a new one.")
-        over = history[known - 1].move if known else None
-        for seat, bid in history[known:]:
+        over: Bid | None = self._view.last_bid if known else None
+        for seat, move in history[known:]:
+            bid: Bid = self._judge.checked(move)
             if not bid.beats(over):
                 raise InputError(f'in this view\'s history, "{bid}" is no raise over "{over}".')
             if seat in self._ranges:
                 hands: _Range = self._ranges[seat]
                 hands.hear(bid, over)
             over = bid
-        self._view, self._history = view, history
+        self._view, self._history = seen, history
         self._deal()
 
     def _deal(self) -> None:
@@ -242,7 +249,7 @@ class Belief:
                 cards |= free & ~(free - 1)
         return cards
 
-    def forecast(self, bid: object) -> Any:
+    def forecast(self, bid: object) -> Forecast:
         """What the next seat would do about the bid. Asking from low bids to high is quickest."""
         made: Bid = self._judge.checked(bid)
         if made._above == len(self._judge.bids):
@@ -281,7 +288,7 @@ class Belief:
 
 
 def _any_met(
-    needs: tuple[Any, ...], start: cython.int, cards: cython.ulonglong, wilds: cython.int
+    needs: Needs, start: cython.int, cards: cython.ulonglong, wilds: cython.int
 ) -> cython.bint:
     """Whether the cards make any of those bids from that index on true."""
     need: Need
@@ -292,11 +299,11 @@ def _any_met(
     return False
 
 
-def _checked_view(view: Any) -> BidView:
+def _checked_view(view: object) -> BidView:
     if not isinstance(view, BidView):
         raise InputError(f"a Belief needs the view that bid() gets, not {type(view).__name__}.")
     return view
 
 
-def _occasion(view: Any) -> tuple[Any, ...]:
+def _occasion(view: BidView) -> tuple[object, ...]:
     return view.rules.judge, view.hand_number, view.seat, view.hand, view.lives

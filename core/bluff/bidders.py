@@ -4,12 +4,12 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
 
 import cython
 
+from commune.core.bluff.habits import Habits
 from commune.core.bluff.moves import Bid
-from commune.core.bluff.needs import Need
+from commune.core.bluff.needs import Need, Needs
 from commune.core.bluff.pool_judge import PoolJudge
 
 if not cython.compiled:  # Compiled, it is a C function that the .pxd file imports.
@@ -72,7 +72,7 @@ class Safest:
         self.memory[slot] = self.ranks
         self.memory[slot + 1] = asked << 32 | self.lowest << 16 | self.highest
 
-    def _search(self, needs: tuple[Any, ...], start: cython.int) -> None:
+    def _search(self, needs: Needs, start: cython.int) -> None:
         """A need's odds bound those of its parts. Neighbours often lack the same, and so tie."""
         lacked: cython.ulonglong = 0
         chance: cython.double = 1.0
@@ -93,14 +93,14 @@ class Safest:
             self.highest = need.start
 
 
-_safest_of = cache(Safest)
+safest_of = cache(Safest)
 
 
 class Bidder:
     """A seat's `Habits`, applied to whichever cards it is supposed to `hold`."""
 
-    def __init__(self, judge: PoolJudge, habits: Any, unseen: cython.int) -> None:
-        self.safest, self.unseen = _safest_of(judge), unseen
+    def __init__(self, judge: PoolJudge, habits: Habits, unseen: cython.int) -> None:
+        self.safest, self.unseen = safest_of(judge), unseen
         self.lowest, self.highest, self.plausible, self.blind = habits[:4]
         self.wariness, self.doubt, self.spread = habits[4:]
 

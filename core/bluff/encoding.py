@@ -1,13 +1,18 @@
-"""The bluffing games as numbers. Every legal move has an action."""
-
-from typing import Any
+"""Encodes bluffing views and moves as numbers for training. Every legal move has an action."""
 
 import numpy as np
 
 from commune.core.bluff.moves import Bid, discard
 from commune.core.bluff.terms import ACCEPT, CHALLENGE, Category, Swap
 from commune.core.bluff.variant import BluffVariant
-from commune.core.bluff.views import BidView, ClaimView, DrawView, RespondView
+from commune.core.bluff.views import (
+    BidView,
+    BluffView,
+    ClaimView,
+    DrawView,
+    MenteurView,
+    RespondView,
+)
 from commune.core.game.encoding import Encoding, Mask, Observation, Parts, clockwise
 
 CARDS = 54
@@ -42,7 +47,7 @@ class BluffEncoding(Encoding):
             sizes |= {"card_counts": seats}
         super().__init__(len(self._moves) + DISCARDS if has_draw else self._accept, sizes)
 
-    def mask(self, view: Any) -> Mask:
+    def mask(self, view: BluffView) -> Mask:
         mask = np.zeros(self.actions, np.int8)
         if isinstance(view, DrawView):
             mask[self._accept + 1 :] = 1
@@ -53,13 +58,13 @@ class BluffEncoding(Encoding):
             mask[self._accept - len(view.legal_bids) : self._accept] = 1
         return mask
 
-    def _move(self, view: Any, action: int) -> object:
+    def _move(self, view: BluffView, action: int) -> object:
         if action <= self._accept:
             return self._moves[action]
         chosen = action - self._accept - 1
         return discard(card for place, card in enumerate(view.hand) if chosen >> place & 1)
 
-    def _fill(self, view: Any, parts: Parts) -> None:
+    def _fill(self, view: BluffView, parts: Parts) -> None:
         lives, most_lives = view.lives, self._variant.starting_lives
         order = clockwise(view.seat, len(lives))
         parts["hand"][[card.code for card in view.hand]] = 1
@@ -76,6 +81,7 @@ class BluffEncoding(Encoding):
             counts = view.card_counts
             parts["card_counts"][: len(order)] = [counts[seat] / most_lives for seat in order]
             return
+        assert isinstance(view, MenteurView)
         parts["decision"][:] = [isinstance(view, kind) for kind in MENTEUR_VIEWS]
         parts["seen"][[card.code for cards in view.seen for card in cards]] = 1
         for seat, move in history:

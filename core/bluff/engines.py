@@ -11,7 +11,10 @@ import cython
 from commune.core.bluff.judge import Judge
 from commune.core.bluff.moves import Bid, Discard
 from commune.core.bluff.needs import count_cards, jokers_first, unpack, with_card
+from commune.core.bluff.pool_rules import PoolRules
+from commune.core.bluff.rules import BluffRules
 from commune.core.bluff.statistics import SEAT_COUNTERS, TABLE_COUNTERS, WHOLE_SHARE
+from commune.core.bluff.summary import BluffSummary, PublicMove
 from commune.core.bluff.terms import ACCEPT, CHALLENGE, Swap
 from commune.core.bluff.views import (
     BidView,
@@ -25,6 +28,7 @@ from commune.core.cards.deal import Deal
 from commune.core.game.engine import GAME_OVER, Engine, IllegalMove, is_spare
 from commune.core.game.tally import Tally
 from commune.core.game.views import FACE_DOWN, Scene, SeatScene
+from commune.core.game.words import brief, text_advice
 
 _CHALLENGE, _ACCEPT = CHALLENGE, ACCEPT
 SWAPS = tuple([Swap(count) for count in range(5)])
@@ -56,7 +60,12 @@ class BluffEngine(Engine):
     """What both games share: turns, bids, challenges, lives and places."""
 
     def __init__(
-        self, rules: Any, seats: cython.int, deal: Deal, tally: Tally, loser_opens: cython.bint
+        self,
+        rules: BluffRules,
+        seats: cython.int,
+        deal: Deal,
+        tally: Tally,
+        loser_opens: cython.bint,
     ) -> None:
         if not 2 <= seats <= MAX_SEATS:
             raise ValueError(f"a bluffing game cannot seat {seats}")
@@ -68,7 +77,7 @@ class BluffEngine(Engine):
         self._judge: Judge = rules.judge
         self._starting_lives: cython.int = rules.starting_lives
         self._ended: list[HandLog] = []
-        self._moves: list[Any] = []
+        self._moves: list[PublicMove] = []
         self._playing = (1 << seats) - 1  # A bit for each seat that is still in.
         self._dealer = self._bidder = seats - 1
         seat: cython.int
@@ -122,14 +131,15 @@ class BluffEngine(Engine):
     def _refusal(self, move: object) -> IllegalMove:
         if self.actor == GAME_OVER:
             return IllegalMove("the game is over.")
-        if isinstance(move, Bid) and not self._judge.knows(move):
+        if type(move) is Bid and not self._judge.knows(move):
             return IllegalMove("that bid belongs to another variant.")
         allowed = self._rules.legal_moves_text(self.view())
-        return IllegalMove(f"{move!r:.80} is not a legal move. {allowed}")
+        advice = text_advice(move, self._rules.move_forms[self.decision])
+        return IllegalMove(f"{brief(move)} is not a legal move. {advice}{allowed}")
 
     def _bid(self, bid: Bid, bluff: cython.bint) -> cython.int:
-        self._tally.credit(self.actor, BIDS, 1)
-        self._tally.credit(self.actor, BLUFFS, bluff)
+        self._tally._credit(self.actor, BIDS, 1)
+        self._tally._credit(self.actor, BLUFFS, bluff)
         self._moves.append(bid)
         self._last_bid, self._bidder = bid, self.actor
         self.actor = self._log.left_of(self.actor)
@@ -154,13 +164,13 @@ class BluffEngine(Engine):
 
     def _count_challenge(self, true: cython.bint, loser: cython.int) -> cython.int:
         assert self._last_bid is not None
-        self._tally.credit(self.actor, BIDS_FACED, 1)
-        self._tally.credit(self.actor, CHALLENGES, 1)
-        self._tally.credit(self.actor, RIGHT_CHALLENGES, not true)
-        self._tally.count(CHALLENGED + self._last_bid._category, 1)
-        self._tally.count(FOUND_TRUE + self._last_bid._category, true)
-        self._tally.count(OPENER_LOST, loser == self._log.opener)
-        self._tally.count(OPENER_SHARES, HAND_SHARE // count_cards(self._playing))
+        self._tally._credit(self.actor, BIDS_FACED, 1)
+        self._tally._credit(self.actor, CHALLENGES, 1)
+        self._tally._credit(self.actor, RIGHT_CHALLENGES, not true)
+        self._tally._count(CHALLENGED + self._last_bid._category, 1)
+        self._tally._count(FOUND_TRUE + self._last_bid._category, true)
+        self._tally._count(OPENER_LOST, loser == self._log.opener)
+        self._tally._count(OPENER_SHARES, HAND_SHARE // count_cards(self._playing))
         return 0
 
     def _leave(self, seat: cython.int) -> cython.int:
@@ -201,7 +211,7 @@ class BluffEngine(Engine):
     def passive_move(self) -> object:
         return self._judge.bids[0] if self._last_bid is None else CHALLENGE
 
-    def summary(self, hand: int) -> Any:
+    def summary(self, hand: int) -> BluffSummary:
         if not 0 <= hand < self.hands:
             raise IndexError(f"hand {hand} has not ended")
         return self._ended[hand].summary()
@@ -224,9 +234,9 @@ class BluffEngine(Engine):
 class PoolEngine(BluffEngine):
     """Commune and Liars Cards. Each seat has a run of the deck as long as its largest hand."""
 
-    def __init__(self, rules: Any, seats: cython.int, deal: Deal, tally: Tally) -> None:
+    def __init__(self, rules: PoolRules, seats: cython.int, deal: Deal, tally: Tally) -> None:
         self._counts_down: cython.bint = rules.cards == "down"
-        self._view: Any = None
+        self._view: BidView | None = None
         BluffEngine.__init__(self, rules, seats, deal, tally, rules.opener == "loser")
 
     def _count(self, seat: cython.int) -> cython.int:
@@ -261,8 +271,8 @@ class PoolEngine(BluffEngine):
     def view(self) -> object:
         if self.actor < 0:
             raise ValueError("the game is over")
-        view: BidView = self._view
-        if not is_spare(view):
+        view: BidView | None = self._view
+        if view is None or not is_spare(view):
             view = self._view = BidView.__new__(BidView)
         hand: cython.ulonglong = jokers_first(self._cards[self.actor])
         unseen: cython.int = self._log.total_cards - self._count(self.actor)
@@ -273,14 +283,14 @@ class PoolEngine(BluffEngine):
         if move is _CHALLENGE and self._last_bid is not None and self.actor >= 0:
             return self._challenge()
         bid: Bid = self._checked_raise(move)
-        self._tally.credit(self.actor, BIDS_FACED, self._last_bid is not None)
+        self._tally._credit(self.actor, BIDS_FACED, self._last_bid is not None)
         return self._bid(bid, self._cards[self.actor] & (bid._named | self._judge.wilds) == 0)
 
 
 class MenteurEngine(BluffEngine):
     """Menteur. The hand is the top five cards of the deck, and the stock is the rest, in order."""
 
-    def __init__(self, rules: Any, seats: cython.int, deal: Deal, tally: Tally) -> None:
+    def __init__(self, rules: BluffRules, seats: cython.int, deal: Deal, tally: Tally) -> None:
         if not cython.compiled:
             self._stock, self._pile = [0] * 54, [0] * 54
         BluffEngine.__init__(self, rules, seats, deal, tally, True)
@@ -346,12 +356,12 @@ class MenteurEngine(BluffEngine):
         view._look_count = len(view._looks)
         return view
 
-    def apply(self, move: Any) -> cython.longlong:
+    def apply(self, move: object) -> cython.longlong:
         if self.decision == CLAIM:
             bid: Bid = self._checked_raise(move)
             self.decision = RESPOND
             return self._bid(bid, not self._judge.is_true(bid, self._cards[self.actor]))
-        if self.actor >= 0 and self.decision == DRAW and isinstance(move, Discard):
+        if self.actor >= 0 and self.decision == DRAW and type(move) is Discard:
             return self._swap(move)
         if self.actor >= 0 and self.decision == RESPOND and move is _CHALLENGE:
             return self._challenge()
@@ -363,7 +373,7 @@ class MenteurEngine(BluffEngine):
         assert self._last_bid is not None
         if self._last_bid._above == len(self._judge.bids):
             raise self._refusal(ACCEPT)
-        self._tally.credit(self.actor, BIDS_FACED, 1)
+        self._tally._credit(self.actor, BIDS_FACED, 1)
         self._moves.append(_ACCEPT)
         self._cards[self.actor], self._cards[self._bidder] = self._cards[self._bidder], 0
         self.decision = DRAW

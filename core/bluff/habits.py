@@ -1,7 +1,7 @@
-"""A model of one player of Commune or Liars Cards, and what it predicts."""
+"""`Habits`, a model of how a seat bids, and `Forecast`, what a `Belief` predicts from it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from commune.core.inputs.errors import InputError
 
@@ -33,7 +33,7 @@ class Forecast(NamedTuple):
     topped: float  # It raises to the highest true bid.
 
 
-def checked_habits(habits: Any, seats: int) -> Sequence[Habits]:
+def checked_habits(habits: object, seats: int) -> Sequence[Habits]:
     """Habits for each seat, from those or from one for all."""
     each = [habits] * seats if isinstance(habits, Habits) else habits
     if not (isinstance(each, Sequence) and len(each) == seats):

@@ -12,12 +12,12 @@ from typing import Any
 
 import cython
 
+from commune.core.bluff.ladders import Rungs
 from commune.core.bluff.moves import Bid, moves_between
-from commune.core.bluff.needs import Need
+from commune.core.bluff.needs import Needs
 from commune.core.bluff.terms import CHALLENGE
+from commune.core.game.words import brief
 from commune.core.inputs.errors import InputError
-
-Needs = tuple[Need, ...]
 
 if not cython.compiled:
     CHOOSE = [[0] * 55 for _ in range(55)]
@@ -38,11 +38,11 @@ _fill_choose()
 class Judge:
     """The bids of one rule set, and its test of truth. It keeps nothing about any hand."""
 
-    def __init__(self, rungs: Any, deck: cython.ulonglong, wilds: cython.ulonglong) -> None:
+    def __init__(self, rungs: Rungs, deck: cython.ulonglong, wilds: cython.ulonglong) -> None:
         self.bids: tuple[Bid, ...] = rungs.bids
         self.moves = (*rungs.bids, CHALLENGE)
         # The legal moves, by the index of the lowest legal bid. Only an opener's is 0.
-        self.moves_from: tuple[Any, ...] = tuple(
+        self.moves_from: tuple[object, ...] = tuple(
             [
                 moves_between(self.moves, lowest, len(self.moves) - (lowest == 0))
                 for lowest in range(len(self.moves))
@@ -52,14 +52,14 @@ class Judge:
         self._categories: Needs = rungs.categories
 
     def knows(self, move: object) -> cython.bint:
-        if not isinstance(move, Bid):
+        if type(move) is not Bid:
             return False
         bid: Bid = move
         return 0 <= bid._index < len(self.bids) and self.bids[bid._index] is bid
 
     def checked(self, bid: Any) -> Bid:
         if not self.knows(bid):
-            raise InputError(f"expected a bid of this variant, not {bid!r:.80}.")
+            raise InputError(f"expected a bid of this variant, not {brief(bid)}.")
         known: Bid = bid
         return known
 

@@ -105,7 +105,7 @@ class PoolLadder(Ladder):
                     need = Need(len(bids), groups if suit is None else _in_suit(groups, suit))
                     need.by_suit = suit is not None
                     needs.append((ranks, need))
-                    bids.append(Bid(self, need, category, ranks, suit, level))
+                    bids.append(Bid(self.bid, need, category, ranks, suit, level))
             categories.append(_covering(needs, 0))
         return Rungs(bids=tuple(bids), categories=tuple(categories))
 
@@ -174,7 +174,7 @@ class MenteurLadder(Ladder):
     def _add(self, bids: list[Bid], category: Category, ranks: Ranks, hands: list[Ranks]) -> Need:
         """Adds a bid and all that extend it, given the hands that start with its ranks."""
         need = _menteur_need(len(bids), category, ranks)
-        bids.append(Bid(self, need, category, ranks, None, len(bids)))
+        bids.append(Bid(self.bid, need, category, ranks, None, len(bids)))
         depth = len(ranks)
         most = 5 if self.kickers else 2 if category in TWO_RANKS else 1
         if depth < min(most, len(hands[0])):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from commune.core.bluff.moves import Bid
 from commune.core.bluff.needs import pack
+from commune.core.bluff.rules import BluffRules
 from commune.core.bluff.terms import Category
-from commune.core.bluff.variant import BluffVariant
 from commune.core.cards.card import Card
 
 MAX_SHORT = 8  # No bid names more cards.
@@ -27,7 +27,7 @@ def noun(category: Category) -> str:
     return NOUNS.get(name, f"a {name.replace('-', ' ')}")
 
 
-def shortfall_words(rules: BluffVariant, bid: Bid, cards: Sequence[Card]) -> str:
+def shortfall_words(rules: BluffRules, bid: Bid, cards: Sequence[Card]) -> str:
     """How far a seat's own cards go towards a bid of a pool game."""
     held = pack(cards, 0)
     enough = (more for more in range(MAX_SHORT) if rules.judge.odds(bid, held, more, 0))

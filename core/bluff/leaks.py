@@ -119,7 +119,7 @@ class HandReview:
         drawn = " as the first claim" if len(history) == 1 else f" after a {history[-2].move}"
         details = (drawn.replace("swap", "swap of"), *[" after a draw"][: len(history) - 1])
         if move is not CHALLENGE:
-            loses = self._rules.is_true(faced, hand)
+            loses: float = self._rules.is_true(faced, hand)
             yield _advice(CHALLENGE_A_CLAIM, faced.category, details), loses
         elif view.min_bid is not None:
             loses = self._loses_drawing(self._best_draw(view, hand))
@@ -139,7 +139,8 @@ class HandReview:
 
     def _best_draw(self, view: BluffView, hand: Sequence[Card]) -> float:
         """The best chance of a true raise from swapping the lowest few unmatched cards."""
-        judge: MenteurJudge = self._rules.judge
+        judge = self._rules.judge
+        assert isinstance(judge, MenteurJudge)
         lowest = len(judge.bids) - len(view.legal_bids)
         ranks, whole = Counter(card.rank for card in hand), pack(hand, 0)
         singles = [card for card in hand if ranks[card.rank] == 1 and not card.is_joker][:4]

@@ -28,9 +28,9 @@ cdef class _Census:
     cdef int jokers, floor
     cdef Need need
     cdef list counts
+    cdef tuple if_suited, if_unsuited
     cdef long long hits, joker_ways
 
     cdef double take(self, int unseen) except -1
     cdef void _draw(self, int rank, int unseen, unsigned long long cards, int suits, long long ways)
     cdef void _visit(self, unsigned long long cards, bint suited, long long ways)
-    cdef void _credit(self, tuple needs, unsigned long long cards, bint suited, long long ways)

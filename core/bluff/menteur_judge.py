@@ -3,18 +3,19 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableSequence
+from itertools import accumulate
 from typing import Any
 
 import cython
 
 from commune.core.bluff.judge import Judge
+from commune.core.bluff.ladders import Rungs
 from commune.core.bluff.moves import Bid
-from commune.core.bluff.needs import Need, common_suits, count_cards
+from commune.core.bluff.needs import Need, Needs, common_suits, count_cards
 
 if not cython.compiled:  # Compiled, it is a C array that the .pxd file imports.
     from commune.core.bluff.judge import CHOOSE
-
-Needs = tuple[Need, ...]
 
 
 def _reaches(
@@ -36,7 +37,7 @@ def _reaches(
 class MenteurJudge(Judge):
     """Menteur: the known cards and the unseen ones are five together."""
 
-    def __init__(self, rungs: Any, at_least: cython.bint) -> None:
+    def __init__(self, rungs: Rungs, at_least: cython.bint) -> None:
         Judge.__init__(self, rungs, (1 << 54) - 1, 3 << 52)
         self._at_least = at_least
         self._fresh_odds: list[Any] = [None] * len(self.bids)  # For five unseen cards.
@@ -97,14 +98,26 @@ class MenteurJudge(Judge):
         if cards:
             return Judge.odds_from(self, start, cards, unseen)
         if None in self._fresh_odds:
-            census: _Census = _Census(self, 0, 0)
-            census.counts = counts = [0] * len(self.bids)
-            hands: cython.double = census.take(5)
-            if self._at_least:
-                for index in range(len(counts) - 1, 0, -1):
-                    counts[index - 1] += counts[index]
-            self._fresh_odds = [count / hands for count in counts]
+            self._fresh_odds = self._count_fresh_odds()
         return self._fresh_odds[start:]
+
+    def _count_fresh_odds(self) -> list[float]:
+        census: _Census = _Census(self, 0, 0)
+        census.counts = counts = [0] * len(self.bids)
+        bid: Bid
+        if self._at_least:
+            hands: cython.double = census.take(5)
+            return [count / hands for count in accumulate(counts[::-1])][::-1]
+        # Bids that differ only in which ranks they name are equally likely, so one stands for all.
+        first: dict[tuple[int, int, int], Need] = {}
+        examples = []
+        for bid in self.bids:
+            form = (bid._category, len(bid.ranks), count_cards(bid._need.barred))
+            examples.append(first.setdefault(form, bid._need))
+        census.if_suited = tuple(first.values())
+        census.if_unsuited = tuple([need for need in census.if_suited if not need.one_suit])
+        hands = census.take(5)
+        return [counts[need.start] / hands for need in examples]
 
     def likeliest(
         self, start: cython.int, cards: cython.ulonglong, unseen: cython.int, count: cython.int
@@ -132,7 +145,7 @@ class MenteurJudge(Judge):
         hand: _Census,
         start: cython.int,
         count: cython.int,
-        found: list[Any],
+        found: MutableSequence[Bid],
     ) -> None:
         need: Need
         suited: cython.bint = common_suits(hand.known) != 0
@@ -148,8 +161,9 @@ class MenteurJudge(Judge):
 class _Census:
     """Goes through the ways to fill a Menteur hand, taking together those of the same ranks.
 
-    It adds to `counts` for every bid if there are any. Otherwise its `hits` are the hands that
-    meet `need` or, without one, whose best reading is at `floor` or above.
+    Given `counts`, it adds each hand to those of the needs in `if_suited` or `if_unsuited` that
+    it meets or, where a bid means "at least", to that of its best reading. Otherwise its `hits`
+    are the hands that meet `need` or, without one, whose best reading is at `floor` or above.
     """
 
     def __init__(
@@ -160,6 +174,8 @@ class _Census:
         self.floor = self.hits = self.joker_ways = 0
         self.need: Need | None = None
         self.counts: list[int] = []
+        self.if_suited: Needs = ()
+        self.if_unsuited: Needs = ()
 
     def take(self, unseen: cython.int) -> cython.double:
         """Visits every hand, and returns how many there are."""
@@ -202,26 +218,16 @@ class _Census:
                 )
 
     def _visit(self, cards: cython.ulonglong, suited: cython.bint, ways: cython.longlong) -> None:
+        need: Need
         if ways == 0:
             return
         if self.counts and self.judge._at_least:
             self.counts[self.judge._best(cards, self.jokers, suited)] += ways
         elif self.counts:
-            self._credit(self.judge._categories, cards, suited, ways)
+            for need in self.if_suited if suited else self.if_unsuited:
+                if need.met_by_five(cards, self.jokers, suited):
+                    self.counts[need.start] += ways
         elif self.need is not None:
             self.hits += ways * self.need.met_by_five(cards, self.jokers, suited)
         elif _reaches(self.judge._categories, self.floor, cards, self.jokers, suited):
             self.hits += ways
-
-    def _credit(
-        self,
-        needs: Needs,
-        cards: cython.ulonglong,
-        suited: cython.bint,
-        ways: cython.longlong,
-    ) -> None:
-        need: Need
-        for need in needs:
-            if need.met_by_five(cards, self.jokers, suited):
-                self.counts[need.start] += ways
-                self._credit(need.parts, cards, suited, ways)

@@ -12,7 +12,7 @@ cdef class Bid:
     cdef int _index, _above, _category
     cdef unsigned long long _named
     cdef Need _need
-    cdef object _ladder
+    cdef object _numbered
 
 
 @cython.final

@@ -1,10 +1,9 @@
-# cython: binding=True
-"""Bids, discards, and sequences of legal moves that cost nothing to make."""
+# cython: binding=True, nonecheck=True
+"""Bids, discards, and the sequences of them that views offer as legal moves."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import cython
 
@@ -23,15 +22,17 @@ class Bid:
 
     def __init__(
         self,
-        ladder: Any,
+        numbered: Callable[[int], Bid],
         need: Need,
         category: Category,
         ranks: tuple[int, ...],
         suit: Suit | None,
         level: cython.int,
     ) -> None:
-        self.category, self.ranks, self.suit, self.level = category, ranks, suit, level
-        self._ladder, self._need, self._index = ladder, need, need.start
+        """`numbered` gives the ladder's bid at an index, which is how a pickled one is found."""
+        self.category, self.ranks, self.suit = category, ranks, suit
+        self.level: int = level
+        self._numbered, self._need, self._index = numbered, need, need.start
         self._named = need.named  # Every bid is checked against these cards, so keep them near.
         self._category = int(category)
         self._above = need.start + (1 if suit is None else 4 - suit)  # The lowest raise's index.
@@ -57,7 +58,7 @@ class Bid:
         return " ".join([str(self.category), *suit, *map(rank_letter, self.ranks)])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self._ladder.bid, (self._index,)
+        return self._numbered, (self._index,)
 
 
 if not cython.compiled:
@@ -126,12 +127,12 @@ class Discards(Moves):
         move._cards = jokers_first(chosen)
         return move
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         return iter([self._at(position) for position in range(self._length)])
 
 
 def moves_between(
-    moves: tuple[Any, ...], start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    moves: Sequence[object], start: cython.Py_ssize_t, stop: cython.Py_ssize_t
 ) -> Moves:
     window: Moves = Moves.__new__(Moves)
     window._moves, window._start, window._length = moves, start, stop - start

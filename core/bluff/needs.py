@@ -1,6 +1,6 @@
 # cython: boundscheck=False, wraparound=False
 # cc: -O3
-"""Sets of cards as bit masks, and what a bid needs from one.
+"""Sets of cards as bit masks, and the cards that make a bid true.
 
 Bit `card.code` stands for a card, so each rank is one hexadecimal digit, with a bit per suit.
 """
@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 import cython
 
 from commune.core.cards.card import DECK, Card
+from commune.core.game.words import brief
 from commune.core.inputs.errors import InputError
 
 CARDS = DECK
@@ -78,7 +79,7 @@ def pack(cards: Iterable[Card], beside: cython.ulonglong) -> cython.ulonglong:
     packed: cython.ulonglong = beside
     for item in cards:
         if not isinstance(item, Card):
-            raise InputError(f"expected cards, such as those of view.hand, not {item!r:.80}.")
+            raise InputError(f"expected cards, such as those of view.hand, not {brief(item)}.")
         card: Card = item
         grown: cython.ulonglong = with_card(packed, card.code)
         if grown == packed:
@@ -188,3 +189,6 @@ class Need:
             if part.met_by_five(cards, jokers, suited):
                 return True
         return False
+
+
+Needs = tuple[Need, ...]

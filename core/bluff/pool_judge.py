@@ -8,12 +8,11 @@ import cython
 
 from commune.core.bluff.judge import Judge
 from commune.core.bluff.moves import Bid
-from commune.core.bluff.needs import Need, count_cards
+from commune.core.bluff.needs import Need, Needs, count_cards
 
 if not cython.compiled:  # Compiled, it is a C array that the .pxd file imports.
     from commune.core.bluff.judge import CHOOSE
 
-Needs = tuple[Need, ...]
 
 CACHE_SIZE = cython.declare(cython.int, 65536)
 SHORTLIST = cython.declare(cython.int, 16)

@@ -1,118 +1,25 @@
-"""The rules of Commune and Liars Cards, where a bid is about everyone's cards together."""
-
-from functools import cache, cached_property
-from typing import Any, ClassVar, Literal
+"""Joins the rules of Commune and Liars Cards to the engine, and words moves and hints."""
 
 from attrs import frozen
 
+from commune.core.bluff.bidders import safest_of
 from commune.core.bluff.engines import PoolEngine
-from commune.core.bluff.judge import Judge
-from commune.core.bluff.ladders import NATURALS, PoolLadder, cards_of, rungs
-from commune.core.bluff.pool_judge import PoolJudge
-from commune.core.bluff.terms import CHALLENGE, Cards, Flush, Opener
+from commune.core.bluff.pool_rules import PoolRules
+from commune.core.bluff.terms import CHALLENGE
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import BidView
 from commune.core.cards.deal import Deal
 from commune.core.game.tally import Tally
-from commune.core.inputs.errors import InputError
-from commune.core.inputs.records import require_between
-
-LARGEST_TABLE = 10
-
-
-@cache
-def _judge(ladder: PoolLadder, jokers: int) -> Judge:
-    joker_cards = (1 << jokers) - 1 << 52
-    twos = cards_of([2]) if ladder.lowest_rank > 2 else 0
-    return PoolJudge(rungs(ladder), NATURALS | joker_cards, twos | joker_cards)
 
 
 @frozen(kw_only=True)
-class PoolVariant(BluffVariant):
-    """A variant sets `lives` or `max_cards`: two names for how many lost hands put a seat out."""
-
-    decisions: ClassVar[tuple[str, ...]] = ("bid",)
-
-    jokers: Literal[0, 2] = 0
-    twos_wild: bool = False
-    flush: Flush = Flush.EXACT
-    max_of_a_kind: int | None = None  # By default as many as the wilds allow, up to eight.
-    lives: int | None = None
-    max_cards: int | None = None
-    cards: Cards = Cards.UP
-    opener: Opener = Opener.ROTATE
-    max_players: int = 8
-
-    def __attrs_post_init__(self) -> None:
-        if (self.lives is None) == (self.max_cards is None):
-            raise InputError(
-                "set exactly one of lives and max_cards, which are two names for one limit: "
-                "Commune has lives, and Liars Cards has max_cards."
-            )
-        require_between("max_players", self.max_players, 2, LARGEST_TABLE)
-        if self.max_of_a_kind is not None:
-            require_between("max_of_a_kind", self.max_of_a_kind, 4, 8)
-        if self.starting_lives < 1:
-            raise InputError(f"{self._limit_name} must be at least 1, not {self.starting_lives}.")
-        self._check_deck(2)
-
-    @property
-    def _limit_name(self) -> str:
-        return "max_cards" if self.lives is None else "lives"
-
-    @cached_property
-    def starting_lives(self) -> int:
-        return self.lives or self.max_cards or 0
-
-    @property
-    def unused_rules(self) -> tuple[str, ...]:
-        return ("lives",) if self.lives is None else ("max_cards",)
-
-    @cached_property
-    def ladder(self) -> PoolLadder:
-        most = self.max_of_a_kind or min(8, 4 + self.jokers + 4 * self.twos_wild)
-        return PoolLadder(lowest_rank=2 + self.twos_wild, flush=self.flush, most_of_a_kind=most)
-
-    @cached_property
-    def judge(self) -> Judge:
-        return _judge(self.ladder, self.jokers)
-
-    @property
-    def most_players(self) -> int:
-        return min(self.max_players, (52 + self.jokers) // self.starting_lives)
-
-    def cards_with(self, lives: int) -> int:
-        """How many cards a seat with that many lives is dealt."""
-        return lives if lives == 0 or self.cards is Cards.DOWN else self.starting_lives + 1 - lives
-
-    def standing(self, lives: int) -> str:
-        return "1 life" if lives == 1 else f"{lives} lives"
-
-    def check_players(self, players: int) -> None:
-        if not 2 <= players <= self.max_players:
-            raise InputError(f"{self.name} seats 2 to {self.max_players} players, not {players}.")
-        self._check_deck(players)
-
-    def _check_deck(self, players: int) -> None:
-        most, deck = self.starting_lives, 52 + self.jokers
-        if players * most > deck:
-            fewer = f", or seat at most {deck // most}" if deck // most >= 2 else ""
-            raise InputError(
-                f"with {self._limit_name}={most}, {players} players of {self.name} can need "
-                f"{players * most} cards, and the deck has {deck}. "
-                f"Set {self._limit_name} to {deck // players} or less{fewer}."
-            )
-
-    def check_unseen(self, known: int, unseen: int) -> None:
-        """A pool may be of any size."""
+class PoolVariant(PoolRules, BluffVariant):
+    def prepare(self) -> None:
+        super().prepare()
+        safest_of(self.judge)
 
     def start(self, seats: int, deal: Deal, tally: Tally) -> PoolEngine:
         return PoolEngine(self, seats, deal, tally)
-
-    def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> list[Any]:
-        require_between("seat", seat, 0, seats - 1)
-        cards = self._first_hand(hand, board, self.cards_with(self.starting_lives))
-        return [None] * (seat * self.starting_lives) + list(cards)
 
     def parse_move(self, text: str, view: BidView) -> object:
         return CHALLENGE if self._response(text) is CHALLENGE else self.parse_bid(text)
@@ -131,41 +38,3 @@ class PoolVariant(BluffVariant):
         if raises := [f"{bid} ({view.odds(bid):.1%})" for bid in view.likeliest_raises(3)]:
             lines.append(f"Likeliest bids: {', '.join(raises)}.")
         return " ".join(lines)
-
-    def describe(self) -> str:
-        return "\n\n".join(
-            [
-                f"2 to {self.most_players} players, {52 + self.jokers} cards. {self._wilds_text()} "
-                "Players see only their own cards, and bid on what all the hands hold together. "
-                "Each in turn bids higher or challenges. A challenged bid is true if the pooled "
-                "cards contain the ones it names; then the challenger loses, else the bidder does.",
-                f"{self._ladder_text()}{self._flush_text()}",
-                f"{self._lives_text()} {self._opener_text()} The last player in wins.",
-            ]
-        )
-
-    def _wilds_text(self) -> str:
-        if self.twos_wild:
-            return f"Twos{' and jokers' * bool(self.jokers)} are wild, and no bid names a two."
-        return "Jokers are wild." if self.jokers else "Nothing is wild."
-
-    def _flush_text(self) -> str:
-        named = {
-            Flush.EXACT: "all five ranks",
-            Flush.TOP_CARD: "its top card, and needs any four lower cards of the suit as well",
-        }.get(self.flush)
-        return f" A flush names its suit and {named}. Suits never rank." if named else ""
-
-    def _lives_text(self) -> str:
-        first, last = self.cards_with(self.starting_lives), self.cards_with(1)
-        change = "more" if self.cards is Cards.UP else "fewer"
-        return (
-            f"Everyone starts with {self.standing(self.starting_lives)} and {first} "
-            f"card{'s' * (first > 1)}. A hand's loser gives up a life and is dealt one card "
-            f"{change} from then on; whoever loses while holding {last} is out."
-        )
-
-    def _opener_text(self) -> str:
-        if self.opener is Opener.LOSER:
-            return "The latest loser who is still in opens, or else the seat left of the dealer."
-        return "The deal moves left, and the seat left of the dealer opens."

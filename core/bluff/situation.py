@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from commune.core.bluff.menteur_variant import HAND_SIZE
+from commune.core.bluff.menteur_rules import HAND_SIZE
+from commune.core.bluff.menteur_variant import parse_discard
 from commune.core.bluff.moves import discard
 from commune.core.bluff.pool_variant import PoolVariant
 from commune.core.bluff.summary import cards_json
@@ -13,6 +14,7 @@ from commune.core.bluff.views import BluffView, DrawView
 from commune.core.cards.card import parse_cards
 from commune.core.cards.deal import sample_deal
 from commune.core.game.situation import playing_move
+from commune.core.game.views import View
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 
@@ -55,23 +57,24 @@ def lives_with(rules: BluffVariant, card_counts: Sequence[int]) -> list[int]:
     return [lives[count] for count in card_counts]
 
 
-def _played(rules: BluffVariant, seats: int, moves: Sequence[str]) -> Any:
+def _played(rules: BluffVariant, seats: int, moves: Sequence[str]) -> View:
     engine = rules.start(seats, sample_deal(seats), rules.new_tally(seats))
     for number, text in enumerate(moves, 1):
         view = engine.view()
         with playing_move(number, text):
             if isinstance(view, DrawView):  # Only how many cards were swapped is public.
                 count = SWAP_OF_A_COUNT.fullmatch(text)
-                swap: Any = None if count else rules.parse_move(text, view)
-                engine.apply(discard(view.hand[: int(count[1]) if count else len(swap.cards)]))
+                size = int(count[1]) if count else len(parse_discard(text).cards)
+                engine.apply(discard(view.hand[:size]))
             else:
                 engine.apply(rules.parse_move(text, view))
             if engine.hands:
                 raise InputError("it ends the hand, and leaves nothing to decide.")
-    return engine.view()
+    last: View = engine.view()
+    return last
 
 
-def _in_pool(rules: PoolVariant, data: dict[str, Any], cards: list[str]) -> dict[str, Any]:
+def _in_pool(rules: PoolVariant, data: dict[str, Any], cards: list[str]) -> dict[str, object]:
     counts = [rules.cards_with(left) for left in data["lives"]]
     if len(cards) != (held := counts[data["seat"]]):
         raise InputError(
@@ -81,7 +84,7 @@ def _in_pool(rules: PoolVariant, data: dict[str, Any], cards: list[str]) -> dict
     return {"hand": cards, "unseen": sum(counts) - held}
 
 
-def _passed(data: dict[str, Any], cards: list[str]) -> dict[str, Any]:
+def _passed(data: dict[str, Any], cards: list[str]) -> dict[str, object]:
     """In Menteur, a seat that must respond holds nothing, but may remember the hand."""
     is_holding = data["decision"] != "respond"
     if cards and not data["seen"]:

@@ -8,15 +8,17 @@ from commune.core.bluff.moves import Bid
 from commune.core.bluff.terms import Response, Swap
 from commune.core.cards.card import Card, cards_text
 
+PublicMove = Bid | Response | Swap
+
 
 class Turn(NamedTuple):
     """One public move."""
 
     seat: int
-    move: Bid | Response | Swap
+    move: PublicMove
 
 
-def history_json(history: tuple[Turn, ...]) -> list[dict[str, Any]]:
+def history_json(history: tuple[Turn, ...]) -> list[dict[str, object]]:
     return [{"seat": seat, "move": str(move)} for seat, move in history]
 
 

@@ -1,4 +1,4 @@
-"""The words of the bluffing games: categories, responses, and the choices among the rules."""
+"""The enums of the bluffing games: bid categories, responses and rule choices."""
 
 from enum import IntEnum, StrEnum
 from typing import Final

@@ -1,4 +1,4 @@
-# cython: binding=True
+# cython: binding=True, nonecheck=True
 """What a seat knows at each kind of decision, read from the public log of the hand."""
 
 from __future__ import annotations
@@ -10,9 +10,12 @@ import cython
 
 from commune.core.bluff.judge import Judge
 from commune.core.bluff.menteur_judge import MenteurJudge
+from commune.core.bluff.menteur_rules import MenteurRules
 from commune.core.bluff.moves import Bid, Discard, discard, discards_from, moves_between
 from commune.core.bluff.needs import count_cards, pack, unpack
-from commune.core.bluff.summary import BluffSummary, Turn
+from commune.core.bluff.pool_rules import PoolRules
+from commune.core.bluff.rules import BluffRules
+from commune.core.bluff.summary import BluffSummary, PublicMove, Turn
 from commune.core.bluff.terms import ACCEPT, CHALLENGE, Response
 from commune.core.bluff.view_forms import view_json, view_text
 from commune.core.cards.card import Card, cards_text, parse_cards
@@ -29,9 +32,9 @@ RESPONSES = (ACCEPT, CHALLENGE)
 class HandLog:
     """All that is public about one hand. Moves are only appended; cards are added once shown."""
 
-    rules: Any
+    rules: BluffRules
     judge: Judge
-    moves: list[Any]  # The whole game's. This hand's are from `first_move` up to `end`.
+    moves: list[PublicMove]  # The whole game's. This hand's are from `first_move` up to `end`.
     first_move: cython.Py_ssize_t
     end: cython.Py_ssize_t
     number: cython.int
@@ -52,7 +55,7 @@ class HandLog:
             if (self.playing >> seat) & 1:
                 return seat
 
-    def history(self, end: cython.Py_ssize_t) -> tuple[Any, ...]:
+    def history(self, end: cython.Py_ssize_t) -> tuple[Turn, ...]:
         seat: cython.int = self.opener
         turns = []
         for move in self.moves[self.first_move : end]:
@@ -61,7 +64,7 @@ class HandLog:
                 seat = self.left_of(seat)
         return tuple(turns)
 
-    def summary(self) -> Any:
+    def summary(self) -> BluffSummary:
         if self._summary is None:
             seats = range(self.seats)
             lives = [self.lives[seat] - (seat == self.loser) for seat in seats]
@@ -85,6 +88,11 @@ class HandLog:
 class BluffView:
     """What every decision of a bluffing game shows."""
 
+    decision = ""  # The strategy method that the view is for.
+
+    def __init__(self) -> None:
+        raise TypeError("views come from an engine, or from rules.view_from_json")
+
     def _fill(
         self,
         log: HandLog,
@@ -94,7 +102,8 @@ class BluffView:
         last_bid: Bid | None,
         unseen: cython.int,
     ) -> None:
-        self.seat, self.last_bid = seat, last_bid
+        self.seat: int = seat
+        self.last_bid = last_bid
         self._log, self._moves, self._earlier = log, len(log.moves), earlier
         self._hand, self._unseen = hand, unseen
 
@@ -103,7 +112,7 @@ class BluffView:
         return 0 if self.last_bid is None else self.last_bid._above
 
     @property
-    def rules(self) -> Any:
+    def rules(self) -> BluffRules:
         """The variant."""
         return self._log.rules
 
@@ -167,7 +176,7 @@ class BluffView:
 
     @property
     def earlier_hands(self) -> tuple[BluffSummary, ...]:
-        ended: list[Any] = self._earlier[: self._log.number]
+        ended = self._earlier[: self._log.number]
         return tuple([hand.summary() if isinstance(hand, HandLog) else hand for hand in ended])
 
     @property
@@ -237,6 +246,10 @@ class BidView(BluffView):
     decision = "bid"
 
     @property
+    def rules(self) -> PoolRules:
+        return self._log.rules  # type: ignore[return-value]
+
+    @property
     def card_counts(self) -> tuple[int, ...]:
         """How many cards each seat holds; 0 for a seat that is out."""
         return tuple(map(self.rules.cards_with, self.lives))
@@ -244,7 +257,7 @@ class BidView(BluffView):
     @property
     def legal_moves(self) -> Sequence[Bid | Response]:
         """The legal bids, then CHALLENGE unless this seat opens."""
-        return self._log.judge.moves_from[self._lowest()]  # type: ignore[no-any-return]
+        return self._log.judge.moves_from[self._lowest()]  # type: ignore[return-value]
 
 
 @cython.no_gc
@@ -253,6 +266,10 @@ class MenteurView(BluffView):
     if TYPE_CHECKING:
         _looks: list[int]
         _look_count: int
+
+    @property
+    def rules(self) -> MenteurRules:
+        return self._log.rules  # type: ignore[return-value]
 
     @property
     def seen(self) -> tuple[tuple[Card, ...], ...]:
@@ -296,7 +313,7 @@ class DrawView(MenteurView):
         judge: MenteurJudge = self._log.judge  # type: ignore[assignment]
         return judge.reach_odds(self._lowest(), kept, self._hand & ~kept)
 
-    def _kept(self, cards: Any) -> cython.ulonglong:
+    def _kept(self, cards: Discard | Iterable[Card]) -> cython.ulonglong:
         move: Discard = cards if isinstance(cards, Discard) else discard(cards)
         if move._cards & ~self._hand or move._cards == self._hand:
             raise InputError(f"cannot {move}: swap up to four of {cards_text(self.hand)}.")
@@ -316,7 +333,7 @@ class ClaimView(MenteurView):
 
 
 def restore_view(
-    rules: Any, data: Mapping[str, Any], moves: list[Any], earlier: Sequence[Any]
+    rules: BluffRules, data: Mapping[str, Any], moves: list[PublicMove], earlier: Sequence[object]
 ) -> BluffView:
     """The view that the JSON describes, once checked, and with its moves already read."""
     log: HandLog = HandLog()
@@ -328,8 +345,9 @@ def restore_view(
     for seat in range(log.seats):
         log.lives[seat] = rules.starting_lives - data["points"][seat]
         log.playing |= (data["lives"][seat] > 0) << seat
-    kinds = {kind.decision: kind for kind in (BidView, RespondView, DrawView, ClaimView)}
-    view: BluffView = kinds[data["decision"]]()
+    kinds = {one.decision: one for one in (BidView, RespondView, DrawView, ClaimView)}
+    kind = kinds[data["decision"]]
+    view: BluffView = kind.__new__(kind)
     bids = [None] + [move for move in moves if isinstance(move, Bid)]
     hand: cython.ulonglong = pack(parse_cards(" ".join(data["hand"])), 0)
     view._fill(log, list(earlier), data["seat"], hand, bids[-1], data["unseen"])

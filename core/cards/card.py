@@ -34,9 +34,11 @@ class Card:
     """
 
     def __init__(self, code: cython.int) -> None:
-        self.code = code
-        self.is_joker = code >= 52
-        self.rank = 0 if self.is_joker else code // 4 + 2
+        if not 0 <= code < 54:
+            raise InputError(f"a card's code is from 0 to 53, not {code}.")
+        self.code: int = code
+        self.is_joker: bool = code >= 52
+        self.rank: int = 0 if self.is_joker else code // 4 + 2
         self.suit = None if self.is_joker else Suit(code % 4)
 
     def __repr__(self) -> str:

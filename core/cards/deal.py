@@ -1,3 +1,4 @@
+# cython: nonecheck=True
 """The cards of every hand of a game: shuffled from a key, or stacked in advance."""
 
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ class Deal:
 
         `stream` then goes on from the shuffle, for games that reshuffle within a hand.
         """
+        if not 0 <= needed <= size <= 54:
+            raise ValueError(f"cannot deal {needed} cards from a deck of {size}")
         self.stream.restart(self._key.low, self._key.high, hand)
         self.stream.shuffle(self.cards, size, needed)
         if hand < len(self._stacked):

@@ -1,8 +1,8 @@
 # cython: cdivision=True
 # cc: -O3
-"""The frozen random generator behind every deal, strategy and equity estimate."""
+"""The seeded random generator of every deal, strategy and equity estimate. It never changes."""
 
-from typing import Any
+from collections.abc import MutableSequence
 
 import cython
 
@@ -41,7 +41,7 @@ class Stream:
                 product = (self.word() >> 32) * bound
         return product >> 32
 
-    def shuffle(self, cards: Any, size: cython.int, needed: cython.int) -> None:
+    def shuffle(self, cards: MutableSequence[int], size: cython.int, needed: cython.int) -> None:
         """Numbers an array from 0, and runs a Fisher-Yates shuffle over its first places."""
         top: cython.int
         for top in range(size):

@@ -1,15 +1,17 @@
-"""What every family provides to a learner: a view as numbers, and a number as a move."""
+"""The base class that turns a view into numbers, and an action number into a move."""
 
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from commune.core.game.engine import IllegalMove
+from commune.core.game.views import View
+from commune.core.game.words import brief
 
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
@@ -29,20 +31,22 @@ class Encoding(ABC):
         ends = zip(sizes, accumulate(sizes.values()), strict=True)
         self.layout = {name: slice(end - sizes[name], end) for name, end in ends}
 
-    def observation(self, view: Any) -> Observation:
+    def observation(self, view: View) -> Observation:
         numbers = np.zeros(self.size, np.float32)
         self._fill(view, {name: numbers[place] for name, place in self.layout.items()})
         return numbers
 
-    def move(self, view: Any, action: Any, mask: Mask) -> object:
+    def move(self, view: Any, action: SupportsIndex, mask: Mask) -> object:
         """Raises IllegalMove unless the view's `mask` allows the action."""
         try:
             number = operator.index(action)
         except TypeError:
-            raise IllegalMove(f"an action is a whole number, not {action!r:.40}.") from None
+            raise IllegalMove(f"an action is a whole number, not {brief(action)}.") from None
         if not (0 <= number < self.actions and mask[number]):
             legal = view.rules.legal_moves_text(view)
-            raise IllegalMove(f"the action mask does not allow action {number}. Legal: {legal}")
+            raise IllegalMove(
+                f"the action mask does not allow action {brief(number)}. Legal: {legal}"
+            )
         return self._move(view, number)
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""The state machine of one game. It never calls a strategy; whoever drives it does."""
+"""The base class of the state machine of one game. It never calls a strategy."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-# cython: binding=True
+# cython: binding=True, nonecheck=True
 """A strategy's `self.rng`: a `random.Random` that is cheap to seed and to draw from."""
 
 import random
@@ -7,6 +7,7 @@ from typing import Any
 import cython
 
 from commune.core.cards.stream import Key, Stream
+from commune.core.game.views import Count
 from commune.core.game.window import Window
 
 # Views sample from the same key, at indexes that count up from zero and never come near this.
@@ -19,12 +20,12 @@ class SeatRandom(random.Random):
     __slots__ = ("_stream",)
     gauss_next = None
 
-    def seed(self, a: Any = None, version: Any = 2) -> None:
+    def seed(self, a: Any = None, version: Count = 2) -> None:
         source = random.Random(a)
         self._stream = Key(source.getrandbits(64), source.getrandbits(64)).stream(OWN_STREAM)
         self.gauss_next = None
 
-    def random(self) -> Any:
+    def random(self) -> float:
         return _stream_of(self).fraction()
 
     def getrandbits(self, k: Any, /) -> Any:
@@ -56,14 +57,14 @@ _allocate = cython.declare(object, SeatRandom.__new__)
 _slot = cython.declare(object, vars(SeatRandom)["_stream"])
 
 
-def _stream_of(rng: Any) -> Stream:
+def _stream_of(rng: object) -> Stream:
     """Compiled, it reads the slot directly: finding it by name costs more than the draw."""
     if not cython.compiled:
-        return rng._stream  # type: ignore[no-any-return]
+        return rng._stream  # type: ignore[attr-defined, no-any-return]
     return Py_TYPE(_slot).tp_descr_get(_slot, rng, None)  # type: ignore  # noqa: F821
 
 
-def seat_random(key: Key) -> Any:
-    rng = _allocate(SeatRandom)  # type: ignore[operator]
+def seat_random(key: Key) -> random.Random:
+    rng: SeatRandom = _allocate(SeatRandom)  # type: ignore[operator]
     rng._stream = key.stream(OWN_STREAM)
     return rng

@@ -1,4 +1,4 @@
-"""What the families share in setting up a decision from text."""
+"""Adds the number of a move to an error raised while `make_view` plays it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

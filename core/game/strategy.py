@@ -29,12 +29,12 @@ class Strategy:
 
     rng: random.Random  # The seat's own seeded generator, ready before `__init__` runs.
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
         strategy = super().__new__(cls)
         object.__setattr__(strategy, "rng", seat_random(Key()))
         return strategy
 
-    def __init__(self, **parameters: Any) -> None:
+    def __init__(self, **parameters: object) -> None:
         for name, value in checked_parameters(type(self), parameters).items():
             setattr(self, name, value)
 
@@ -58,10 +58,10 @@ class Range:
 class Parameter:
     name: str
     hint: Any
-    default: Any
+    default: object
     range: Range | None
 
-    def checked(self, value: Any) -> Any:
+    def checked(self, value: object) -> object:
         with located(self.name):
             typed = convert(value, self.hint)
         if self.range is not None and typed is not None:
@@ -72,7 +72,7 @@ class Parameter:
 def parameters_of(strategy: type[Strategy]) -> dict[str, Parameter]:
     found = {}
     for owner in reversed(strategy.__mro__):
-        for name, annotation in inspect.get_annotations(owner).items():
+        for name, annotation in _annotations(owner).items():
             default = _default_of(strategy, name)
             hint, *notes = _resolved(annotation, owner)
             if not name.startswith("_") and default is not MISSING and _can_be_set(hint):
@@ -81,7 +81,16 @@ def parameters_of(strategy: type[Strategy]) -> dict[str, Parameter]:
     return found
 
 
-def _default_of(strategy: type[Strategy], name: str) -> Any:
+def _annotations(owner: type) -> dict[str, object]:
+    """From Python 3.14 they are evaluated here, and may name what only a type checker imports."""
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return annotationlib.get_annotations(owner, format=annotationlib.Format.FORWARDREF)
+    return inspect.get_annotations(owner)
+
+
+def _default_of(strategy: type[Strategy], name: str) -> object:
     """MISSING for a slot, a property, or anything else that is no plain value."""
     records = getattr(strategy, "__dataclass_fields__", {})
     records = attrs.fields_dict(strategy) if attrs.has(strategy) else records
@@ -97,7 +106,7 @@ def _default_of(strategy: type[Strategy], name: str) -> Any:
     return MISSING
 
 
-def _resolved(annotation: Any, owner: type) -> tuple[Any, ...]:
+def _resolved(annotation: object, owner: type) -> tuple[object, ...]:
     """The annotated type and its notes. Names that exist only for type checkers give no type."""
     if isinstance(annotation, str):
         try:
@@ -108,7 +117,7 @@ def _resolved(annotation: Any, owner: type) -> tuple[Any, ...]:
     return typing.get_args(annotation) if is_annotated else (annotation,)
 
 
-def _can_be_set(hint: Any) -> bool:
+def _can_be_set(hint: object) -> bool:
     if typing.get_origin(hint) is typing.Literal:
         return True
     if type(None) in typing.get_args(hint):
@@ -116,7 +125,7 @@ def _can_be_set(hint: Any) -> bool:
     return hint in (bool, int, float, str) or (isinstance(hint, type) and issubclass(hint, Enum))
 
 
-def checked_parameters(strategy: type[Strategy], values: Mapping[str, Any]) -> dict[str, Any]:
+def checked_parameters(strategy: type[Strategy], values: Mapping[str, object]) -> dict[str, object]:
     if not values:
         return {}
     known = parameters_of(strategy)

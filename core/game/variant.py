@@ -1,4 +1,4 @@
-"""A rule set: a frozen record whose fields are the keys of its variant file."""
+"""The base class of a variant: a frozen record whose fields are the keys of its file."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
+from commune.core.cards.card import Card
 from commune.core.cards.deal import Deal, sample_deal
 from commune.core.game.engine import Engine
 from commune.core.game.tally import Tally
@@ -96,7 +97,7 @@ class Variant(ABC):
     def summary_from_json(self, data: Mapping[str, Any]) -> Summary: ...
 
     @abstractmethod
-    def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> list[Any]:
+    def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> Sequence[Card | None]:
         """The first hand's deck, for `Deal`, in which that seat and the centre get those cards."""
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""What a game shows of itself: views and summaries for strategies, and scenes for people."""
+"""The types of what a game shows: views and summaries for strategies, and scenes for people."""
 
 from typing import Any, Protocol
 
@@ -6,6 +6,8 @@ from attrs import frozen
 
 FACE_DOWN = "??"
 NO_CARD = ""
+
+Count = int  # For a compiled parameter, which would refuse NumPy's integers if annotated `int`.
 
 
 class View(Protocol):

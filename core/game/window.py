@@ -1,4 +1,4 @@
-"""A sequence of legal moves that costs nothing to make, however many they are."""
+"""A read-only sequence of legal moves, which shares a tuple and does not copy it."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ class Window:
     """A read-only stretch of a tuple, which is not copied."""
 
     if TYPE_CHECKING:
-        _moves: tuple[Any, ...]
+        _moves: Sequence[object]
         _start: int
         _length: int
 
@@ -23,7 +23,7 @@ class Window:
     def __len__(self) -> int:
         return self._length
 
-    def __getitem__(self, index: Any) -> Any:
+    def __getitem__(self, index: Any) -> object:
         if type(index) is slice:
             return tuple([self._at(place) for place in range(self._length)[index]])
         position: cython.Py_ssize_t = index
@@ -33,7 +33,7 @@ class Window:
             raise IndexError(f"no move {index} among {self._length} legal moves")
         return self._at(position)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         return iter(self._moves[self._start : self._start + self._length])
 
     def index(self, move: object) -> int:

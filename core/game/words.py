@@ -1,7 +1,9 @@
-"""The base of the moves that are a single word."""
+"""Moves as text: the base of those that are one word, and how a refusal quotes a move."""
 
 import zlib
 from enum import Enum
+
+MAX_QUOTED = 60
 
 
 class Word(Enum):
@@ -14,3 +16,17 @@ class Word(Enum):
     def __hash__(self) -> int:
         """Not the hash of its text, so that a set of moves has one order in every process."""
         return zlib.crc32(self._name_.encode())
+
+
+def brief(value: object) -> str:
+    """The start of its `repr`, as plain text. It never raises, whatever a strategy gave."""
+    try:
+        text = repr(value)
+    except BaseException:
+        text = "this " + vars(type)["__name__"].__get__(type(value))  # No metaclass has a say.
+    return str.encode(text, errors="backslashreplace").decode()[:MAX_QUOTED]
+
+
+def text_advice(move: object, examples: str) -> str:
+    """A sentence for a strategy that returned a move's text, and else nothing."""
+    return f"Return the move itself, not text: {examples}. " if type(move) is str else ""

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from commune.core.cards.card import DECK, Card
 from commune.core.poker.hand import Hand
 from commune.core.poker.percentiles import Percentiles
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.shape import Shape
 from commune.core.poker.showdown import Declare
-from commune.core.poker.variant import PokerVariant
 
 
 def hole_in(rules: Shape, deck: Sequence[int], seat: int) -> tuple[Card, ...]:
@@ -18,7 +18,7 @@ def hole_in(rules: Shape, deck: Sequence[int], seat: int) -> tuple[Card, ...]:
 class CheckDown:
     """The cards of one hand. It is settled by the engine's own rules, as if all were all-in."""
 
-    def __init__(self, rules: PokerVariant, deck: Sequence[int], seats: int, button: int) -> None:
+    def __init__(self, rules: PokerRules, deck: Sequence[int], seats: int, button: int) -> None:
         self._rules, self._deck, self._button = rules, deck, button
         self._hand = Hand(rules, seats, rules.new_tally(seats))
 

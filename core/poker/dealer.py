@@ -107,7 +107,7 @@ class Dealer:
     def settle_gaguine(self, winners: cython.int) -> cython.int:
         """The winners take the pots that they are in. Any others are dealt out, and cards speak."""
         pots: Pots = self._pots
-        self._tally.count(GAGUINES, 1)
+        self._tally._count(GAGUINES, 1)
         for seat in range(pots.seats):
             if winners >> seat & 1:
                 self._log.write(GAGUINE, seat, 0)
@@ -162,27 +162,27 @@ class Dealer:
     def _count_outcome(self) -> None:
         high: cython.int = self._showdown.high_winners
         low: cython.int = self._showdown.low_winners
-        self._tally.count(SHOWDOWNS, 1)
-        self._tally.count(SPLITS, several(high | low))
-        self._tally.count(SCOOPS, high == low and not several(high))
-        self._tally.count(LOWS, low != 0)
+        self._tally._count(SHOWDOWNS, 1)
+        self._tally._count(SPLITS, several(high | low))
+        self._tally._count(SCOOPS, high == low and not several(high))
+        self._tally._count(LOWS, low != 0)
         for seat in range(self._pots.seats):
             if high >> seat & 1:
-                self._tally.count(WON_WITH + category_of(self._highs[seat]), 1)
+                self._tally._count(WON_WITH + category_of(self._highs[seat]), 1)
                 return
 
     def _count_seats(self, shown: cython.int, winners: cython.int, failed: cython.int) -> None:
         for seat in range(self._pots.seats):
             if shown >> seat & 1:
-                self._tally.credit(seat, SHOWS, 1)
-                self._tally.credit(seat, SHOW_WINS, winners >> seat & 1)
-                self._tally.count(BOTH_DECLARES, DECLARES[self.declares[seat]] is BOTH)
-                self._tally.count(BOTH_FAILURES, failed >> seat & 1)
+                self._tally._credit(seat, SHOWS, 1)
+                self._tally._credit(seat, SHOW_WINS, winners >> seat & 1)
+                self._tally._count(BOTH_DECLARES, DECLARES[self.declares[seat]] is BOTH)
+                self._tally._count(BOTH_FAILURES, failed >> seat & 1)
 
     def _pay_out(self) -> cython.int:
         pots: Pots = self._pots
-        self._tally.count(POT_CHIPS, pots.total)
-        self._tally.count(POT_HUNDREDTHS, (100 * pots.total + self._unit // 2) // self._unit)
+        self._tally._count(POT_CHIPS, pots.total)
+        self._tally._count(POT_HUNDREDTHS, (100 * pots.total + self._unit // 2) // self._unit)
         for seat in range(pots.seats):
             if pots.won[seat]:
                 pots.stacks[seat] += pots.won[seat]

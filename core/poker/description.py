@@ -1,15 +1,9 @@
 """The rules of a poker variant in words, built from its keys so that any variant has them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from commune.core.cards.card import rank_letter
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.shape import BothTies, Combine, Layout, Split, Wild
 from commune.core.poker.stakes import Limit
-
-if TYPE_CHECKING:
-    from commune.core.poker.variant import PokerVariant
 
 LAYOUTS = {
     Layout.ROW: "in a row",
@@ -40,12 +34,12 @@ DEAD_RANKS = (
 GAGUINE = "A player who loses every hole card wins at once."
 
 
-def describe(rules: PokerVariant) -> str:
+def describe(rules: PokerRules) -> str:
     paragraphs = [_cards(rules), _pot(rules), _betting(rules), _game(rules)]
     return "\n\n".join(" ".join(filter(None, sentences)) for sentences in paragraphs)
 
 
-def _cards(rules: PokerVariant) -> list[str]:
+def _cards(rules: PokerRules) -> list[str]:
     steps = [f"turn {count}, bet" if count else "bet" for count in rules.reveal]
     steps += ["declare, bet"] if rules.has_declare else []
     usable = USABLE[rules.layout]
@@ -62,7 +56,7 @@ def _cards(rules: PokerVariant) -> list[str]:
     ]
 
 
-def _pot(rules: PokerVariant) -> list[str]:
+def _pot(rules: PokerRules) -> list[str]:
     sentences = [SPLITS[rules.split]]
     if rules.qualifier is not None:
         sentences.append(
@@ -79,7 +73,7 @@ def _pot(rules: PokerVariant) -> list[str]:
     return sentences
 
 
-def _betting(rules: PokerVariant) -> list[str]:
+def _betting(rules: PokerRules) -> list[str]:
     stakes = rules.stakes
     late_rounds = rules.rounds - rules.first_late_round
     late = "the last round" if late_rounds == 1 else f"the last {late_rounds} rounds"
@@ -95,7 +89,7 @@ def _betting(rules: PokerVariant) -> list[str]:
     return [f"Stacks start at {rules.stack:,} chips; {stakes}.", limits[rules.limit]]
 
 
-def _game(rules: PokerVariant) -> list[str]:
+def _game(rules: PokerRules) -> list[str]:
     if rules.is_cash:
         return [f"A cash game: {rules.hands:,} hands, each from full stacks, ranked by net chips."]
     return [

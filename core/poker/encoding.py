@@ -1,6 +1,4 @@
-"""Poker as numbers, with a few sizes of raise standing for all."""
-
-from typing import Any
+"""Encodes poker views and moves as numbers for training, with five sizes of raise."""
 
 import numpy as np
 
@@ -9,7 +7,7 @@ from commune.core.game.encoding import Encoding, Mask, Parts, clockwise
 from commune.core.poker.moves import CALL, FOLD, Act, raise_to
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.variant import PokerVariant
-from commune.core.poker.views import BetView
+from commune.core.poker.views import BetView, PokerView
 
 CARDS = 52
 POT_SHARES = (0.5, 1, 2)  # The raises between the least and the most, in pots after a call.
@@ -32,7 +30,7 @@ class PokerEncoding(Encoding):
             sizes |= {"declaring": 1, "declares": seats * len(DECLARES)}
         super().__init__(BETS + len(DECLARES) * variant.has_declare, sizes)
 
-    def mask(self, view: Any) -> Mask:
+    def mask(self, view: PokerView) -> Mask:
         """No two legal actions are the same move, so there is no fold when a check is free."""
         mask = np.zeros(self.actions, np.int8)
         if not isinstance(view, BetView):
@@ -45,14 +43,15 @@ class PokerEncoding(Encoding):
             mask[list((actions | {totals[0]: len(REPLIES)}).values())] = 1
         return mask
 
-    def _move(self, view: Any, action: int) -> object:
+    def _move(self, view: PokerView, action: int) -> object:
         if action < len(REPLIES):
             return REPLIES[action]
         if action < BETS:
+            assert isinstance(view, BetView)
             return raise_to(_raises(view)[action - len(REPLIES)])
         return DECLARES[action - BETS]
 
-    def _fill(self, view: Any, parts: Parts) -> None:
+    def _fill(self, view: PokerView, parts: Parts) -> None:
         best, chips = view.best_hand, sum(view.starting_stacks)
         parts["hand"][[card.code for card in view.hand]] = 1
         parts["board"][[turn * CARDS + card.code for turn, card in enumerate(view.board)]] = 1
@@ -69,7 +68,7 @@ class PokerEncoding(Encoding):
         _fill_seats(view, parts, chips)
 
 
-def _fill_seats(view: Any, parts: Parts, chips: int) -> None:
+def _fill_seats(view: PokerView, parts: Parts, chips: int) -> None:
     order = clockwise(view.seat, view.seats)
     stacks, in_hand = np.array(view.stacks), view.in_hand
     raisers = [action.seat for action in view.history if action.kind in (Act.BET, Act.RAISE)]

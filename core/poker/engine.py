@@ -4,10 +4,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
 import cython
 
+from commune.core.cards.card import Card
 from commune.core.cards.deal import Deal
 from commune.core.game.engine import GAME_OVER, Engine, is_spare
 from commune.core.game.tally import Tally
@@ -17,15 +19,13 @@ from commune.core.poker.entries import BIG_BLIND, SMALL_BLIND
 from commune.core.poker.hand import Hand
 from commune.core.poker.moves import CALL, FOLD
 from commune.core.poker.pots import next_seat, several
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.scene import draw_scene
 from commune.core.poker.showdown import HIGH
+from commune.core.poker.stakes import Stakes
 from commune.core.poker.statistics import CAPPED_GAMES
 from commune.core.poker.summary import PokerSummary
 from commune.core.poker.views import BetView, Chair, DeclareView, PokerView, unpack_hole
-
-if TYPE_CHECKING:
-    from commune.core.cards.card import Card
-    from commune.core.poker.variant import PokerVariant
 
 
 class PokerEngine(Engine):
@@ -34,7 +34,7 @@ class PokerEngine(Engine):
     `_button`, `_small` and `_big` are places at the table; the first two may be empty ones.
     """
 
-    def __init__(self, rules: PokerVariant, seats: cython.int, deal: Deal, tally: Tally) -> None:
+    def __init__(self, rules: PokerRules, seats: cython.int, deal: Deal, tally: Tally) -> None:
         rules.check_players(seats)
         Engine.__init__(self, seats)
         self.rules = rules
@@ -48,8 +48,8 @@ class PokerEngine(Engine):
         self._most_hands = rules.hands if self._cash else rules.max_hands
         self._level_hands = self._most_hands if self._cash else rules.level_hands
         self._cards_needed = rules.centre_size + seats * rules.hole
-        self._stakes: Any = None
-        self._view: Any = None
+        self._stakes: Stakes | None = None
+        self._view: BetView | None = None
         self._stack = rules.stack
         self._in_play = seats * self._stack
         self._in = (1 << seats) - 1
@@ -67,8 +67,8 @@ class PokerEngine(Engine):
             declare: DeclareView = DeclareView.__new__(DeclareView)
             self._fill(declare)
             return declare
-        bet: BetView = self._view
-        if not is_spare(bet):
+        bet: BetView | None = self._view
+        if bet is None or not is_spare(bet):
             bet = self._view = BetView.__new__(BetView)
         self._fill(bet)
         bet._to_call = self._hand.betting.to_call
@@ -145,7 +145,7 @@ class PokerEngine(Engine):
             self.hands += 1
             self._bank()
             if not several(self._in) or self.hands == self._most_hands:
-                self._tally.count(CAPPED_GAMES, several(self._in) and not self._cash)
+                self._tally._count(CAPPED_GAMES, several(self._in) and not self._cash)
                 self._rank(self._in, self._chips)
                 break
             self._start_hand()
@@ -158,6 +158,7 @@ class PokerEngine(Engine):
         if self.hands % self._level_hands == 0 or self._stakes is None:
             self._set_stakes()
         self._move_button()
+        assert self._stakes is not None
         hand.open(self._button, self._stakes)
         self._deal.shuffle(self.hands, 52, self._cards_needed)
         for top in range(self._cards_needed):
@@ -212,7 +213,7 @@ class PokerEngine(Engine):
             self._rank(broke, self._stacks_before)
             self._in &= ~broke
 
-    def _rank(self, leaving: cython.int, chips: Any) -> None:
+    def _rank(self, leaving: cython.int, chips: Sequence[int]) -> None:
         """Places those seats by their chips, behind every other seat that is still in."""
         staying: cython.int = self._count(self._in & ~leaving)
         for seat in range(self.seats):

@@ -2,8 +2,7 @@
 # cc: -O3
 """Estimates a hand's share of the pot by dealing out the unseen cards many times."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import MutableSequence, Sequence
 
 import cython
 from attrs import frozen
@@ -307,7 +306,7 @@ class Rollouts:
                 self._least_low[opponent] = self._sample.least_low
 
 
-def _insert(ordered: Any, count: cython.int, value: cython.int) -> None:
+def _insert(ordered: MutableSequence[int], count: cython.int, value: cython.int) -> None:
     """Adds a value to the first `count` of an array, which are in falling order."""
     while count and ordered[count - 1] < value:
         ordered[count] = ordered[count - 1]

@@ -4,26 +4,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
 import cython
 
 from commune.core.game.engine import IllegalMove
 from commune.core.game.tally import Tally
+from commune.core.game.words import brief, text_advice
 from commune.core.poker.betting import Betting
 from commune.core.poker.dealer import Dealer
 from commune.core.poker.entries import ANTE, FORFEITED, STACK
 from commune.core.poker.log import Log
-from commune.core.poker.moves import CALL, FOLD, Raise
+from commune.core.poker.moves import CALL, FOLD, LEGAL_DECLARES, Raise, legal_bets
 from commune.core.poker.pots import Pots, next_seat, several
-from commune.core.poker.showdown import Declare
+from commune.core.poker.rules import PokerRules
+from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.statistics import CALLS, DEALT, ENTERED, FOLDS, RAISES
 from commune.core.poker.summary import DECLARES
-from commune.core.poker.wording import LEGAL_DECLARES, legal_bets
-
-if TYPE_CHECKING:
-    from commune.core.poker.variant import PokerVariant
 
 HAND_OVER = cython.declare(cython.int, -1)
 
@@ -41,7 +37,7 @@ class Hand:
     wanted is a declare.
     """
 
-    def __init__(self, rules: PokerVariant, seats: cython.int, tally: Tally) -> None:
+    def __init__(self, rules: PokerRules, seats: cython.int, tally: Tally) -> None:
         self.pots = Pots(seats)
         self.log = Log(seats)
         self.betting = Betting(self.pots, self.log, rules.limit, rules.max_raises)
@@ -70,7 +66,7 @@ class Hand:
     def sit(self, seat: cython.int, stack: cython.longlong) -> cython.int:
         self.pots.sit(seat, stack)
         self.dealer.deal_in(seat)
-        self._tally.credit(seat, DEALT, 1)
+        self._tally._credit(seat, DEALT, 1)
         return self.log.write(STACK, seat, stack)
 
     def ante(self, seat: cython.int, chips: cython.longlong, dead: cython.bint) -> cython.int:
@@ -93,10 +89,10 @@ class Hand:
         self._run(seat)
         return code
 
-    def _bet(self, seat: cython.int, move: Any) -> cython.longlong:
+    def _bet(self, seat: cython.int, move: object) -> cython.longlong:
         betting: Betting = self.betting
         if move is FOLD and betting.to_call:
-            self._tally.credit(seat, FOLDS, 1)
+            self._tally._credit(seat, FOLDS, 1)
             betting.fold(seat)
             return FOLD_CODE
         if move is CALL or move is FOLD:
@@ -106,7 +102,7 @@ class Hand:
             return CALL_CODE
         if type(move) is not Raise or not betting.max_raise_to:
             raise self._illegal(move)
-        asked: object = move.total
+        asked: object = getattr(move, "total", None)
         if type(asked) is not int or not betting.min_raise_to <= asked <= betting.max_raise_to:
             raise self._illegal(move)
         total: cython.longlong = asked
@@ -115,13 +111,13 @@ class Hand:
         return RAISE_CODE + total
 
     def _count_wager(self, seat: cython.int, counter: cython.int) -> None:
-        self._tally.credit(seat, counter, 1)
+        self._tally._credit(seat, counter, 1)
         if not self.round and not self._entered >> seat & 1:
             self._entered |= 1 << seat
-            self._tally.credit(seat, ENTERED, 1)
+            self._tally._credit(seat, ENTERED, 1)
 
     def _declare(self, seat: cython.int, move: object) -> cython.longlong:
-        if type(move) is not Declare:
+        if move is not HIGH and move is not LOW and move is not BOTH:
             raise self._illegal(move)
         index: cython.int = DECLARES.index(move)
         self.dealer.declares[seat] = index
@@ -134,10 +130,12 @@ class Hand:
     def _illegal(self, move: object) -> IllegalMove:
         betting: Betting = self.betting
         legal = legal_bets(betting.to_call, betting.min_raise_to, betting.max_raise_to)
-        return IllegalMove(
-            f"{_brief(move)} is not legal here. "
-            f"Legal: {LEGAL_DECLARES if self.undeclared else legal}."
+        if self.undeclared:
+            legal = LEGAL_DECLARES
+        advice = text_advice(
+            move, "HIGH, LOW or BOTH" if self.undeclared else "CALL, FOLD or raise_to(total)"
         )
+        return IllegalMove(f"{brief(move)} is not legal here. {advice}Legal: {legal}.")
 
     def forfeit(self, seat: cython.int) -> cython.int:
         """Folds the seat, in turn or not, and takes the rest of its stack out of play."""
@@ -189,11 +187,3 @@ class Hand:
             self.betting.open(self._min_bet, self._max_bet)
         else:
             self.betting.open(self._late_min_bet, self._late_max_bet)
-
-
-def _brief(move: object) -> str:
-    """Names a move without trusting it to have a short or working `repr`."""
-    try:
-        return f"{move!r:.60}"
-    except Exception:
-        return f"this {type(move).__name__}"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from commune.core.cards.naming import Category
 from commune.core.game.review import Advice
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.shape import Layout, Split, Wild
-from commune.core.poker.variant import PokerVariant
 from commune.core.poker.views import PokerView
 
 TRIALS = 100
@@ -80,7 +80,7 @@ def _equity_words(low: int, high: int) -> str:
     return f"equity of {EQUITY_CUTS[low - 1]}-{EQUITY_CUTS[high]}%"
 
 
-def round_name(rules: PokerVariant, number: int) -> str:
+def round_name(rules: PokerRules, number: int) -> str:
     """As it follows a verb, such as "the river" or "in round 2"."""
     if number == len(rules.reveal):
         return "after the declare"

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple, SupportsIndex
 
 from attrs import field, frozen
 
-from commune.core.game.words import Word
+from commune.core.game.words import Word, brief
 
 
 class Reply(Word):
@@ -38,6 +38,7 @@ class Raise:
 
 
 Bet = Reply | Raise
+LEGAL_DECLARES = "high, low or both"
 
 _shared_raise = lru_cache(maxsize=4096)(Raise)
 
@@ -48,7 +49,14 @@ def raise_to(total: SupportsIndex) -> Raise:
         return _shared_raise(operator.index(total))
     except TypeError:
         advice = "No raise is legal when min_raise_to is None." if total is None else "Use int()."
-        raise TypeError(f"raise_to takes whole chips, not {total!r:.40}. {advice}") from None
+        raise TypeError(f"raise_to takes whole chips, not {brief(total)}. {advice}") from None
+
+
+def legal_bets(to_call: int, least: int | None, most: int | None) -> str:
+    moves = ["fold", f"call {to_call}"] if to_call else ["check"]
+    if most:
+        moves.append(f"raise to {least}" if least == most else f"raise to {least}..{most}")
+    return " or ".join(", ".join(moves).rsplit(", ", 1))
 
 
 class Act(StrEnum):

@@ -2,9 +2,8 @@
 """Tells whether a hand is stronger for high or for low, among the hands that its game deals."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
 
 import cython
 
@@ -39,7 +38,7 @@ class Percentiles:
         return low > 0 and _at_most(self._lows, low) > _at_most(self._highs, high)
 
 
-def _at_most(ordered: Any, value: cython.int) -> cython.Py_ssize_t:
+def _at_most(ordered: Sequence[int], value: cython.int) -> cython.Py_ssize_t:
     """How many of the values are no greater. `bisect` would cost more than the whole declare."""
     first: cython.Py_ssize_t = 0
     last: cython.Py_ssize_t = len(ordered)
@@ -53,7 +52,7 @@ def _at_most(ordered: Any, value: cython.int) -> cython.Py_ssize_t:
 
 
 @lru_cache(maxsize=64)
-def _usual_values(shape: Shape) -> tuple[Any, Any]:
+def _usual_values(shape: Shape) -> tuple[Sequence[int], Sequence[int]]:
     """The sorted highs and lows of a fixed sample of hands whose centre allows a low."""
     judge, deal = Judge(shape), sample_deal(seats=0)
     highs, lows = [], []

@@ -1,4 +1,4 @@
-"""Rules on one pot from cards alone, with no game around it."""
+"""Decides who wins one pot from the cards alone, outside any game."""
 
 from collections.abc import Sequence
 from enum import Enum

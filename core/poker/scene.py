@@ -1,4 +1,4 @@
-"""The poker table at one moment, ready to draw."""
+"""Builds the `Scene` of a poker table from the log of a hand."""
 
 from collections.abc import Mapping
 

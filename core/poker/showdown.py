@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """Awards one pot, from the values of the hands shown and what each seat declared."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import cython
 
@@ -73,7 +73,7 @@ class Showdown:
         tied: cython.uint = best_high & (best_high - 1) | best_low & (best_low - 1)
         return 0 if tied and not self._ties_share else best_high & best_low
 
-    def _best(self, values: Any, seats: cython.uint) -> cython.uint:
+    def _best(self, values: Sequence[int], seats: cython.uint) -> cython.uint:
         best: cython.int = -1
         winners: cython.uint = 0
         seat: cython.int = 0

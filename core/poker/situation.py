@@ -11,7 +11,8 @@ from commune.core.poker.archive import Archive
 from commune.core.poker.entries import BIG_BLIND, SMALL_BLIND
 from commune.core.poker.hand import Hand
 from commune.core.poker.moves import CALL
-from commune.core.poker.variant import MAX_CHIPS, PokerVariant
+from commune.core.poker.rules import MAX_CHIPS
+from commune.core.poker.variant import PokerVariant
 from commune.core.poker.views import PokerView
 
 CALLS = "..."  # Among the moves: everyone checks or calls until the board is out.

@@ -1,4 +1,4 @@
-"""What must and may be bet in one hand."""
+"""The antes, blinds and bet limits of one hand."""
 
 from enum import Enum
 

@@ -1,6 +1,6 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 # cc: -O3
-"""Deals the unseen cards at random, with a short cut for games played as Hold'em is."""
+"""Shuffles the unseen cards for equity estimates, with a lookup table for seven-card games."""
 
 import cython
 

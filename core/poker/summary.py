@@ -126,7 +126,7 @@ def declares_from_json(declares: Iterable[str | None]) -> tuple[Declare | None, 
     return tuple(None if declare is None else Declare(declare) for declare in declares)
 
 
-def history_to_json(history: Iterable[Action]) -> list[dict[str, Any]]:
+def history_to_json(history: Iterable[Action]) -> list[dict[str, object]]:
     return [action._asdict() | {"kind": action.kind.value} for action in history]
 
 

@@ -1,9 +1,9 @@
-# cython: binding=True
+# cython: binding=True, nonecheck=True
 """What one seat knows when it must bet or declare. All but a few numbers is read on demand."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -12,6 +12,9 @@ from commune.core.cards.card import DECK, Card
 from commune.core.cards.sealing import seal
 from commune.core.cards.stream import Key, parse_key
 from commune.core.game.notes import NOTEPAD
+from commune.core.game.views import Count
+from commune.core.game.words import brief
+from commune.core.inputs.errors import InputError
 from commune.core.poker.archive import Archive
 from commune.core.poker.best_hand import BestHand, best_hand
 from commune.core.poker.entries import DEAD, DECLARED, STACK
@@ -19,22 +22,22 @@ from commune.core.poker.equity import Equity, estimate_equity, estimate_lean
 from commune.core.poker.log import Log, Page
 from commune.core.poker.moves import Action
 from commune.core.poker.percentiles import Percentiles
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.showdown import Declare
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.summary import DECLARES, PokerSummary, cards_from_json
-from commune.core.poker.view_json import log_from_json, view_to_json
-from commune.core.poker.wording import view_text
-
-if TYPE_CHECKING:
-    from commune.core.poker.variant import PokerVariant
+from commune.core.poker.view_forms import log_from_json, values_of
 
 DEFAULT_TRIALS = 500
+
+Seats = Iterable[int] | None
+Ranges = float | Mapping[int, float] | Iterable[float] | None
 
 
 class Chair:
     """What all the views of one seat in one game share."""
 
-    def __init__(self, seat: cython.int, key: Key, rules: PokerVariant, archive: Archive) -> None:
+    def __init__(self, seat: cython.int, key: Key, rules: PokerRules, archive: Archive) -> None:
         self.seat = seat
         self.key = key
         self.rules = rules
@@ -53,9 +56,9 @@ class PokerView:
     """What both kinds of view hold. Tuples have one item per seat, unless they list seats."""
 
     if TYPE_CHECKING:  # Compiled, views.pxd declares these.
-        hand_number: cython.int  # From 0.
-        round: cython.int  # The betting round, from 0.
-        pot: cython.longlong  # Every chip put in so far, this round's too.
+        hand_number: int  # From 0.
+        round: int  # The betting round, from 0.
+        pot: int  # Every chip put in so far, this round's too.
         _chair: Chair
         _hole: cython.ulonglong
         _end: cython.Py_ssize_t
@@ -79,7 +82,7 @@ class PokerView:
         return self._chair.log.seats
 
     @property
-    def rules(self) -> PokerVariant:
+    def rules(self) -> PokerRules:
         return self._chair.rules
 
     @property
@@ -167,13 +170,13 @@ class PokerView:
         return best_hand(self.rules, self.hand, self.board)
 
     def equity(
-        self, trials: Any = DEFAULT_TRIALS, *, opponents: Any = None, ranges: Any = None
+        self, trials: Count = DEFAULT_TRIALS, *, opponents: Seats = None, ranges: Ranges = None
     ) -> float:
         """The share of the pot to expect if all stay in and cards speak. See `chances`."""
         return self.chances(trials, opponents=opponents, ranges=ranges).share
 
     def chances(
-        self, trials: Any = DEFAULT_TRIALS, *, opponents: Any = None, ranges: Any = None
+        self, trials: Count = DEFAULT_TRIALS, *, opponents: Seats = None, ranges: Ranges = None
     ) -> Equity:
         """The share of the pot, and the chances of the high, the low and a scoop.
 
@@ -193,10 +196,10 @@ class PokerView:
             self._chair.key.stream(self._moment()),
             [dead[seat] for seat in rivals],
             [card for seat in ignored for card in dead[seat]],
-            _fractions(ranges, rivals),
+            _fractions(ranges, rivals, len(dead)),
         )
 
-    def leans_high(self, seat: Any, trials: Any = DEFAULT_TRIALS) -> float:
+    def leans_high(self, seat: Count, trials: Count = DEFAULT_TRIALS) -> float:
         """The chance that an opponent's `stronger_side` will be HIGH, if it could hold anything."""
         (rival,) = self._rivals([seat])
         dead, stream = self.dead_cards, self._chair.key.stream(self._moment())
@@ -204,11 +207,11 @@ class PokerView:
         gone = [card for other in others for card in dead[other]]
         return estimate_lean(self.rules, self.hand, self.board, trials, stream, dead[rival], gone)
 
-    def _rivals(self, opponents: Any) -> tuple[int, ...]:
+    def _rivals(self, opponents: Seats) -> tuple[int, ...]:
         everyone = self.opponents
         if opponents is None:
             return everyone
-        chosen = set(opponents) if hasattr(opponents, "__iter__") else set()
+        chosen = set(opponents) if isinstance(opponents, Iterable) else set()
         if not chosen or not chosen <= set(everyone):
             raise ValueError(f"opponents must list seats from {everyone}, not {opponents!r:.60}")
         return tuple([seat for seat in everyone if seat in chosen])
@@ -224,10 +227,10 @@ class PokerView:
         NOTEPAD.write(self, values)
 
     def to_json(self) -> dict[str, Any]:
-        return view_to_json(self, self._chair.key)
+        return values_of(self).to_json(self._chair.key)
 
     def __str__(self) -> str:
-        return view_text(self)
+        return values_of(self).to_text(self.rules)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of seat {self.seat} in hand {self.hand_number}>"
@@ -260,7 +263,7 @@ class BetView(PokerView):
         return {**PokerView.to_json(self), "to_call": self.to_call, **prices}
 
     def __str__(self) -> str:
-        return f"{view_text(self)}\nto call {self.to_call}"
+        return f"{PokerView.__str__(self)}\nto call {self.to_call}"
 
 
 @cython.no_gc
@@ -290,16 +293,19 @@ def unpack_hole(packed: cython.ulonglong, size: cython.int) -> tuple[Card, ...]:
     return tuple(cards)
 
 
-def _fractions(ranges: Any, rivals: Sequence[int]) -> list[float] | None:
+def _fractions(ranges: Ranges, rivals: Sequence[int], seats: int) -> list[float] | None:
     if ranges is None:
         return None
     if isinstance(ranges, Mapping):
+        for seat in ranges:
+            if seat not in range(seats):
+                raise InputError(f"ranges names seat {brief(seat)}. Seats are 0 to {seats - 1}.")
         return [ranges.get(seat, 1.0) for seat in rivals]
-    return list(ranges) if hasattr(ranges, "__iter__") else [ranges] * len(rivals)
+    return list(ranges) if isinstance(ranges, Iterable) else [ranges] * len(rivals)
 
 
 def view_from_json(
-    rules: PokerVariant, data: Mapping[str, Any], earlier: Sequence[PokerSummary]
+    rules: PokerRules, data: Mapping[str, Any], earlier: Sequence[PokerSummary]
 ) -> PokerView:
     view: PokerView = _bet_view(data) if "to_call" in data else DeclareView.__new__(DeclareView)
     archive = Archive(rules, log_from_json(data), data["hand_number"], earlier)

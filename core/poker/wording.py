@@ -1,21 +1,13 @@
-"""Poker for people: moves as they type them, and views, hints and legal moves as they read them."""
-
-from __future__ import annotations
+"""Reads poker moves as people type them, and writes the hint that a person is given."""
 
 import re
-from itertools import groupby
-from typing import TYPE_CHECKING
 
-from commune.core.cards.card import cards_text
 from commune.core.inputs.errors import InputError, loosely
-from commune.core.poker.moves import CALL, FOLD, Bet, raise_to
+from commune.core.poker.moves import CALL, FOLD, LEGAL_DECLARES, Bet, legal_bets, raise_to
 from commune.core.poker.shape import Split
 from commune.core.poker.showdown import BOTH, HIGH, LOW, Declare
+from commune.core.poker.views import BetView, PokerView
 
-if TYPE_CHECKING:
-    from commune.core.poker.views import BetView, PokerView
-
-LEGAL_DECLARES = "high, low or both"
 HINT_TRIALS = 5000
 
 DECLARE_WORDS = {
@@ -26,13 +18,6 @@ DECLARE_WORDS = {
 RAISE = re.compile(
     r"(?:raise|bet|r|b)?[\s_-]*(?:to)?\s*\(?(\d{1,18}|\d{1,3}(?:,\d{3}){1,5}|min|max|pot|)\)?"
 )
-
-
-def legal_bets(to_call: int, least: int | None, most: int | None) -> str:
-    moves = ["fold", f"call {to_call}"] if to_call else ["check"]
-    if most:
-        moves.append(f"raise to {least}" if least == most else f"raise to {least}..{most}")
-    return " or ".join(", ".join(moves).rsplit(", ", 1))
 
 
 def parse_declare(text: str) -> Declare:
@@ -88,18 +73,3 @@ def hint(view: PokerView, to_call: int) -> str:
     if to_call:
         text += f"; a call needs {to_call / (view.pot + to_call):.0%}"
     return f"You hold {text}."
-
-
-def view_text(view: PokerView) -> str:
-    board = cards_text(view.rules.to_text_order(view.board)) or "-"
-    lines = [
-        f"hand {view.hand_number}, round {view.round}, {view.stakes}, button {view.button}",
-        f"seat {view.seat} holds {cards_text(view.hand)}; board {board}",
-        f"pot {view.pot}; stacks {' '.join(map(str, view.stacks))}",
-    ]
-    for number, actions in groupby(view.history, key=lambda action: action.round):
-        lines.append(f"round {number}: {', '.join(map(str, actions))}")
-    for seat, (dead, declare) in enumerate(zip(view.dead_cards, view.declares, strict=True)):
-        lines += [f"seat {seat} has lost {cards_text(dead)}"] if dead else []
-        lines += [f"seat {seat} declared {declare}"] if declare else []
-    return "\n".join(lines)

@@ -1,1 +1,1 @@
-"""Games as numbers, for reinforcement learning: the environment and its way back to the table."""
+"""Reinforcement learning: a PettingZoo environment, and a strategy that plays a trained policy."""

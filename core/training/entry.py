@@ -1,7 +1,7 @@
-"""Makes an environment, or says which extra is missing."""
+"""`env()`, which makes a PettingZoo environment if the [rl] extra is installed."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import located, missing_extra
@@ -17,7 +17,7 @@ def env(
     *,
     players: int = 2,
     render_mode: str | None = None,
-    **rules: Any,
+    **rules: object,
 ) -> "Environment":
     """A PettingZoo AEC environment for a variant: a name, a file or a record.
 

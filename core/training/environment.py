@@ -2,7 +2,7 @@
 
 import operator
 import random
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -11,10 +11,12 @@ from pettingzoo import AECEnv
 from commune.core.cards.deal import sample_deal
 from commune.core.game.engine import GAME_OVER, Engine, IllegalMove
 from commune.core.game.variant import Variant
+from commune.core.game.views import View
 from commune.core.inputs.errors import InputError, unknown
 from commune.core.training.policy import encoding_of
 
 RENDER_MODES = ("ansi", "human")
+REBUILT = ("_encoding", "_engine", "_views", "view")
 
 
 class Environment(AECEnv[str, dict[str, Any], Any]):
@@ -53,15 +55,14 @@ class Environment(AECEnv[str, dict[str, Any], Any]):
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(self, seed: int | None = None, options: dict[str, object] | None = None) -> None:
         """A seed fixes this game's cards, and those of the games that follow it unseeded."""
         if seed is not None:
             self._seeds.seed(operator.index(seed))
         self.agents = list(self.possible_agents)
-        seats = len(self.agents)
-        deal = sample_deal(seats, self._seeds.getrandbits(64))
-        self._engine = self._variant.start(seats, deal, self._variant.new_tally(1))
-        self._views: dict[str, Any] = {}  # Each agent's at its latest decision.
+        self._deal_seed = self._seeds.getrandbits(64)
+        self._moves: list[object] = []
+        self._start()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -69,20 +70,49 @@ class Environment(AECEnv[str, dict[str, Any], Any]):
         self.infos = {agent: {} for agent in self.agents}
         self._advance()
 
+    def _start(self) -> None:
+        seats = len(self.possible_agents)
+        deal = sample_deal(seats, self._deal_seed)
+        self._engine = self._variant.start(seats, deal, self._variant.new_tally(1))
+        self._views: dict[str, View] = {}  # Each agent's at its latest decision.
+        self._look()
+
+    def _apply(self, move: object) -> None:
+        self._engine.apply(move)
+        self._look()
+
+    def _look(self) -> None:
+        engine = self._engine
+        self.view = None if engine.actor == GAME_OVER else engine.view()
+        if self.view is not None:
+            self._views[self.possible_agents[engine.actor]] = self.view
+
+    def __getstate__(self) -> dict[str, object]:
+        """An engine cannot be copied, so a copy plays the same moves on the same deal."""
+        return {name: value for name, value in vars(self).items() if name not in REBUILT}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._encoding = encoding_of(self._variant)
+        if "_moves" in state:
+            self._start()
+            for move in self._moves:
+                self._apply(move)
+
     def step(self, action: int | None) -> None:
         if self._engine.actor == GAME_OVER:
             self._was_dead_step(action)
             return
         try:
-            move = self._encoding.move(self.view, action, self._mask)
+            move = self._encoding.move(self.view, cast(int, action), self._mask)
         except IllegalMove as error:
             raise InputError(f"{self.agent_selection}: {error}") from None
-        self._engine.apply(move)
+        self._apply(move)
+        self._moves.append(move)
         self._advance()
 
     def _advance(self) -> None:
         engine = self._engine
-        self.view = None if engine.actor == GAME_OVER else engine.view()
         if self.view is None:
             self.rewards = dict(zip(self.agents, _rewards(self._variant, engine), strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
@@ -90,7 +120,6 @@ class Environment(AECEnv[str, dict[str, Any], Any]):
             self._accumulate_rewards()
         else:
             self.agent_selection = self.agents[engine.actor]
-            self._views[self.agent_selection] = self.view
             self._mask = self._encoding.mask(self.view)
         if self.render_mode == "human":
             self.render()

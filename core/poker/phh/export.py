@@ -12,9 +12,9 @@ from commune.core.cards.card import DECK, Card
 from commune.core.poker.engine import PokerEngine
 from commune.core.poker.moves import Act, Action
 from commune.core.poker.phh.codes import MAX_RAISES, phh_code
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.stakes import Limit
 from commune.core.poker.summary import PokerSummary
-from commune.core.poker.variant import PokerVariant
 
 VERBS = {Act.FOLD: "f", Act.CHECK: "cc", Act.CALL: "cc", Act.BET: "cbr", Act.RAISE: "cbr"}
 RAISES = (Act.BET, Act.RAISE)
@@ -49,7 +49,7 @@ def phh_text(tables: Iterable[Mapping[str, Any]], first_number: int = 1) -> str:
 class _HandWriter:
     """PHH numbers the players from the left of the button, which covers a dead one too."""
 
-    def __init__(self, rules: PokerVariant, summary: PokerSummary, deck: Sequence[int]) -> None:
+    def __init__(self, rules: PokerRules, summary: PokerSummary, deck: Sequence[int]) -> None:
         self._rules, self._summary = rules, summary
         self._deck = [DECK[code] for code in deck]
         stacks = summary.starting_stacks

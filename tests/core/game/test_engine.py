@@ -2,8 +2,9 @@ import random
 
 import pytest
 
-from commune.core import load_variant
+from commune.core import CALL, load_variant, raise_to
 from commune.core.cards.deal import sample_deal
+from commune.core.game.engine import IllegalMove
 from commune.strategies.random import Random
 
 
@@ -24,3 +25,53 @@ def test_a_view_that_is_held_is_never_filled_again_though_others_are_dropped(nam
     assert len(kept) > 10
     for held, data in kept:
         assert getattr(held, "to_json", held)() == data
+
+
+def refuse(*_):
+    raise SystemExit
+
+
+class Nameless(type):
+    __name__ = property(refuse)
+
+
+class Hostile(metaclass=Nameless):
+    __repr__ = __str__ = __eq__ = __hash__ = __bool__ = __index__ = __getattribute__ = refuse
+
+
+class Unprintable:
+    def __repr__(self):
+        return "\ud800" * 10**6
+
+
+def non_moves():
+    hollow = type(raise_to(1)).__new__(type(raise_to(1)))
+    return [Hostile(), [Hostile()], Unprintable(), 10**5000, raise_to(10**5000), hollow, None]
+
+
+@pytest.mark.parametrize("name", ["commune", "menteur", "holdem", "iron-cross-hi-lo"])
+def test_anything_but_a_move_is_illegal_and_changes_nothing(name):
+    variant, bot, decisions = load_variant(name), Random(), set()
+    for seed in range(3):
+        engine = variant.start(3, sample_deal(3, seed), tally := variant.new_tally(3))
+        while engine.actor >= 0 and engine.hands < 8:
+            before = engine.view().to_json(), list(tally.totals)
+            for index in range(len(odd := non_moves())):
+                with pytest.raises(IllegalMove) as refusal:
+                    engine.apply(odd[index])
+                assert len(str(refusal.value).encode()) < 250
+            assert (engine.view().to_json(), list(tally.totals)) == before
+            decisions.add(decision := variant.decisions[engine.decision])
+            is_bet = decision == "bet"
+            engine.apply(CALL if is_bet else getattr(bot, decision)(engine.view()))
+    assert decisions == set(variant.decisions) - ({"declare"} if name == "holdem" else set())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [("holdem", "call", "CALL, FOLD or raise_to"), ("commune", "pair 5", "view.parse_bid")],
+)
+def test_a_move_returned_as_text_is_told_what_to_return(name, text, advice):
+    variant = load_variant(name)
+    with pytest.raises(IllegalMove, match=f"not text: .*{advice}"):
+        variant.start(2, sample_deal(2), variant.new_tally(2)).apply(text)

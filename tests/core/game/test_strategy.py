@@ -1,5 +1,6 @@
 import copy
 import random
+import sys
 from collections import Counter
 from typing import Annotated, ClassVar, Literal
 
@@ -77,3 +78,14 @@ def test_choice_is_uniform():
     assert chisquare(list(counts.values())).pvalue > 0.01
     with pytest.raises(IndexError):
         rng.choice([])
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
+def test_a_bare_annotation_may_name_what_only_a_type_checker_imports():
+    class Lazy(Strategy):
+        seen: list[NotImported] | None = None  # noqa: F821
+        doubt: Annotated[float, Range(0, 1)] = 0.4
+
+    assert list(parameters_of(Lazy)) == ["doubt"]
+    with pytest.raises(InputError, match="from 0 to 1"):
+        Lazy(doubt=2)

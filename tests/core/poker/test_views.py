@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 
 from commune.core.cards.card import cards_text
@@ -70,6 +71,17 @@ def test_equity_falls_with_more_opponents_and_stronger_ranges(view):
     assert view.equity(3000, ranges={0: 0.1}) > view.equity(3000, ranges=0.1)
     with pytest.raises(ValueError, match=r"seats from \(0, 2\)"):
         view.equity(opponents=[3])
+
+
+@pytest.mark.parametrize("seat", [4, -1, "0", None])
+def test_a_range_for_a_seat_that_does_not_exist_is_refused(view, seat):
+    assert view.seats == 4
+    with pytest.raises(ValueError, match="Seats are 0 to 3"):
+        view.equity(ranges={0: 0.5, seat: 0.1})
+
+
+def test_numpy_integers_count_trials_and_seats(view):
+    assert view.equity(np.int64(50), ranges={np.int64(0): 0.5}) == view.equity(50, ranges={0: 0.5})
 
 
 def test_declares_become_public_together():

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import sys
 
 import numpy as np
@@ -112,3 +114,26 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(InputError, match=r"\[rl\]"):
         env()
+
+
+def steps(game, count, seed):
+    """Plays on at random, into the next games, and gives all that the agents see."""
+    rng, seen = np.random.default_rng(seed), []
+    for _ in range(count):
+        if not game.agents:
+            game.reset()
+        mine, *outcome = game.last()
+        everyone = [game.observe(agent)["observation"].tolist() for agent in game.agents]
+        seen.append((game.agent_selection, everyone, mine["action_mask"].tolist(), outcome))
+        game.step(None if outcome[1] else rng.choice(np.flatnonzero(mine["action_mask"])))
+    return seen
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+@pytest.mark.parametrize("name", ["commune", "menteur", "holdem", "iron-cross-hi-lo"])
+def test_a_copy_made_at_any_point_plays_on_alike_and_apart(name, clone):
+    game = clone(env(name, players=3))
+    game.reset(seed=1)
+    for seed in range(25):
+        copied = clone(game)
+        assert steps(copied, 5, seed) == steps(game, 5, seed)

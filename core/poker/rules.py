@@ -1,0 +1,160 @@
+"""The keys of a poker variant: its cards, which `Shape` describes, its betting and its mode."""
+
+from enum import Enum
+from functools import cached_property, lru_cache
+from typing import ClassVar
+
+from attrs import evolve, frozen
+
+from commune.core.cards.card import Card, parse_cards
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import require_between
+from commune.core.poker import statistics
+from commune.core.poker.shape import Shape
+from commune.core.poker.stakes import Limit, Stakes, multiplied
+
+# With these bounds a log entry holds any pot, and 64 bits hold any game's totals.
+MAX_CHIPS = 10**9
+MAX_HANDS = 100_000
+ANTES_IN_A_BET = 5
+
+
+class Mode(Enum):
+    FREEZEOUT = "freezeout"
+    CASH = "cash"
+
+
+@frozen(kw_only=True)
+class PokerRules(Shape):
+    """Any limit goes with any cards. Keys that the limit or the mode has no use for are ignored."""
+
+    limit: Limit = Limit.NONE
+    stack: int = 2000
+    blinds: tuple[int, ...] = ()  # Small and big.
+    ante: int = 0
+    min_bet: int = 1  # But never under the big blind.
+    max_bet: int | None = None  # Spread limit. If None, five big blinds, or else five antes.
+    late_max_bet: int | None = None  # Spread limit. If None, twice max_bet.
+    max_raises: int = 3  # After the bet, in each round of fixed or spread limit.
+    mode: Mode = Mode.FREEZEOUT
+    growth: float = 1.5
+    level_hands: int = 10
+    max_hands: int = 500
+    hands: int = 100  # The length of a cash game.
+
+    family: ClassVar[str] = "poker"
+    decisions: ClassVar[tuple[str, ...]] = ("bet", "declare")
+    table_counters: ClassVar[tuple[str, ...]] = statistics.TABLE_COUNTERS
+    seat_counters: ClassVar[tuple[str, ...]] = statistics.SEAT_COUNTERS
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        for name in ("stack", "min_bet", "max_bet", "late_max_bet"):
+            if getattr(self, name) is not None:
+                require_between(name, getattr(self, name), 1, MAX_CHIPS)
+        for name in ("level_hands", "max_hands", "hands"):
+            require_between(name, getattr(self, name), 1, MAX_HANDS)
+        require_between("max_raises", self.max_raises, 0, 1000)
+        require_between("growth", self.growth, 1, 100)
+        self._check_forced_bets()
+        self._check_spread()
+
+    def _check_forced_bets(self) -> None:
+        require_between("ante", self.ante, 0, MAX_CHIPS)
+        if any(self.blinds):
+            if len(self.blinds) != 2 or not 0 <= self.blinds[0] <= self.blinds[1]:
+                raise InputError(
+                    "blinds are the small one and then the big one, such as [10, 20] in a file "
+                    "or 10/20 on the command line; or 0 for none."
+                )
+            require_between("the big blind", self.blinds[1], 1, MAX_CHIPS)
+        elif not self.ante:
+            raise InputError("there is nothing to play for. Set blinds, an ante or both.")
+
+    def _check_spread(self) -> None:
+        stakes = self.stakes
+        for name, most in [("max_bet", stakes.max_bet), ("late_max_bet", stakes.late_max_bet)]:
+            if most is not None and most < stakes.min_bet:
+                raise InputError(
+                    f"{name} is {most}, but the least bet is {stakes.min_bet} "
+                    f"(min_bet, or the big blind). Raise {name}."
+                )
+
+    @property
+    def is_cash(self) -> bool:
+        return self.mode is Mode.CASH
+
+    @cached_property
+    def rounds(self) -> int:
+        """The betting rounds in a hand that goes all the way."""
+        return len(self.reveal) + self.has_declare
+
+    @cached_property
+    def first_late_round(self) -> int:
+        """The round, from 0, in which the bets of a limit game go up."""
+        if self.limit is Limit.FIXED:
+            return self.rounds - self.rounds // 2
+        return len(self.reveal) - 1
+
+    @cached_property
+    def stakes(self) -> Stakes:
+        """The stakes of the first hand."""
+        small, big = self.blinds if any(self.blinds) else (0, 0)
+        least = late_least = max(self.min_bet, big)
+        most = late_most = None
+        if self.limit is Limit.FIXED:
+            least = most = big or ANTES_IN_A_BET * self.ante
+            late_least = late_most = 2 * least
+        elif self.limit is Limit.SPREAD:
+            most = self.max_bet or ANTES_IN_A_BET * (big or self.ante)
+            late_most = self.late_max_bet or 2 * most
+        return Stakes(
+            ante=self.ante,
+            small_blind=small,
+            big_blind=big,
+            min_bet=least,
+            max_bet=most,
+            late_min_bet=late_least,
+            late_max_bet=late_most,
+        )
+
+    def stakes_at(self, level: int, chips_in_play: int) -> Stakes:
+        """The stakes once they have grown that many times."""
+        return _grown(self.stakes, self.limit is Limit.FIXED, self.growth, level, chips_in_play)
+
+    @property
+    def chip_unit(self) -> int | None:
+        return self.stakes.unit if self.is_cash else None
+
+    def chip_swing(self, seats: int) -> int:
+        return self.hands * seats * self._most_lost_in_a_hand() if self.is_cash else 0
+
+    def _most_lost_in_a_hand(self) -> int:
+        early, late = self.stakes.max_bet, self.stakes.late_max_bet
+        if early is None or late is None:
+            return self.stack
+        sizes = early * self.first_late_round + late * (self.rounds - self.first_late_round)
+        return min(self.stack, self.ante + (1 + self.max_raises) * sizes)
+
+    def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> list[Card | None]:
+        self.check_players(seats)
+        require_between("seat", seat, 0, seats - 1)
+        hole, centre = parse_cards(hand), self.from_text_order(parse_cards(board))
+        self.check_cards([hole] if hole else [], centre)
+        between = self.centre_size - len(centre) + seat * self.hole
+        return [*centre, *[None] * between, *hole]
+
+
+@lru_cache(maxsize=4096)
+def _grown(first: Stakes, fixed: bool, growth: float, level: int, chips_in_play: int) -> Stakes:
+    factor = 1.0
+    for _ in range(level):  # Not a power, whose last bit differs between platforms.
+        factor *= growth
+        if factor >= chips_in_play:
+            break
+    stakes = multiplied(first, factor, chips_in_play)
+    if not fixed:
+        return stakes
+    bet = min(stakes.big_blind or ANTES_IN_A_BET * stakes.ante, chips_in_play)
+    late = min(2 * bet, chips_in_play)
+    return evolve(stakes, min_bet=bet, max_bet=bet, late_min_bet=late, late_max_bet=late)
