@@ -1,8 +1,9 @@
 """Simulated tournaments whose true ratings are known."""
 
+import attrs
 import numpy as np
 
-from commune.core.ratings.finishes import Finishes
+from commune.core.ratings.finishes import Finishes, Luck
 from commune.core.ratings.scale import ELO_PER_LOGIT
 
 
@@ -26,3 +27,13 @@ def tournament(rng, elos, *, seats, blocks, variant=0, seat_luck=0.0, repeats=0.
     places = 1 + (performance[:, None, :] > performance[:, :, None]).sum(axis=2)
     chips = 100 * (performance - performance.mean(axis=1, keepdims=True))
     return Finishes(variant, np.repeat(np.arange(blocks), seats), strategies, places, chips)
+
+
+def with_terms(rng, finishes, elos, *, blur):
+    """Adds luck terms to a `tournament`: each seat's noise, blurred, and five that mean nothing."""
+    strengths = np.asarray(elos)[finishes.strategies] / ELO_PER_LOGIT
+    terms = rng.normal(size=(*strengths.shape, 6))
+    noise = finishes.chips / 100 - strengths + strengths.mean(axis=1, keepdims=True)
+    terms[:, :, 0] = (noise + blur * terms[:, :, 0]) / max(blur, 1)
+    state, seats, cells = (np.zeros((len(terms), 0, *more), int) for more in ([], [2], [0]))
+    return attrs.evolve(finishes, luck=Luck(terms, state, seats, state > 0, cells, cells / 1))

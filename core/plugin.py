@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from commune.core.cards.deal import Deal, sample_deal
 from commune.core.game.engine import GAME_OVER, Engine, IllegalMove
 from commune.core.game.family import Drill, Exploiter, Family, Response, Weakness
+from commune.core.game.luck import LuckMeter
 from commune.core.game.tally import Tally
 from commune.core.game.variant import Statistics, Variant
 from commune.core.game.views import FACE_DOWN, Scene, SeatScene
@@ -22,6 +23,7 @@ __all__ = [
     "Exploiter",
     "Family",
     "IllegalMove",
+    "LuckMeter",
     "Response",
     "Scene",
     "SeatScene",

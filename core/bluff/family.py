@@ -13,6 +13,7 @@ from commune.core.bluff.views import BluffView
 from commune.core.cards.card import cards_text
 from commune.core.game.engine import Engine
 from commune.core.game.family import Drill, Exploiter, Family
+from commune.core.game.luck import LuckMeter
 from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 
@@ -51,6 +52,12 @@ class Bluff(Family[BluffVariant]):
         from commune.core.bluff.encoding import BluffEncoding
 
         return BluffEncoding(variant)
+
+    def luck_meter(self, variant: BluffVariant) -> LuckMeter:
+        from commune.core.bluff.menteur_luck import MenteurLuck
+        from commune.core.bluff.pool_luck import PoolLuck
+
+        return PoolLuck(variant) if isinstance(variant, PoolVariant) else MenteurLuck(variant)
 
     def review_terms(self, variant: BluffVariant) -> ReviewTerms:
         if isinstance(variant, PoolVariant):

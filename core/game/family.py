@@ -9,6 +9,7 @@ from attrs import frozen
 
 from commune.core.cards.card import Card
 from commune.core.game.engine import Engine
+from commune.core.game.luck import LuckMeter
 from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 from commune.core.game.views import Scene, Summary, View
@@ -112,6 +113,9 @@ class Family(Generic[V]):
 
     def encoding(self, variant: V) -> "Encoding":
         raise self.unsupported("training", variant)
+
+    def luck_meter(self, variant: V) -> LuckMeter:
+        raise self.unsupported("--adjust-luck", variant)
 
     def review_terms(self, variant: V) -> ReviewTerms:
         raise self.unsupported("commune leaks", variant)

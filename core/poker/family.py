@@ -8,6 +8,7 @@ from attrs import evolve
 from commune.core.cards.card import cards_text
 from commune.core.game.engine import Engine
 from commune.core.game.family import Drill, Family
+from commune.core.game.luck import LuckMeter
 from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 from commune.core.game.views import Scene, SeatScene, Summary, View
@@ -50,6 +51,11 @@ class Poker(Family[PokerVariant]):
         from commune.core.poker.encoding import PokerEncoding  # It imports NumPy.
 
         return PokerEncoding(variant)
+
+    def luck_meter(self, variant: PokerVariant) -> LuckMeter:
+        from commune.core.poker.luck import PokerLuck
+
+        return PokerLuck(variant)
 
     def review_terms(self, variant: PokerVariant) -> ReviewTerms:
         return ReviewTerms("big blinds" if variant.stakes.big_blind else "antes", ASSUMES)

@@ -3,6 +3,9 @@
 An observation is a pair (won, lost), each from 0 to 1, and the Elo under test is that of the
 odds E[won] : E[lost]. A stake on won / odds - lost is a fair bet when those odds are true, so by
 Ville's inequality it ever multiplies the capital by 1 / alpha with a chance of at most alpha.
+
+Scores with the luck taken out have the same means, but may lie up to `reach` outside 0 to 1.
+The largest stake then shrinks, so that the worst such score still cannot take all the capital.
 """
 
 import math
@@ -31,10 +34,12 @@ class Bettor:
         self._mean = 0.0
         self._scatter = PRIOR_SCATTER
         self._decisive = 1.0  # the mean of won + lost, from one imagined block onwards
+        self._largest_stake = LARGEST_STAKE
         self._stake = self._kelly(blocks=1)
 
-    def add(self, won: float, lost: float, leads: float | None = None) -> None:
+    def add(self, won: float, lost: float, leads: float | None = None, reach: float = 0.0) -> None:
         """`leads` marks an observation made of two blocks: the product of the lead in each."""
+        self._largest_stake = LARGEST_STAKE / self._worst_loss(reach) if reach else LARGEST_STAKE
         draws = max(LEAST_DECISIVE - self._decisive, 0) / 2
         payoff = (won + draws) / self._odds - (lost + draws)
         if leads is not None and LOWEST_COMPOUNDING_ODDS <= self._odds <= 1:
@@ -65,6 +70,11 @@ class Bettor:
         drift = math.log1p(gain) - self.step_variance() / 2
         return self.remaining() / drift if drift > 0 else math.inf
 
+    def _worst_loss(self, reach: float) -> float:
+        """A bound for each unit staked. Its last part is for products of two blocks' scores."""
+        price = 1 / self._odds
+        return 1 + reach * (1 + max(1, price) + 2 * (1 + reach) * abs(1 - price))
+
     def _compounded(self, payoff: float, lost: float, leads: float) -> float:
         """The gain from staking on each of two blocks in turn, which allows twice the stake.
 
@@ -81,7 +91,7 @@ class Bettor:
         """Kelly's stake per block, if the variance comes from rare wins and losses of it all."""
         edge = self._hoped_edge * max(self._decisive, LEAST_DECISIVE)
         ratio = edge / (self._scatter / (self._count + 1) + edge * edge) / blocks
-        return min(2 * ratio / (1 + math.sqrt(1 + 4 * ratio * ratio)), LARGEST_STAKE)
+        return min(2 * ratio / (1 + math.sqrt(1 + 4 * ratio * ratio)), self._largest_stake)
 
 
 class Trial:
@@ -93,9 +103,9 @@ class Trial:
         self.passed = False
         self.failed = False
 
-    def add(self, won: float, lost: float, leads: float | None = None) -> None:
-        self.passing.add(won, lost, leads)
-        self.failing.add(lost, won, leads)
+    def add(self, won: float, lost: float, leads: float | None = None, reach: float = 0.0) -> None:
+        self.passing.add(won, lost, leads, reach)
+        self.failing.add(lost, won, leads, reach)
         self.passed = self.passed or self.passing.evidence >= self.passing.goal
         self.failed = self.failing.evidence >= self.failing.goal
 

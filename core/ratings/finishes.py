@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 import numpy as np
@@ -24,6 +24,22 @@ class Score(Enum):
     WIN = "win"
 
 
+class Luck(NamedTuple):
+    """What a family measured of the cards. Every array has a row per game.
+
+    Each term has a mean of zero. The rest describes hands between two seats, in slots that have
+    the state -1 if they are empty. A column of `cells` sorts the deals of a state in one way, and
+    `chances` has the chance of the cell that came up.
+    """
+
+    terms: NDArray[np.floating[Any]]  # [game, seat, term]
+    state: Integers  # [game, slot]
+    seats: Integers  # [game, slot, 2]
+    first_won: NDArray[np.bool_]  # [game, slot]
+    cells: Integers  # [game, slot, column]
+    chances: Floats  # [game, slot, column]
+
+
 @attrs.frozen(eq=False)
 class Finishes:
     """Whole blocks of one variant, sorted by block, with a row per game and a column per seat.
@@ -36,6 +52,19 @@ class Finishes:
     strategies: Integers
     places: Integers
     chips: NDArray[np.number[Any]]
+    luck: Luck | None = None
+    windfalls: Floats | None = None  # [game, seat, other seat]: wins owed to the cards, left out
+
+    def select(self, games: slice | NDArray[np.bool_]) -> "Finishes":
+        return Finishes(
+            self.variant,
+            self.block[games],
+            self.strategies[games],
+            self.places[games],
+            self.chips[games],
+            self.luck and Luck._make(column[games] for column in self.luck),
+            None if self.windfalls is None else self.windfalls[games],
+        )
 
     def block_starts(self) -> Integers:
         """The row of each block's first game."""
@@ -65,17 +94,21 @@ def rebatched(stream: Iterable[Finishes]) -> Iterator[Finishes]:
         games[finishes.variant] += len(finishes.block)
         if games[finishes.variant] >= BATCH_GAMES:
             del games[finishes.variant]
-            yield from _split(_joined(waiting.pop(finishes.variant)))
-    yield from map(_joined, waiting.values())
+            yield from _split(joined(waiting.pop(finishes.variant)))
+    yield from map(joined, waiting.values())
 
 
-def _joined(parts: Sequence[Finishes]) -> Finishes:
+def joined(parts: Sequence[Finishes]) -> Finishes:
+    lucks = [part.luck for part in parts if part.luck]
+    windfalls = [part.windfalls for part in parts if part.windfalls is not None]
     return Finishes(
         parts[0].variant,
         np.concatenate([part.block for part in parts]),
         np.concatenate([part.strategies for part in parts], dtype=np.intp),
         np.concatenate([part.places for part in parts]),
         np.concatenate([part.chips for part in parts], dtype=np.float64),
+        Luck._make(map(np.concatenate, zip(*lucks, strict=True))) if lucks else None,
+        np.concatenate(windfalls) if windfalls else None,
     )
 
 
@@ -84,11 +117,4 @@ def _split(whole: Finishes) -> Iterator[Finishes]:
     starts = np.append(whole.block_starts(), games)
     wanted = np.linspace(0, games, games // BATCH_GAMES + 1)
     for first, last in pairwise(np.unique(starts[np.searchsorted(starts, wanted)])):
-        rows = slice(first, last)
-        yield Finishes(
-            whole.variant,
-            whole.block[rows],
-            whole.strategies[rows],
-            whole.places[rows],
-            whole.chips[rows],
-        )
+        yield whole.select(slice(first, last))

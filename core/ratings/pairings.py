@@ -46,10 +46,10 @@ class Pairings:
 
 def paired(stream: Iterable[Finishes], strategies: int, score: Score) -> Iterator[Pairings]:
     for finishes in rebatched(stream):
-        yield _pair(finishes, strategies, score)
+        yield pair_up(finishes, strategies, score)
 
 
-def _pair(finishes: Finishes, strategies: int, score: Score) -> Pairings:
+def pair_up(finishes: Finishes, strategies: int, score: Score) -> Pairings:
     starts = finishes.block_starts()
     block = np.repeat(np.arange(len(starts)), finishes.block_lengths())[:, None]
 
@@ -62,7 +62,10 @@ def _pair(finishes: Finishes, strategies: int, score: Score) -> Pairings:
 
     cells = block * width + member
     pairs = _by_seat(cells * width)[:, None] + _by_seat(member)
-    sums = np.bincount(pairs.ravel(), _seat_wins(finishes, score).ravel(), members.size * width)
+    seat_wins = _seat_wins(finishes, score)
+    if finishes.windfalls is not None:
+        seat_wins = seat_wins - finishes.windfalls.transpose(1, 2, 0)
+    sums = np.bincount(pairs.ravel(), seat_wins.ravel(), members.size * width)
     # Copies of one strategy are not rated against each other.
     wins = sums.reshape(-1, width, width) * (1 - np.eye(width))
     return Pairings(

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from commune.core.inputs.errors import InputError
 from commune.core.ratings.anytime import AnytimeElo
 from commune.core.ratings.betting import Trial
+from commune.core.ratings.finishes import Floats
 from commune.core.ratings.scale import Estimate
 
 WIDEST_BOUND = 1000.0
@@ -56,7 +57,9 @@ class SequentialTest:
     that must, while each variant passes bounds of the same width that end at 0.
     """
 
-    def __init__(self, bounds: Bounds, *, variants: int = 1, better: bool = False) -> None:
+    def __init__(
+        self, bounds: Bounds, *, variants: int = 1, better: bool = False, is_adjusted: bool = False
+    ) -> None:
         self.verdict = Verdict.UNDECIDED
         self.blocks = 0
         elo0, elo1, alpha, beta = attrs.astuple(bounds)
@@ -67,32 +70,42 @@ class SequentialTest:
             elo0, elo1 = elo0 - elo1, 0.0
         self._each = [Trial(elo0, elo1, alpha, beta / variants) for _ in range(variants)]
         self._trials = [*self._each, self._pooled] if self._pooled else self._each
-        self._elos = [AnytimeElo() for _ in range(variants)]
-        self._pooled_elo = AnytimeElo() if variants > 1 else self._elos[0]
+        self._elos = [AnytimeElo(is_adjusted=is_adjusted) for _ in range(variants)]
+        self._pooled_elo = AnytimeElo(is_adjusted=is_adjusted) if variants > 1 else self._elos[0]
         self._round: dict[int, tuple[float, float, int]] = {}
+        self._round_reach = 0.0
         self._unpaired: dict[int, tuple[float, float]] = {}
         self._blocks_per_step = 1
 
     def feed(
-        self, variants: ArrayLike, scores: ArrayLike, baseline: ArrayLike | None = None
+        self,
+        variants: ArrayLike,
+        scores: ArrayLike,
+        baseline: ArrayLike | None = None,
+        reaches: ArrayLike = 0.0,
     ) -> int:
         """Takes each block's variant and mean score, and says how many of the blocks it read.
 
         That is all of them unless a verdict fell; `blocks` is the total. Heads-up, `scores` are
         the candidate's against the baseline. With `baseline`, both are scores against a field.
+
+        In a test that `is_adjusted`, a block's scores may lie outside 0 to 1 by its reach. That is
+        at most 1, is fixed by earlier blocks, and changes only after an even number of a variant's.
         """
-        ours = _checked(scores)
-        theirs = ours if baseline is None else _checked(baseline)
+        margins = np.broadcast_to(np.asarray(reaches, dtype=np.float64), np.shape(scores))
+        ours = _checked(scores, margins)
+        theirs = ours if baseline is None else _checked(baseline, margins)
         self._blocks_per_step = 1 if baseline is None else 2
         before = self.blocks
-        for variant, score, other in zip(np.asarray(variants).tolist(), ours, theirs, strict=True):
+        blocks = zip(np.asarray(variants).tolist(), ours, theirs, margins.tolist(), strict=True)
+        for variant, score, other, reach in blocks:
             if self.verdict is not Verdict.UNDECIDED:
                 break
             self.blocks += 1
             if baseline is None:
-                self._observe(variant, score, 1 - score)
+                self._observe(variant, score, 1 - score, None, reach)
             else:
-                self._pair_up(variant, score, other)
+                self._pair_up(variant, score, other, reach)
         return self.blocks - before
 
     def variant_verdict(self, variant: int) -> Verdict:
@@ -118,7 +131,7 @@ class SequentialTest:
         one_fails = min(trial.failing.steps_to_goal() for trial in self._trials)
         return self._blocks_per_step * max(math.ceil(min(all_end, one_fails)), 1)
 
-    def _pair_up(self, variant: int, ours: float, theirs: float) -> None:
+    def _pair_up(self, variant: int, ours: float, theirs: float, reach: float) -> None:
         """A difference of logits is the log of c(1 - b) / b(1 - c), for mean scores c and b.
 
         Taking c and b from two independent blocks estimates both products without bias. Doing it
@@ -130,12 +143,15 @@ class SequentialTest:
         ours_before, theirs_before = self._unpaired.pop(variant)
         won = (ours * (1 - theirs_before) + ours_before * (1 - theirs)) / 2
         lost = (theirs * (1 - ours_before) + theirs_before * (1 - ours)) / 2
-        self._observe(variant, won, lost, (ours - theirs) * (ours_before - theirs_before))
+        self._observe(variant, won, lost, (ours - theirs) * (ours_before - theirs_before), reach)
 
-    def _observe(self, variant: int, won: float, lost: float, leads: float | None = None) -> None:
-        self._each[variant].add(won, lost, leads)
-        self._elos[variant].add(won, lost)
+    def _observe(
+        self, variant: int, won: float, lost: float, leads: float | None, reach: float
+    ) -> None:
+        self._each[variant].add(won, lost, leads, reach)
+        self._elos[variant].add(won, lost, reach)
         if len(self._each) > 1:
+            self._round_reach = max(self._round_reach, reach)
             self._pool(variant, won, lost)
         self.verdict = _verdict(self._trials)
 
@@ -148,9 +164,10 @@ class SequentialTest:
         won = sum(wins / count for wins, _, count in self._round.values()) / len(self._round)
         lost = sum(losses / count for _, losses, count in self._round.values()) / len(self._round)
         self._round.clear()
-        self._pooled_elo.add(won, lost)
+        reach, self._round_reach = self._round_reach, 0.0
+        self._pooled_elo.add(won, lost, reach)
         if self._pooled:
-            self._pooled.add(won, lost)
+            self._pooled.add(won, lost, None, reach)
 
 
 def _verdict(trials: list[Trial]) -> Verdict:
@@ -163,8 +180,9 @@ def _verdict(trials: list[Trial]) -> Verdict:
     return verdict
 
 
-def _checked(scores: ArrayLike) -> list[float]:
-    values: list[float] = np.asarray(scores, dtype=np.float64).tolist()
-    if not all(0 <= score <= 1 for score in values):
+def _checked(scores: ArrayLike, reaches: Floats) -> list[float]:
+    given = np.asarray(scores, dtype=np.float64)
+    if not ((-reaches <= given) & (given <= 1 + reaches)).all():
         raise ValueError("block scores must lie between 0 and 1")
+    values: list[float] = given.tolist()
     return values

@@ -134,7 +134,7 @@ class _Board:
                 for upper, lower in pairwise(rows)
                 if upper.group == lower.group
             ),
-            head_to_head=wins / np.where(results > 0, results, np.nan),
+            head_to_head=(wins / np.where(results > 0, results, np.nan)).clip(0, 1),
             cycles=significant_cycles(self._totals),
             seats=seats,
             games=self._totals.games,
