@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
+# cc: -O2
 """Whether a bid is true, and the exact chance that it is, by counting.
 
 Cards are bit masks. `cards` are known to count, `unseen` more are dealt at random from the rest

@@ -1,4 +1,5 @@
 # cython: binding=True, nonecheck=True
+# cc: -O2
 """What a seat knows at each kind of decision, read from the public log of the hand."""
 
 from __future__ import annotations

@@ -1,4 +1,5 @@
 # cython: binding=True, nonecheck=True
+# cc: -O2
 """A strategy's `self.rng`: a `random.Random` that is cheap to seed and to draw from."""
 
 import random

@@ -1,3 +1,4 @@
+# cc: -O2
 """A read-only sequence of legal moves, which shares a tuple and does not copy it."""
 
 from collections.abc import Iterator, Sequence

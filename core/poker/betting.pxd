@@ -20,9 +20,9 @@ cdef class Betting:
     cpdef int post(self, int kind, int seat, long long blind) except -1
     cpdef int next_actor(self, int after) noexcept
     cdef bint _faces_a_bet(self, int seat) noexcept
-    cdef void _price(self, int seat) noexcept
-    cdef bint _may_raise(self, int seat) noexcept
-    cdef bint _is_full(self, long long added) noexcept
+    cdef inline void _price(self, int seat) noexcept
+    cdef inline bint _may_raise(self, int seat) noexcept
+    cdef inline bint _is_full(self, long long added) noexcept
     cpdef int fold(self, int seat) except -1
     cpdef int call(self, int seat) except -1
     cpdef int raise_to(self, int seat, long long total) except -1

@@ -23,15 +23,16 @@ cdef class PokerEngine(Engine):
     cdef int[23] _places
 
     cpdef object view(self)
-    cdef void _fill(self, PokerView view) noexcept
+    cdef inline void _fill(self, PokerView view) noexcept
     cpdef long long apply(self, object move) except -1
     cpdef int place(self, int seat) except -1
     cpdef long long chips(self, int seat) except? -1
-    cdef int _run(self) except -1
+    cdef inline int _run(self) except -1
+    cdef bint _next_hand(self) except -1
     cdef int _start_hand(self) except -1
     cdef int _set_stakes(self) except -1
     cdef void _move_button(self) noexcept
     cdef int _post(self) except -1
     cdef void _bank(self) noexcept
     cdef void _rank(self, int leaving, long long* chips) noexcept
-    cdef int _count(self, int seats) noexcept
+    cdef inline int _count(self, int seats) noexcept

@@ -141,17 +141,22 @@ class PokerEngine(Engine):
 
     def _run(self) -> cython.int:
         """Deals on until a hand needs a decision, or the game is over."""
-        while self._hand.actor < 0:
-            self.hands += 1
-            self._bank()
-            if not several(self._in) or self.hands == self._most_hands:
-                self._tally._count(CAPPED_GAMES, several(self._in) and not self._cash)
-                self._rank(self._in, self._chips)
-                break
-            self._start_hand()
+        while self._hand.actor < 0 and self._next_hand():
+            pass
         self.actor = self._hand.actor
         self.decision = self._hand.undeclared != 0
         return 0
+
+    def _next_hand(self) -> cython.bint:
+        """Books the hand that has ended, and starts another. False if the game is over instead."""
+        self.hands += 1
+        self._bank()
+        if not several(self._in) or self.hands == self._most_hands:
+            self._tally._count(CAPPED_GAMES, several(self._in) and not self._cash)
+            self._rank(self._in, self._chips)
+            return False
+        self._start_hand()
+        return True
 
     def _start_hand(self) -> cython.int:
         hand: Hand = self._hand

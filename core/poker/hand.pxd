@@ -28,13 +28,13 @@ cdef class Hand:
     cpdef int sit(self, int seat, long long stack) except -1
     cpdef int ante(self, int seat, long long chips, bint dead) except -1
     cpdef int start(self, int after) except -1
-    # Cython 3.3 writes invalid C for `except -1` on these `long long` results.
-    cpdef long long apply(self, object move) except *
-    cdef long long _bet(self, int seat, object move) except *
-    cdef void _count_wager(self, int seat, int counter) noexcept
-    cdef long long _declare(self, int seat, object move) except *
+    # Unsigned, since Cython 3.3 writes invalid C for `except -1` on these as `long long`.
+    cpdef unsigned long long apply(self, object move) except? 0
+    cdef inline unsigned long long _bet(self, int seat, object move) except? 0
+    cdef inline void _count_wager(self, int seat, int counter) noexcept
+    cdef unsigned long long _declare(self, int seat, object move) except? 0
     cdef object _illegal(self, object move)
     cpdef int forfeit(self, int seat) except -1
     cdef int _run(self, int after) except -1
     cdef bint _next_round(self) except -1
-    cdef void _open_round(self) noexcept
+    cdef inline void _open_round(self) noexcept

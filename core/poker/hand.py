@@ -78,7 +78,7 @@ class Hand:
         self.dealer.turn(self._reveal[0])
         return self._run(after)
 
-    def apply(self, move: object) -> cython.longlong:
+    def apply(self, move: object) -> cython.ulonglong:
         """Plays the actor's move and runs on to the next decision. Returns the move's code."""
         seat: cython.int = self.actor
         if seat == HAND_OVER:
@@ -89,7 +89,7 @@ class Hand:
         self._run(seat)
         return code
 
-    def _bet(self, seat: cython.int, move: object) -> cython.longlong:
+    def _bet(self, seat: cython.int, move: object) -> cython.ulonglong:
         betting: Betting = self.betting
         if move is FOLD and betting.to_call:
             self._tally._credit(seat, FOLDS, 1)
@@ -116,7 +116,7 @@ class Hand:
             self._entered |= 1 << seat
             self._tally._credit(seat, ENTERED, 1)
 
-    def _declare(self, seat: cython.int, move: object) -> cython.longlong:
+    def _declare(self, seat: cython.int, move: object) -> cython.ulonglong:
         if move is not HIGH and move is not LOW and move is not BOTH:
             raise self._illegal(move)
         index: cython.int = DECLARES.index(move)
