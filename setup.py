@@ -22,7 +22,8 @@ FLAGS = [
     *("-O1", "-g0", "-fno-plt"),
     "-fno-builtin-memset",  # GCC's own way to clear a new view is slower than the C library's.
     "-ffp-contract=off",  # Fused multiply-add would round differently from the interpreter.
-    '-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))',  # What runs once, at import.
+    # What runs once, at import. Without the second option GCC loses a register in the whole file.
+    '-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0", "omit-frame-pointer")))',
 ]
 # A module with public functions sets `binding=True`, which lets `inspect` read their signatures.
 DIRECTIVES = {"language_level": 3, "auto_pickle": False, "binding": False}
