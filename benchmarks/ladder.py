@@ -23,9 +23,9 @@ from commune.core import (
     raise_to,
     run,
 )
-from commune.core.arena.loading.classes import load_class
-from commune.core.arena.loading.entries import read_source
-from commune.core.arena.planning.selection import choose_variants
+from commune.core.arena.bots.classes import load_class
+from commune.core.arena.bots.entries import read_source
+from commune.core.arena.planning.variants import choose_variants
 from commune.core.cards.deal import sample_deal
 
 MAX_SECONDS = 0.001  # For shark's average decision.

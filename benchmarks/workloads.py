@@ -15,11 +15,12 @@ from typing import Any
 
 from commune import core
 from commune.core import CALL
-from commune.core.arena.jobs.running import Venue, play
-from commune.core.arena.jobs.tournament import play_tournament
+from commune.core.arena.jobs.playing import play
+from commune.core.arena.jobs.run import play_tournament
+from commune.core.arena.options import Execution
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.planner import plan_run
-from commune.core.arena.storage.writer import create_run
+from commune.core.arena.runfile.writer import create_run
 from commune.core.cards.card import DECK
 from commune.core.cards.stream import Key
 from commune.core.poker.equity import estimate_equity
@@ -60,7 +61,7 @@ def tournament(variant: str, bot: str, entrants: str, games: str) -> float:
     started = cpu_seconds()
     plan = plan_run(read_config(None, options))
     with tempfile.TemporaryDirectory() as folder, create_run(Path(folder, "r"), plan) as writer:
-        play_tournament(writer, Venue(jobs=1), None)
+        play_tournament(writer, Execution(jobs=1), None)
         paused = cpu_seconds()
         from commune.core.arena.results.summary import summarise
 
@@ -194,7 +195,7 @@ def games_per_parent(bot: str, games: str) -> float:
     plan = plan_run(read_config(None, {"strategies": [bot] * 4, "games": games}))
     with tempfile.TemporaryDirectory() as folder, create_run(Path(folder, "r"), plan) as writer:
         own, everyone = time.process_time(), cpu_seconds()
-        play(writer, Venue(jobs=1))
+        play(writer, Execution(jobs=1))
         own, everyone = time.process_time() - own, cpu_seconds() - everyone
     print((everyone - own) / own)  # Workers that one parent can feed.
     return int(games) / own

@@ -7,16 +7,18 @@ from typing import Any, Literal
 
 import pytest
 
-from commune.cli.output import Part, new_file
+from commune.cli.output import Part
 from commune.cli.reports.check import check_parts
 from commune.cli.reports.comparison import comparison_parts
 from commune.cli.reports.snapshot import SnapshotReport, change_text, repeated_options
 from commune.cli.reports.verdicts import plain_text
-from commune.core.arena.checks.examination import check
-from commune.core.arena.jobs.comparison import Comparison, compare
-from commune.core.arena.snapshots.file import snapshot_text
-from commune.core.arena.snapshots.pinning import NotRecorded, load_snapshot, new_recorder
+from commune.core.arena.jobs.check.checking import check
+from commune.core.arena.jobs.compare import Comparison, compare
+from commune.core.arena.jobs.snapshot import recording
+from commune.core.arena.jobs.snapshot.file import snapshot_text
+from commune.core.arena.jobs.snapshot.recording import NotRecorded, load_snapshot
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import new_file
 
 
 class Assertions:
@@ -25,31 +27,31 @@ class Assertions:
     def __init__(self, *, update: bool) -> None:
         self._update = update
 
-    def check(self, strategy: Any, **options: Any) -> None:
+    def check(self, strategy: object, **options: Any) -> None:
         """Fails if `commune check` finds a problem in the strategy, or in any in a folder."""
         with _failing_plainly():
             result = check([strategy], **options)
         _require(result.verdict == "pass", check_parts(result))
 
-    def snapshot(self, path: str | Path, strategy: Any = None, **options: Any) -> None:
+    def snapshot(self, path: str | Path, strategy: object = None, **options: Any) -> None:
         """Fails if a decision has changed, unless pytest was given --commune-update."""
         file = Path(path)
         with _failing_plainly():
-            recorder, snapshot = new_recorder(**options), load_snapshot(file, strategy)
-            result = recorder.check(snapshot)
+            config, snapshot = recording.snapshot_config(options), load_snapshot(file, strategy)
+            result = recording.check(config, snapshot)
             if self._update and result.verdict == "fail":
-                text = snapshot_text(recorder.update(snapshot, result), file)
+                text = snapshot_text(recording.update(config, snapshot, result), file)
                 with new_file(file, force=True) as draft:
                     draft.write(text)
                 return
-        repeated = repeated_options(strategy and snapshot.strategy, options)
+        repeated = repeated_options(snapshot.strategy if strategy else None, options)
         report = SnapshotReport(result=result, path=file, options=repeated)
         _require(result.verdict == "pass", report.parts())
 
     def compare(
         self,
-        candidate: Any,
-        baseline: Any,
+        candidate: object,
+        baseline: object,
         *,
         undecided: Literal["pass", "fail"] = "fail",
         **options: Any,

@@ -10,9 +10,8 @@ import click
 
 from commune.cli.output import Format, render
 from commune.cli.reports.scenes import scene_text
-from commune.core.arena.playing.faults import printable
-from commune.core.arena.sparring.game import Played, Sparring
-from commune.core.arena.sparring.opponent import Slip
+from commune.core.arena.jobs.play import PersonsGame, Played
+from commune.core.arena.jobs.terms import printable
 from commune.core.families import family_of
 from commune.core.inputs.errors import InputError
 
@@ -20,11 +19,11 @@ COMMANDS = "Type a move, or hint, table, rules, help or quit."
 
 
 class Conversation:
-    def __init__(self, game: Sparring) -> None:
+    def __init__(self, game: PersonsGame) -> None:
         self._game, self._engine, self._variant = game, game.engine, game.variant
         self._family = family_of(game.variant)
         self._hand = -1
-        self._reported: set[tuple[int, Slip]] = set()
+        self._reported: set[tuple[int, str, str]] = set()
         self._answers: dict[str, Callable[[], None]] = {
             "": self._show_choices,
             "hint": lambda: _say(self._variant.hint(self._engine.view())),
@@ -70,13 +69,13 @@ class Conversation:
 
     def _show_move(self, played: Played) -> None:
         who = self._name(played.seat)
-        if slip := played.slip:
-            is_new = (played.seat, slip) not in self._reported
-            self._reported.add((played.seat, slip))
+        if fault := played.fault:
+            is_new = (played.seat, fault.message, fault.stack) not in self._reported
+            self._reported.add((played.seat, fault.message, fault.stack))
             outlook = "from now on" if played.is_benched else "this time"
-            _say(f"{who} faulted, and plays passively {outlook}: {slip.message}")
-            if is_new and slip.stack:
-                click.echo(textwrap.indent(slip.stack, "    "), err=True)
+            _say(f"{who} faulted, and plays passively {outlook}: {fault.message}")
+            if is_new and fault.stack:
+                click.echo(textwrap.indent(fault.stack, "    "), err=True)
         click.echo(f"  {who}: {self._family.spoken(played.text, played.view)}")
 
     def _take_turn(self) -> None:
@@ -90,7 +89,8 @@ class Conversation:
                 self._answers[text.lower()]()
                 continue
             try:
-                return self._game.move(text)
+                self._game.move(text)
+                return
             except InputError as error:
                 _say(_sentence(printable(str(error))), "Try again, or type help.")
 

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import click
 from attrs import frozen
 
-from commune.cli.output import new_file
-from commune.core.arena.playing.faults import printable
+from commune.core.arena.jobs.terms import printable
+from commune.core.inputs.outputs import new_file
 
 Outcome = Literal["passed", "failure", "error", "skipped"]
 COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -7,10 +7,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from commune.core.arena.loading.names import known_names
-from commune.core.arena.planning.selection import GROUPS
-from commune.core.arena.pool.limits import Limits
-from commune.core.arena.storage.folder import latest_run
+from commune.core.arena.jobs.terms import GROUPS, Limits, folder, known_names
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
 from commune.core.variants import built_in_variants, load_variant
@@ -159,5 +156,5 @@ run_argument = click.argument(
     metavar="[RUN]",
     required=False,
     type=click.Path(path_type=Path),
-    callback=lambda ctx, _, path: path or (None if ctx.resilient_parsing else latest_run()),
+    callback=lambda ctx, _, path: path or (None if ctx.resilient_parsing else folder.latest_run()),
 )

@@ -6,11 +6,9 @@ import json
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from enum import Enum
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import click
 from attrs import frozen
@@ -18,7 +16,6 @@ from attrs import frozen
 from commune.cli import tables
 from commune.cli.tables import Row
 from commune.cli.tables import Table as Table
-from commune.core.inputs.errors import InputError
 
 
 class Format(Enum):
@@ -88,25 +85,6 @@ def _markdown(part: Part) -> str:
 
 def _is_laid_out(text: str) -> bool:
     return "\n" in text or text.startswith("    ")
-
-
-@contextmanager
-def new_file(path: Path, *, force: bool) -> Iterator[TextIO]:
-    """The file appears whole or not at all, and replaces another only when forced."""
-    if path.exists() and not force:
-        raise InputError(f"{path} exists. Choose another name, or replace it with --force.")
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("w", encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-    try:
-        with file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def csv_text(rows: Sequence[Row]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from commune.cli import options
-from commune.core.arena.planning.keys import read_seed
+from commune.core.arena.jobs.terms import read_seed
 from commune.core.cards.card import Card, cards_text, parse_cards, rank_letter
 from commune.core.cards.stream import Key
 from commune.core.inputs.errors import InputError, located

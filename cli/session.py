@@ -4,37 +4,35 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
+from attrs import evolve
 from tqdm import tqdm
 
 from commune.cli.output import Format, notice
 from commune.cli.reports.tournament import show_result
 from commune.cli.status import Status
-from commune.core.arena.jobs.running import Ending, Progress, Venue
-from commune.core.arena.jobs.tournament import play_tournament, result_of
-from commune.core.arena.planning.plan import Plan
-from commune.core.arena.storage import folder
-from commune.core.arena.storage.writer import RunWriter, create_run
+from commune.core.arena.jobs.playing import Ending, Progress, new_run
+from commune.core.arena.jobs.run import play_tournament, result_of
+from commune.core.arena.jobs.terms import Execution, Plan, RunWriter, folder
 from commune.core.inputs.errors import InputError, JobError
 
 tqdm.monitor_interval = 0  # No thread: workers are forked from this process.
 
 
 @contextmanager
-def new_run(plan: Plan, out: Path | None, *, force: bool, no_save: bool) -> Iterator[RunWriter]:
-    if out is not None and no_save:
+def kept_run(plan: Plan, execution: Execution, *, no_save: bool) -> Iterator[RunWriter]:
+    if execution.out is not None and no_save:
         raise InputError("give --out or --no-save, not both.")
-    if out is None and not no_save:
+    if execution.out is None and not no_save:
         try:
-            out, force = folder.new_run_path(), True
+            execution = evolve(execution, out=str(folder.new_run_path()), force=True)
         except OSError as error:
             notice(f"This run is not kept: cannot write to {folder.FOLDER}/ ({error.strerror}).")
-    with create_run(out, plan, overwrite=force) as writer:
-        if out is not None:
+    with new_run(plan, execution) as writer:
+        if writer.path is not None:
             with suppress(OSError):
-                folder.remember(out)
+                folder.remember(writer.path)
         for message in plan.notices:
             notice(message)
         yield writer
@@ -56,11 +54,11 @@ def progress_bar(**style: Any) -> Iterator[tuple[Progress, Any]]:
         yield advance, bar
 
 
-def finish_tournament(writer: RunWriter, venue: Venue, form: Format, *, full: bool) -> None:
+def finish_tournament(writer: RunWriter, execution: Execution, form: Format, *, full: bool) -> None:
     resume = f"commune resume {shlex.quote(str(writer.path))}"
     try:
         with progress_bar(miniters=0) as (advance, _):
-            ending = play_tournament(writer, venue, advance)
+            ending = play_tournament(writer, execution, advance)
     except JobError as error:
         if writer.path is None:
             raise

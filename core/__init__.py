@@ -22,8 +22,8 @@ from commune.core.poker.views import BetView, DeclareView
 from commune.core.variants import load_variant
 
 if TYPE_CHECKING:
-    from commune.core.arena.jobs.comparison import compare
-    from commune.core.arena.jobs.tournament import StrategyFault, run
+    from commune.core.arena.jobs.compare import compare
+    from commune.core.arena.jobs.run import StrategyFault, run
     from commune.core.situations import make_view
     from commune.core.training.entry import env
     from commune.core.training.policy import Policy
@@ -74,11 +74,11 @@ Move: TypeAlias = Bid | Response | Discard | Bet | Declare  # What a strategy ma
 # A strategy imports this module too, and should not have to wait for the arena.
 _IMPORTED_LATE = {
     "Policy": "training.policy",
-    "StrategyFault": "arena.jobs.tournament",
-    "compare": "arena.jobs.comparison",
+    "StrategyFault": "arena.jobs.run",
+    "compare": "arena.jobs.compare",
     "env": "training.entry",
     "make_view": "situations",
-    "run": "arena.jobs.tournament",
+    "run": "arena.jobs.run",
 }
 
 if not TYPE_CHECKING:

@@ -11,7 +11,7 @@ from commune.cli.junit import junit_option, write_junit
 from commune.cli.output import Format, format_option
 from commune.cli.reports.check import check_cases, show_check
 from commune.cli.reports.verdicts import STATUSES
-from commune.core.arena.checks.examination import DEFAULT_SLOW, check
+from commune.core.arena.jobs.check.checking import DEFAULT_SLOW, check
 
 
 @click.command()

@@ -11,10 +11,10 @@ from commune.cli.junit import junit_option, write_junit
 from commune.cli.output import Format, format_option
 from commune.cli.reports.comparison import comparison_cases, gauge, show_comparison
 from commune.cli.reports.verdicts import STATUSES
-from commune.cli.session import new_run, progress_bar
-from commune.core.arena.jobs.comparison import DEFAULT_CAP, Duel, duel_config, read_bounds
-from commune.core.arena.jobs.running import Ending, Venue
-from commune.core.arena.planning.planner import plan_duel
+from commune.cli.session import kept_run, progress_bar
+from commune.core.arena.jobs.compare import DEFAULT_CAP, Duel, duel_config, read_bounds
+from commune.core.arena.jobs.playing import Ending
+from commune.core.arena.jobs.terms import plan_duel
 
 BOUNDS = ("elo0", "elo1", "alpha", "beta")
 
@@ -52,9 +52,6 @@ def command(
     strategies: tuple[str, ...] | None,
     better: bool,
     undecided: str | None,
-    cluster: str | None,
-    out: Path | None,
-    force: bool,
     no_save: bool,
     junit: Path | None,
     form: Format,
@@ -71,8 +68,7 @@ def command(
     """
     bounds = read_bounds(better, **{name: given.pop(name) for name in BOUNDS})
     config = duel_config(candidate, baseline, strategies or (), given)
-    venue = Venue(jobs=config.jobs, cluster=cluster)
-    with new_run(plan_duel(config), out, force=force, no_save=no_save) as writer:
+    with kept_run(plan_duel(config), config.execution, no_save=no_save) as writer:
         duel = Duel(writer, bounds, better=better)
         with progress_bar(miniters=0, bar_format="{desc}  {n_fmt} games, {elapsed}") as (
             advance,
@@ -83,7 +79,7 @@ def command(
                 bar.set_description_str(gauge(duel.test.progress()), refresh=False)
                 advance(played, planned)
 
-            ending = duel.play(venue, show_progress)
+            ending = duel.play(config.execution, show_progress)
         result = duel.result()
     show_comparison(result, writer.path, form)
     if ending is Ending.INTERRUPTED:

@@ -12,11 +12,12 @@ from typing import TextIO
 import click
 
 from commune.cli import options
-from commune.cli.output import csv_cell, new_file, notice
-from commune.core.arena.results.export import column_names, seat_rows
-from commune.core.arena.results.playback import recall
-from commune.core.arena.storage.reader import StoredRun, open_run
+from commune.cli.output import csv_cell, notice
+from commune.core.arena.jobs.replay import recall
+from commune.core.arena.jobs.report import column_names, seat_rows
+from commune.core.arena.jobs.terms import StoredRun, open_run
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import new_file
 from commune.core.poker.engine import PokerEngine
 from commune.core.poker.phh.codes import phh_code
 from commune.core.poker.phh.export import export_hands, phh_text

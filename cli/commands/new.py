@@ -8,8 +8,8 @@ from string import Template
 
 import click
 
-from commune.cli.output import new_file
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import new_file
 
 TEMPLATE = Path(__file__).parents[1] / "templates" / "new_bot.txt"
 

@@ -1,14 +1,13 @@
 """Sit at the table yourself."""
 
 from contextlib import closing
-from typing import Any
 
 import click
 
 from commune.cli import options
 from commune.cli.conversation import Conversation
 from commune.cli.output import notice
-from commune.core.arena.sparring.game import DEFAULT_OPPONENTS, Sparring, plan_sparring
+from commune.core.arena.jobs.play import DEFAULT_OPPONENTS, PersonsGame, plan_game
 
 
 @click.command()
@@ -25,7 +24,7 @@ from commune.core.arena.sparring.game import DEFAULT_OPPONENTS, Sparring, plan_s
 @click.option("--seed", metavar="SEED", help="A number or a named set. [default: a fresh one]")
 @options.limit_options
 def command(
-    variants: tuple[str, ...] | None, rules: dict[str, str] | None, seat: int, **given: Any
+    variants: tuple[str, ...] | None, rules: dict[str, str] | None, seat: int, **given: object
 ) -> None:
     """Play one game against strategies.
 
@@ -37,8 +36,8 @@ def command(
       commune play
       commune play -v iron-cross -s my_bot.py -s rock --rule mode=cash --rule hands=10
     """
-    plan = plan_sparring(options.one_variant(variants, rules, "commune"), given)
-    with closing(Sparring(plan, seat)) as game:
+    plan = plan_game(options.one_variant(variants, rules, "commune"), given)
+    with closing(PersonsGame(plan, seat)) as game:
         for message in plan.notices:
             notice(message)
         try:

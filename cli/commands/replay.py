@@ -1,17 +1,13 @@
 """Show one game of a run, move by move."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import click
 
 from commune.cli.reports.scenes import scene_text
-from commune.core.arena.playing.faults import Fault
-from commune.core.arena.results.debugging import debug
-from commune.core.arena.results.playback import Playback, Step, recall
-from commune.core.arena.storage.folder import latest_run
-from commune.core.arena.storage.reader import open_run
+from commune.core.arena.jobs.replay import Playback, Step, debug, recall
+from commune.core.arena.jobs.terms import Fault, folder, open_run
 from commune.core.families import family_of
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import convert, require_between
@@ -44,7 +40,7 @@ def command(where: tuple[str, ...], seat: int | None, stop_at: str | None) -> No
         raise InputError("replay takes a run file and one game.")
     with located("GAME"):
         game = convert(where[-1], int)
-    path = Path(where[0]) if len(where) == 2 else latest_run()
+    path = Path(where[0]) if len(where) == 2 else folder.latest_run()
     with open_run(path) as run, recall(run) as games:
         playback = games.playback(game)
         if seat is not None:
@@ -55,7 +51,7 @@ def command(where: tuple[str, ...], seat: int | None, stop_at: str | None) -> No
         else:
             with located("--debug"):
                 move = None if stop_at == FAULT else convert(stop_at, int)
-            debug(run, partial(games.playback, game), move)
+            debug(run, games, game, move)
 
 
 def _lines(playback: Playback, seat: int | None) -> Iterator[str]:

@@ -1,16 +1,18 @@
 """Show a stored run again, or write it as a web page."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 from attrs import evolve
 
 from commune.cli import options
 from commune.cli.html.page import html_page
-from commune.cli.output import Format, format_option, new_file, notice
+from commune.cli.output import Format, format_option, notice
 from commune.cli.reports.tournament import show_result
-from commune.core.arena.results.summary import summarise
-from commune.core.arena.storage.reader import open_run
+from commune.core.arena.jobs.report import summarise
+from commune.core.arena.jobs.terms import open_run
+from commune.core.inputs.outputs import new_file
 
 PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="commune">'
 
@@ -32,7 +34,7 @@ def command(
     path: Path,
     page: Path | None,
     force: bool,
-    score: str | None,
+    score: Literal["place", "win"] | None,
     anchor: str | None,
     full: bool,
     form: Format,
@@ -45,7 +47,9 @@ def command(
       commune report overnight.db --score win --format csv
     """
     with open_run(path) as run:
-        run.plan = evolve(run.plan, score=score or run.plan.score, anchor=anchor or run.plan.anchor)
+        kept = run.plan.scoring
+        scoring = evolve(kept, score=score or kept.score, anchor=anchor or kept.anchor)
+        run.plan = evolve(run.plan, scoring=scoring)
         result = summarise(run)
         if page is not None:
             with new_file(page, force=force or _is_replaceable(page)) as file:

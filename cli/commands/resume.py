@@ -7,9 +7,8 @@ import click
 from commune.cli import options
 from commune.cli.output import Format, format_option
 from commune.cli.session import finish_tournament
-from commune.core.arena.jobs.running import Venue
-from commune.core.arena.jobs.tournament import prepare_to_resume
-from commune.core.arena.storage.writer import reopen_run
+from commune.core.arena.jobs.run import prepare_to_resume
+from commune.core.arena.jobs.terms import Execution, reopen_run
 
 
 @click.command()
@@ -30,7 +29,7 @@ def command(
     Example:
       commune resume overnight.db -n 200000
     """
-    venue = Venue(jobs=jobs, cluster=cluster)
+    execution = Execution(jobs=jobs, cluster=cluster)
     with reopen_run(path) as writer:
         prepare_to_resume(writer, games)
-        finish_tournament(writer, venue, form, full=full)
+        finish_tournament(writer, execution, form, full=full)

@@ -1,17 +1,11 @@
 """Play a tournament or a simulation."""
 
-from pathlib import Path
-from typing import Any
-
 import click
 
 from commune.cli import options
 from commune.cli.output import Format, format_option
-from commune.cli.session import finish_tournament, new_run
-from commune.core.arena.jobs.running import Venue
-from commune.core.arena.planning.config import DEFAULT_GAMES, Config, read_config
-from commune.core.arena.planning.planner import plan_run
-from commune.core.arena.playing.faults import OnFault
+from commune.cli.session import finish_tournament, kept_run
+from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring, plan_run, read_config
 
 
 @click.command()
@@ -34,7 +28,7 @@ from commune.core.arena.playing.faults import OnFault
     "--margin",
     type=float,
     metavar="ELO",
-    help=f"With --until-settled, closer strategies count as tied. [default: {Config().margin:g}]",
+    help=f"With --until-settled, closer strategies count as tied. [default: {Scoring().margin:g}]",
 )
 @click.option(
     "--sweep",
@@ -54,16 +48,7 @@ from commune.core.arena.playing.faults import OnFault
 @options.saving_options
 @options.full_option
 @format_option
-def command(
-    config: str | None,
-    cluster: str | None,
-    out: Path | None,
-    force: bool,
-    no_save: bool,
-    full: bool,
-    form: Format,
-    **given: Any,
-) -> None:
+def command(config: str | None, no_save: bool, full: bool, form: Format, **given: object) -> None:
     """Play a tournament, or with one strategy a simulation.
 
     CONFIG is a TOML file or the name of a bundled one, such as demo. Options override it.
@@ -74,6 +59,5 @@ def command(
       commune run -v commune -s odds --sweep players=2..9 --sweep jokers=0,2
     """
     asked = read_config(config, given)
-    venue = Venue(jobs=asked.jobs, cluster=cluster)
-    with new_run(plan_run(asked), out, force=force, no_save=no_save) as writer:
-        finish_tournament(writer, venue, form, full=full)
+    with kept_run(plan_run(asked), asked.execution, no_save=no_save) as writer:
+        finish_tournament(writer, asked.execution, form, full=full)

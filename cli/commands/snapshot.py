@@ -4,30 +4,24 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import click
 
 from commune.cli import options
 from commune.cli.junit import junit_option, write_junit
-from commune.cli.output import Format, format_option, new_file, notice
+from commune.cli.output import Format, format_option, notice
 from commune.cli.reports.snapshot import SnapshotReport, change_text, repeated_options
 from commune.cli.reports.verdicts import STATUSES, counted
 from commune.cli.status import Status
-from commune.core.arena.loading.entries import read_entry
-from commune.core.arena.snapshots.debugging import debug_change
-from commune.core.arena.snapshots.file import Snapshot, snapshot_text
-from commune.core.arena.snapshots.pinning import (
-    DEFAULT_HANDS,
-    DEFAULT_OPPONENTS,
-    NotRecorded,
-    Request,
-    load_snapshot,
-    new_recorder,
-)
+from commune.core.arena.jobs.snapshot import recording
+from commune.core.arena.jobs.snapshot.file import Snapshot, snapshot_text
+from commune.core.arena.jobs.snapshot.recording import DEFAULT_OPPONENTS, NotRecorded
+from commune.core.arena.jobs.terms import read_config
+from commune.core.families import BUILT_IN
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import new_file
 
-WORKER_OPTIONS = ("jobs", "isolate", "move_timeout", "memory_limit")
+DEFAULT_HANDS = ", ".join(f"{family.snapshot_hands} in {family.name}" for family in BUILT_IN)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -57,8 +51,7 @@ def command() -> None:
     "--hands",
     type=int,
     metavar="N",
-    help=f"The most hands of a game. [default: {DEFAULT_HANDS['bluff']}; "
-    f"{DEFAULT_HANDS['poker']} in poker]",
+    help=f"The most hands of a game. [default: {DEFAULT_HANDS}]",
 )
 @options.rule_option
 @click.option("--seed", metavar="SEED", help="A named set, a number, or random. [default: ci]")
@@ -66,7 +59,12 @@ def command() -> None:
 @options.limit_options
 @options.isolate_option
 def record(
-    strategy: str | None, strategies: tuple[str, ...] | None, out: Path, force: bool, **given: Any
+    strategy: str | None,
+    strategies: tuple[str, ...] | None,
+    out: Path,
+    force: bool,
+    hands: int | None,
+    **given: object,
 ) -> None:
     """Write what STRATEGY decides in a set of seeded games, with its opponents' moves.
 
@@ -78,11 +76,9 @@ def record(
     named = [*filter(None, [strategy]), *(strategies or ())]
     if not named:
         raise InputError(f"name the strategy, as in: commune snapshot record my_bot.py --out {out}")
-    recorder = new_recorder(**{name: given.pop(name) for name in WORKER_OPTIONS})
-    opponents = tuple(read_entry(text, Path()) for text in named[1:] or DEFAULT_OPPONENTS)
-    request = Request(strategy=read_entry(named[0], Path()), opponents=opponents, **given)
+    config = read_config(None, {**given, "strategies": named})
     with _stopping_at_faults(), new_file(out, force=force) as file:
-        snapshot = recorder.record(request)
+        snapshot = recording.record(config, hands)
         file.write(snapshot_text(snapshot, out))
     click.echo(f"Recorded {_contents(snapshot)} to {out}.")
 
@@ -110,7 +106,7 @@ def check(
     debug: bool,
     junit: Path | None,
     form: Format,
-    **given: Any,
+    **given: object,
 ) -> None:
     """Check that the strategy in FILE still decides as it did. This runs the strategy's code.
 
@@ -123,18 +119,18 @@ def check(
     """
     if update and (game is not None or debug):
         raise InputError("--update accepts the whole file, so leave out --game and --debug.")
-    recorder, snapshot = new_recorder(**given), load_snapshot(path, strategy)
-    result = recorder.check(snapshot, game)
+    config, snapshot = recording.snapshot_config(given), recording.load_snapshot(path, strategy)
+    result = recording.check(config, snapshot, game)
     updated = update and result.verdict != "fault" and (bool(result.changes) or bool(strategy))
     if updated:
         with _stopping_at_faults(), new_file(path, force=True) as file:
-            file.write(snapshot_text(recorder.update(snapshot, result), path))
+            file.write(snapshot_text(recording.update(config, snapshot, result), path))
     repeated = repeated_options(snapshot.strategy if strategy else None, given)
     report = SnapshotReport(result=result, path=path, options=repeated, updated=updated)
     report.show(form)
     write_junit(junit, "commune snapshot", list(report.cases()))
     if debug and result.changes:
-        debug_change(recorder.plan(snapshot), snapshot, result.changes[0])
+        recording.debug(config, snapshot, result.changes[0])
     sys.exit(Status.DONE if updated else STATUSES[result.verdict])
 
 

@@ -8,11 +8,7 @@ import click
 
 from commune.cli import options
 from commune.cli.output import Format, Table, format_option, notice, show
-from commune.core.arena.loading.admission import admit
-from commune.core.arena.loading.entrants import Entrant
-from commune.core.arena.loading.entries import read_entry
-from commune.core.arena.loading.names import known_names
-from commune.core.arena.pool.limits import Limits
+from commune.core.arena.jobs.terms import Entrant, Limits, known_names, probe, read_entry
 from commune.core.inputs.errors import InputError
 from commune.core.variants import built_in_variants
 
@@ -31,7 +27,7 @@ def command(sources: tuple[str, ...], form: Format) -> None:
       commune strategies my_bot.py
     """
     entries = [read_entry(source, Path()) for source in sources]
-    data = [_describe(one) for one in (admit(entries, Limits()) if entries else _installed())]
+    data = [_describe(one) for one in (probe(entries, Limits()) if entries else _installed())]
     rows = [
         {"name": one["name"], "variants": len(one["variants"]), "about": one["about"]}
         for one in data
@@ -53,7 +49,7 @@ def command(sources: tuple[str, ...], form: Format) -> None:
 def _installed() -> Iterator[Entrant]:
     for name in known_names():
         try:
-            yield from admit([read_entry(name, Path())], Limits())
+            yield from probe([read_entry(name, Path())], Limits())
         except InputError as error:  # One broken package should not hide the rest.
             notice(str(error))
 
@@ -64,8 +60,7 @@ def _describe(entrant: Entrant) -> dict[str, Any]:
         "about": entrant.about if entrant.error is None else entrant.error.splitlines()[-1],
         "variants": [variant.name for variant in built_in_variants() if entrant.plays(variant)],
         "parameters": {
-            name: {"default": default, "range": entrant.ranges.get(name)}
-            for name, default in entrant.defaults.items()
+            one.name: {"default": one.default, "range": one.range} for one in entrant.declared
         },
     }
 

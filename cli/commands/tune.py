@@ -12,16 +12,14 @@ from commune.cli.output import Format, format_option, notice
 from commune.cli.reports.tuning import show_tuned
 from commune.cli.session import progress_bar
 from commune.cli.status import Status
-from commune.core.arena.jobs.running import Venue
-from commune.core.arena.jobs.tuning import (
+from commune.core.arena.jobs.terms import DEFAULT_GAMES, folder
+from commune.core.arena.jobs.tune.search import (
     CONFIRMATION_LENGTH,
     DEFAULT_TRIALS,
     Tuned,
     Tuning,
     tuning_config,
 )
-from commune.core.arena.planning.config import DEFAULT_GAMES
-from commune.core.arena.storage import folder
 from commune.core.inputs.errors import InputError
 
 
@@ -71,7 +69,6 @@ def command(
     parameters: tuple[str, ...],
     trials: int,
     confirm_games: int | None,
-    cluster: str | None,
     out: Path | None,
     force: bool,
     no_save: bool,
@@ -91,7 +88,6 @@ def command(
     if out is not None and no_save:
         raise InputError("give --out or --no-save, not both.")
     config = tuning_config(strategy, strategies or (), given)
-    venue = Venue(jobs=config.jobs, cluster=cluster)
     tuning = Tuning(config, parameters=parameters, trials=trials, confirm_games=confirm_games)
     for message in tuning.plan.notices:
         notice(message)
@@ -101,7 +97,7 @@ def command(
     if tuning.study.trials:
         notice(f"Going on from the {len(tuning.study.trials)} trials in {path}.")
     try:
-        result = _play(tuning, venue, trials)
+        result = _play(tuning, trials)
     except KeyboardInterrupt:
         if path is None:
             raise
@@ -122,7 +118,7 @@ def _usual_path(tuning: Tuning) -> Path | None:
     return folder.FOLDER / f"study-{tuning.study.fingerprint()}.json"
 
 
-def _play(tuning: Tuning, venue: Venue, trials: int) -> Tuned:
+def _play(tuning: Tuning, trials: int) -> Tuned:
     layout = "{desc}: {n}/{total} trials, {elapsed}"
     with progress_bar(miniters=0, bar_format=layout) as (advance, bar):
 
@@ -130,4 +126,4 @@ def _play(tuning: Tuning, venue: Venue, trials: int) -> Tuned:
             bar.set_description_str(stage, refresh=False)
             advance(done, trials)
 
-        return tuning.play(venue, show_progress)
+        return tuning.play(show_progress)

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
-from commune.core.arena.results.notable import Notable
-from commune.core.arena.results.playback import Playback, Step
+from commune.core.arena.jobs.replay import Playback, Step
+from commune.core.arena.jobs.report import Notable
 from commune.core.families import family_of
 from commune.core.game.views import Scene, Summary
 

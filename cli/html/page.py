@@ -15,12 +15,14 @@ from commune.cli.output import percent
 from commune.cli.reports.sweep import sweep_parts
 from commune.cli.reports.tournament import duration
 from commune.cli.tables import column_names
-from commune.core.arena.results.columns import stored_finishes
-from commune.core.arena.results.notable import notable_games
-from commune.core.arena.results.recipe import recipe_for, starters
-from commune.core.arena.results.records import Board, Result
-from commune.core.arena.results.summary import rating_options
-from commune.core.arena.storage.reader import StoredRun
+from commune.core.arena.jobs.report import (
+    notable_games,
+    rating_options,
+    recipe_for,
+    starters,
+    stored_finishes,
+)
+from commune.core.arena.jobs.terms import Board, Result, StoredRun
 from commune.core.inputs.errors import missing_extra
 from commune.core.ratings.refits import history
 

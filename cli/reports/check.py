@@ -8,7 +8,7 @@ from commune.cli.junit import Case
 from commune.cli.output import Format, Part, Table, Verbatim
 from commune.cli.reports.verdicts import counted, show_verdict
 from commune.cli.tables import WIDTH
-from commune.core.arena.checks.findings import CheckResult, Examined, Problem
+from commune.core.arena.jobs.check.findings import Checked, CheckResult, Problem
 
 MAX_PER_STRATEGY = 8
 GIVEN_UP = "not examined, after a hang, a crash or a slow decision"
@@ -36,7 +36,7 @@ def check_parts(result: CheckResult) -> Iterator[Part]:
         yield from examined.notices
 
 
-def _alone(examined: Examined) -> Iterator[Part]:
+def _alone(examined: Checked) -> Iterator[Part]:
     found = counted(len(examined.problems), "problem") if examined.problems else "no problems"
     yield f"{examined.verdict.upper()}: {examined.strategy} has {found}."
     covered = examined.variants.values()
@@ -50,7 +50,7 @@ def _alone(examined: Examined) -> Iterator[Part]:
         )
 
 
-def _row(examined: Examined) -> dict[str, Any]:
+def _row(examined: Checked) -> dict[str, Any]:
     return {
         "strategy": examined.strategy,
         "verdict": examined.verdict,
@@ -60,7 +60,7 @@ def _row(examined: Examined) -> dict[str, Any]:
     }
 
 
-def _problem_text(examined: Examined, problem: Problem) -> str:
+def _problem_text(examined: Checked, problem: Problem) -> str:
     heading = f"{examined.strategy}: {problem.kind}"
     heading += f" in {problem.method}()" if problem.method else ""
     if problem.variants:

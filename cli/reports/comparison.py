@@ -7,8 +7,8 @@ from commune.cli.junit import Case, Outcome
 from commune.cli.output import Format, Part, Table
 from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.verdicts import plain_text, show_verdict
-from commune.core.arena.jobs.comparison import Comparison, VariantComparison
-from commune.core.arena.planning.selection import OVERALL
+from commune.core.arena.jobs.compare import Comparison, VariantComparison
+from commune.core.arena.jobs.terms import OVERALL
 from commune.core.inputs.records import plain
 from commune.core.ratings.anytime import MAX_ELO
 

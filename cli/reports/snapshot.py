@@ -11,9 +11,9 @@ from attrs import frozen
 from commune.cli.junit import Case
 from commune.cli.output import Format, Part, Table, Verbatim
 from commune.cli.reports.verdicts import counted, show_verdict
-from commune.core.arena.loading.entries import Entry
-from commune.core.arena.snapshots.changes import Change, SnapshotResult
-from commune.core.arena.snapshots.file import entry_text
+from commune.core.arena.jobs.snapshot.changes import Change, SnapshotResult
+from commune.core.arena.jobs.snapshot.file import entry_text
+from commune.core.arena.jobs.terms import Entry
 
 
 @frozen(kw_only=True)

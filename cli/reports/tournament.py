@@ -9,8 +9,7 @@ from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.leaderboard import head_to_head_table, leaderboard_parts
 from commune.cli.reports.statistics import statistics_parts, win_rate_table
 from commune.cli.reports.sweep import sweep_parts
-from commune.core.arena.planning.selection import OVERALL
-from commune.core.arena.results.records import Board, Result
+from commune.core.arena.jobs.terms import OVERALL, Board, Result
 from commune.core.inputs.records import plain
 
 MAX_RATINGS_ACROSS = 8

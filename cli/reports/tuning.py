@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from commune.cli.output import Format, Part, Table, Verbatim, percent, show
 from commune.cli.reports.faults import fault_parts
-from commune.core.arena.jobs.tuning import Tuned, best_trials
+from commune.core.arena.jobs.tune.search import Tuned, best_trials
 
 TRIALS_SHOWN = 5
 FAULTS_SHOWN = 3

@@ -14,7 +14,7 @@ from pokerkit import HandHistory
 from commune.cli.main import main
 from commune.core import InputError
 from commune.core.arena.results.summary import summarise
-from commune.core.arena.storage.reader import open_run
+from commune.core.arena.runfile.reader import open_run
 from tests.cli.running import COMMAND, commune, commune_json, write_bot
 from tests.samples import SAMPLES
 

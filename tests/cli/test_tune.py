@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import COMMAND, commune, commune_json
-from tests.core.arena.tuning.bots import CARELESS
+from tests.core.arena.jobs.tune.bots import CARELESS
 
 TUNE = ["tune", "bot.py", "-j", "1", "-n", "60", "--trials", "4"]
 

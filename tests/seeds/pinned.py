@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from commune.core.arena.loading.names import bundled
+from commune.core.arena.bots.names import bundled
 from tests.cli.running import COMMAND
 
 FOLDER = Path(__file__).parents[2] / "seeds" / "snapshots"

@@ -1,1 +1,1 @@
-"""The jobs that a user asks for, each put together from the parts of the arena."""
+"""What each command does. The command line imports nothing else of the arena."""

@@ -1,8 +1,8 @@
 """Asks whether a run's ranking is decided, at points that no worker count or resume can shift."""
 
-from commune.core.arena.playing.chunks import Chunk, Piece
 from commune.core.arena.results.columns import Games
-from commune.core.arena.storage.reader import StoredRun
+from commune.core.arena.runfile.reader import StoredRun
+from commune.core.arena.table.chunks import Chunk, Piece
 from commune.core.ratings.finishes import Score
 from commune.core.ratings.settling import Settling
 
@@ -11,9 +11,9 @@ GAP = 10  # Each later check comes a tenth further on.
 
 
 class Settler:
-    def __init__(self, run: StoredRun, margin: float) -> None:
+    def __init__(self, run: StoredRun) -> None:
         self._run, self._schedule = run, run.schedule
-        score = Score(run.plan.score)
+        score, margin = Score(run.plan.scoring.score), run.plan.scoring.margin
         self._settling = Settling(strategies=len(run.plan.labels), margin=margin, score=score)
         self._games = 0
         self._checkpoint = self.next_checkpoint(0)

@@ -1,70 +1,28 @@
-"""A tournament as the user asks for it: a config file, overridden by options."""
+"""Reads a job's options: a config file, overridden by flags or keywords."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Mapping
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, TypeVar
 
 import attrs
-from attrs import field, frozen
 
-from commune.core.arena.loading.entries import read_entry
-from commune.core.arena.planning.selection import choose_variants
-from commune.core.arena.playing.faults import OnFault
-from commune.core.arena.pool.limits import MAX_JOBS, Limits
-from commune.core.game.tally import MAX_SEATS
+from commune.core.arena.bots.entries import read_entry
+from commune.core.arena.options import Config, Execution, Limits, Scoring, Selection
+from commune.core.arena.planning.variants import choose_variants
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.files import read_toml
-from commune.core.inputs.records import build, canonical_keys, convert, require_between
+from commune.core.inputs.records import build, canonical_keys, convert
 from commune.core.variants import check_format, is_variant_file
 
+T = TypeVar("T")
 FORMAT = 1
-DEFAULT_GAMES = 1000
-MAX_GAMES = 10**12
 SIZES = ("games", "games_per_strategy")
-
-
-@frozen(kw_only=True)
-class Config:
-    """Each field is a key of a config file, an option of `run`, and an argument of `run()`."""
-
-    variants: tuple[Any, ...] = ("commune",)
-    strategies: tuple[Any, ...] = ()
-    players: int | None = None
-    games: int | None = None
-    games_per_strategy: int | None = None
-    rules: dict[str, Any] = field(factory=dict)
-    seed: int | str = 0
-    jobs: int | None = None
-    score: Literal["place", "win"] = "place"
-    anchor: str | None = None
-    on_fault: OnFault = OnFault.FORFEIT
-    move_timeout: float = Limits().move_timeout
-    memory_limit: int = Limits().memory_limit
-    record: bool = False
-    strict: bool = False
-    isolate: bool = False
-    sitting_out: Literal["skip", "forfeit"] = "skip"
-    until_settled: bool = False
-    margin: float = 20.0
-    sweep: dict[str, Any] = field(factory=dict)
-
-    def __attrs_post_init__(self) -> None:
-        bounds = {"players": (2, MAX_SEATS), "jobs": (1, MAX_JOBS), "margin": (0, 1000)}
-        for name, (least, most) in (bounds | dict.fromkeys(SIZES, (1, MAX_GAMES))).items():
-            if getattr(self, name) is not None:
-                require_between(name, getattr(self, name), least, most)
-        if self.games is not None and self.games_per_strategy is not None:
-            raise InputError("give games or games_per_strategy, not both.")
-        if self.until_settled and self.sweep:
-            raise InputError("a sweep has no one ranking to settle. Leave out until_settled.")
-        if not self.variants:
-            raise InputError('name at least one variant, such as "commune".')
-        _ = self.limits
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(move_timeout=self.move_timeout, memory_limit=self.memory_limit)
+RECORDS = (Selection, Scoring, Limits, Execution)
+OPTIONS = tuple(name for one in RECORDS for name in attrs.fields_dict(one) if name != "scoring")
+FILE_KEYS = tuple(name for name in OPTIONS if name not in ("cluster", "out", "force"))
+WORKER_OPTIONS = ("jobs", "move_timeout", "memory_limit", "isolate")  # Every job takes these.
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -75,7 +33,7 @@ def bundled_configs() -> dict[str, Path]:
 def read_config(source: str | Path | None, options: Mapping[str, Any]) -> Config:
     """`source` is a file or the name of a bundled config. An option of None is not given."""
     given = {key: value for key, value in options.items() if value is not None}
-    given = _anchored(given, Path(), kind="option")
+    given = _anchored(canonical_keys(given, OPTIONS, kind="option"), Path())
     stored = {} if source is None else _read_file(_find(source))
     if any(size in given for size in SIZES):
         stored = {key: value for key, value in stored.items() if key not in SIZES}
@@ -84,7 +42,29 @@ def read_config(source: str | Path | None, options: Mapping[str, Any]) -> Config
             overridden = set(map(loosely, given[table]))
             kept = {k: v for k, v in stored[table].items() if loosely(k) not in overridden}
             given[table] = kept | given[table]
-    return build(Config, stored | given)
+    return _config(stored | given)
+
+
+def read_options(job: str, options: Mapping[str, object], taken: Collection[str]) -> Config:
+    """For a job that has no config file, and takes only some of the options."""
+    known = [*taken, *WORKER_OPTIONS]
+    for name in options.keys() - known:
+        raise InputError(f'{job} takes no option "{name}". It takes: {", ".join(known)}.')
+    return read_config(None, options)
+
+
+def own_options(record: type[T], values: Mapping[str, object]) -> T:
+    """The record, from those of the values that are its fields."""
+    fields = attrs.fields_dict(record)  # type: ignore[arg-type]
+    return build(record, {name: values[name] for name in values if name in fields})
+
+
+def _config(values: Mapping[str, object]) -> Config:
+    return Config(
+        selection=own_options(Selection, {**values, "scoring": own_options(Scoring, values)}),
+        limits=own_options(Limits, values),
+        execution=own_options(Execution, values),
+    )
 
 
 def _find(source: str | Path) -> Path:
@@ -99,14 +79,17 @@ def _read_file(path: Path) -> dict[str, Any]:
     with located(path):
         for key in [key for key in data if loosely(key) == "format"]:
             check_format(data.pop(key), FORMAT)
-        values = _anchored(data, path.parent, kind="key")
-        choose_variants(build(Config, values).variants)  # So that this file gets the blame.
+        values = _anchored(canonical_keys(data, FILE_KEYS), path.parent)
+        choose_variants(
+            _config(values).selection.variants or ()
+        )  # So that this file gets the blame.
         return values
 
 
-def _anchored(values: Mapping[str, Any], folder: Path, *, kind: str) -> dict[str, Any]:
-    """The values under their proper keys, with paths made relative to the folder."""
-    named = canonical_keys(values, attrs.fields_dict(Config), kind=kind)
+def _anchored(named: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The same values, with paths made relative to the folder."""
+    if isinstance(named.get("out"), os.PathLike):
+        named["out"] = os.fspath(named["out"])
     if "strategies" in named:
         entries = convert(named["strategies"], tuple[Any, ...])
         named["strategies"] = [read_entry(entry, folder) for entry in entries]

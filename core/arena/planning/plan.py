@@ -1,22 +1,17 @@
-"""A plan: everything that decides a run's games, resolved, and as the run file keeps it."""
+"""A plan: everything that decides a run's games, resolved."""
 
-from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import attrs
 from attrs import frozen
 
-from commune.core.arena.loading.entrants import Entrant
-from commune.core.arena.loading.entries import Kind, Source
-from commune.core.arena.playing.faults import OnFault
-from commune.core.arena.pool.limits import Limits
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.options import Limits, Scoring
 from commune.core.game.variant import Variant
-from commune.core.inputs.records import build, plain
-from commune.core.variants import variant_from_json, variant_to_json
 
 SWEEP_FOLDS = 32
+Lineup = tuple[int, ...]  # Entrants, by seat.
 
 
 @frozen(kw_only=True)
@@ -42,25 +37,39 @@ class Setting:
 
 
 @frozen(kw_only=True)
+class Batch:
+    """A stretch of the schedule, in games per setting before rounding up to whole blocks."""
+
+    start: int = 0
+    stop: int
+    # By setting, the tables that its blocks take in turn. Without them, the whole field is seated.
+    tables: tuple[tuple[Lineup, ...], ...] = ()
+
+
+@frozen(kw_only=True)
 class Plan:
     entrants: tuple[Entrant, ...]
     settings: tuple[Setting, ...]
-    games: int  # Per setting, before rounding up to whole blocks.
+    batches: tuple[Batch, ...]  # Each starts where the one before it stops.
     seed: int = 0
     secret_seed: bool = False  # It was drawn at random, and is shown once the run is complete.
-    # In a duel the first two of each field are the candidate and the baseline.
-    duel: bool = False
-    on_fault: OnFault = OnFault.FORFEIT
+    duel: bool = False  # Then the first two of each field are the candidate and the baseline.
     limits: Limits = attrs.field(factory=Limits)
+    scoring: Scoring = attrs.field(factory=Scoring)
     record: bool = False
-    isolate: bool = False
     # A block's counters go to fold `block % folds`. Sweeps get their intervals from folds.
     folds: int = 1
-    score: str = "place"
-    anchor: str | None = None
-    settle_margin: float | None = None  # In Elo, if the run stops once the ranking is decided.
     notices: tuple[str, ...] = ()
     folder: str | None = None  # The working folder in which it was made.
+
+    @property
+    def games(self) -> int:
+        """Per setting."""
+        return self.batches[-1].stop if self.batches else 0
+
+    def with_games(self, games: int) -> "Plan":
+        last = attrs.evolve(self.batches[-1], stop=games)
+        return attrs.evolve(self, batches=(*self.batches[:-1], last))
 
     @cached_property
     def labels(self) -> list[str]:
@@ -76,34 +85,3 @@ class Plan:
     @property
     def is_sweep(self) -> bool:
         return any(setting.swept for setting in self.settings)
-
-
-def relocated(plan: Plan) -> Plan:
-    """If the plan's folder has since been moved to the working one, its paths move along."""
-
-    def moved(old: str) -> str:
-        if plan.folder is None or Path(old).exists() or not Path(old).is_relative_to(plan.folder):
-            return old
-        new = Path.cwd() / Path(old).relative_to(plan.folder)
-        return str(new) if new.exists() else old
-
-    def moved_source(source: Source) -> Source:
-        if source.kind is Kind.FILE:
-            return attrs.evolve(source, location=moved(source.location))
-        return attrs.evolve(source, folder=source.folder and moved(source.folder))
-
-    entrants = [attrs.evolve(one, source=moved_source(one.source)) for one in plan.entrants]
-    folder = plan.folder and moved(plan.folder)
-    return attrs.evolve(plan, entrants=tuple(entrants), folder=folder)
-
-
-def plan_to_json(plan: Plan) -> dict[str, Any]:
-    data: dict[str, Any] = plain(plan)
-    for stored, setting in zip(data["settings"], plan.settings, strict=True):
-        stored["variant"] = variant_to_json(setting.variant)
-    return data
-
-
-def plan_from_json(data: Mapping[str, Any]) -> Plan:
-    settings = [one | {"variant": variant_from_json(one["variant"])} for one in data["settings"]]
-    return build(Plan, {**data, "settings": settings})

@@ -4,23 +4,25 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from commune.core.arena.loading.admission import admit
-from commune.core.arena.loading.entrants import in_seating_order
-from commune.core.arena.loading.entries import Entry, Kind
-from commune.core.arena.planning.config import DEFAULT_GAMES, Config
+from commune.core.arena.bots.entrants import in_seating_order
+from commune.core.arena.bots.entries import Entry
+from commune.core.arena.bots.probe import probe
+from commune.core.arena.options import Config
 from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
-from commune.core.arena.planning.plan import SWEEP_FOLDS, Plan, Setting
-from commune.core.arena.planning.selection import (
+from commune.core.arena.planning.plan import SWEEP_FOLDS, Batch, Plan, Setting
+from commune.core.arena.planning.sweeps import Point, grid, own_values
+from commune.core.arena.planning.variants import (
     Choice,
     check_rules,
     choose_variants,
     with_own_rules,
 )
-from commune.core.arena.planning.sweeps import Point, grid, own_values
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.records import convert
 
+DEFAULT_VARIANTS = ("commune",)
+DEFAULT_GAMES = 1000
 LARGEST_DEFAULT_TABLE = 6
 LONE_TABLE = 4
 DEFAULT_SETTLING_CAP = 100_000
@@ -28,16 +30,15 @@ MEAN_ELO = 1500.0
 
 
 def plan_run(config: Config) -> Plan:
-    if not config.strategies:
+    if not config.selection.strategies:
         raise InputError("name at least one strategy, as in: -s odds -s honest -s my_bot.py")
     return _Planner(config, duel=False).plan()
 
 
 def plan_duel(config: Config) -> Plan:
     """The config's first two strategies are the candidate and the baseline."""
-    for entry in config.strategies[:2]:
-        if entry.source.kind is Kind.FOLDER:
-            raise InputError(f"{entry.text}: compare takes one strategy here, not a folder.")
+    for entry in config.selection.strategies[:2]:
+        entry.refuse_folder("compare")
     return _Planner(config, duel=True).plan()
 
 
@@ -52,21 +53,19 @@ def read_anchor(text: str, labels: Sequence[str]) -> tuple[int, float]:
 
 class _Planner:
     def __init__(self, config: Config, *, duel: bool) -> None:
-        self._config, self._duel = config, duel
-        self._seed = read_seed(config.seed)
-        self._choices = choose_variants(config.variants)
-        check_rules(self._choices, config.rules)
-        admitted = admit(
-            config.strategies, config.limits, strict=config.strict, isolate=config.isolate
-        )
+        self._config, self._asked, self._duel = config, config.selection, duel
+        self._seed = read_seed(self._asked.seed or 0)
+        self._choices = choose_variants(self._asked.variants or DEFAULT_VARIANTS)
+        check_rules(self._choices, self._asked.rules)
+        probed = probe(self._asked.strategies, config.limits, strict=self._asked.strict)
         rivals = 2 if duel else 0
-        self._entrants = admitted[:rivals] + in_seating_order(admitted[rivals:])
+        self._entrants = probed[:rivals] + in_seating_order(probed[rivals:])
         self._starters = [at for at, one in enumerate(self._entrants) if one.error is None]
         self._skipped: list[str] = []
         self._sitting_out: dict[str, dict[str, None]] = {}
 
     def plan(self) -> Plan:
-        config = self._config
+        config, asked = self._config, self._asked
         if not self._starters:
             first = self._entrants[0]
             raise InputError(f"no strategy could start. {first.label}: {first.error}")
@@ -74,30 +73,26 @@ class _Planner:
         plan = Plan(
             entrants=tuple(self._entrants),
             settings=settings,
-            games=self._games(settings),
+            batches=(Batch(stop=self._games(settings)),),
             seed=self._seed,
-            secret_seed=loosely(str(config.seed)) == RANDOM_SEED,
+            secret_seed=loosely(str(asked.seed)) == RANDOM_SEED,
             duel=self._duel,
-            on_fault=config.on_fault,
             limits=config.limits,
-            record=config.record,
-            isolate=config.isolate,
-            folds=SWEEP_FOLDS if config.sweep else 1,
-            score=config.score,
-            anchor=config.anchor,
-            settle_margin=config.margin if config.until_settled else None,
+            scoring=asked.scoring,
+            record=config.execution.record,
+            folds=SWEEP_FOLDS if asked.sweep else 1,
             notices=self._notices(),
             folder=str(Path.cwd()),
         )
-        if plan.anchor is not None:
-            read_anchor(plan.anchor, plan.labels)
-        if config.until_settled and all(len(setting.field) == 1 for setting in settings):
+        if plan.scoring.anchor is not None:
+            read_anchor(plan.scoring.anchor, plan.labels)
+        if plan.scoring.until_settled and all(len(setting.field) == 1 for setting in settings):
             raise InputError("until_settled needs at least two strategies to rank.")
         return plan
 
     def _settings(self) -> tuple[Setting, ...]:
         settings: dict[str, Setting] = {}
-        points = grid(self._config.sweep, self._choices, self._entrants)
+        points = grid(self._asked.sweep, self._choices, self._entrants)
         for choice in self._choices:
             self._refuse_lost_variant(choice.variant)
             for point in points:
@@ -107,7 +102,7 @@ class _Planner:
                     settings[name] = self._setting(name, choice, point)
                 except InputError as error:
                     reason = str(error).removeprefix(f"{choice.variant.name}: ")
-                    if choice.by_name and not self._config.sweep:
+                    if choice.by_name and not self._asked.sweep:
                         raise InputError(f"{name}: {reason}") from None
                     self._skipped.append(f"{name} is skipped: {reason}")
         if not settings:
@@ -123,9 +118,9 @@ class _Planner:
             )
 
     def _setting(self, name: str, choice: Choice, point: Point) -> Setting:
-        variant = with_own_rules(choice.variant, self._config.rules | point.rules)
+        variant = with_own_rules(choice.variant, self._asked.rules | point.rules)
         field = self._field(variant)
-        asked = self._config.players if point.players is None else point.players
+        asked = self._asked.players if point.players is None else point.players
         players = self._default_players(variant, field) if asked is None else asked
         variant.check_players(players)
         if self._duel and len(field) == 2 and players != 2:
@@ -150,7 +145,7 @@ class _Planner:
             raise InputError(f"none of the field plays it. {needs}")
         if not field:
             raise InputError(f"no strategy plays it. {needs}")
-        return self._starters if self._config.sitting_out == "forfeit" else field
+        return self._starters if self._asked.sitting_out == "forfeit" else field
 
     def _default_players(self, variant: Variant, field: Sequence[int]) -> int:
         wanted = max(len(field) - 1, 2) if self._duel else len(field)
@@ -164,17 +159,19 @@ class _Planner:
             return index
         parameters = base.parameters | point.parameters[base.label]
         entry = Entry(source=base.source, text=base.label, label=base.label, parameters=parameters)
-        (entrant,) = admit([entry], self._config.limits, isolate=self._config.isolate)
+        (entrant,) = probe([entry], self._config.limits)
         if entrant not in self._entrants:
             self._entrants.append(entrant)
         return self._entrants.index(entrant)
 
     def _games(self, settings: Sequence[Setting]) -> int:
-        config = self._config
-        if config.games_per_strategy is not None:
+        asked = self._asked
+        if asked.games_per_strategy is not None:
             waits = max(max(len(setting.field) / setting.players, 1) for setting in settings)
-            return math.ceil(round(config.games_per_strategy * waits, 6))
-        return config.games or (DEFAULT_SETTLING_CAP if config.until_settled else DEFAULT_GAMES)
+            return math.ceil(round(asked.games_per_strategy * waits, 6))
+        return asked.games or (
+            DEFAULT_SETTLING_CAP if asked.scoring.until_settled else DEFAULT_GAMES
+        )
 
     def _notices(self) -> tuple[str, ...]:
         absences = [

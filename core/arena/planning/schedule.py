@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from commune.core.arena.planning.plan import Plan, Setting
-from commune.core.arena.planning.seating import Seating, Table, rotations
+from commune.core.arena.planning.plan import Batch, Lineup, Plan, Setting
+from commune.core.arena.planning.seating import Seating, rotations
 
 
 class Block(NamedTuple):
@@ -13,7 +14,11 @@ class Block(NamedTuple):
     setting: int
     number: int  # Within its setting. The cards depend on it.
     first_game: int  # Games are numbered from 1 through the whole run.
-    lineups: Sequence[Table]
+    lineups: Sequence[Lineup]
+
+    @property
+    def games(self) -> range:
+        return range(self.first_game, self.first_game + len(self.lineups))
 
 
 class Schedule:
@@ -60,21 +65,33 @@ class Schedule:
             for setting in range(self._count)
         )
 
+    def batch_at(self, position: int) -> Batch:
+        batches = self._plan.batches
+        return batches[bisect_right(batches, position // self._count, key=attrgetter("start")) - 1]
+
+    def stop_of(self, batch: Batch) -> int:
+        return batch.stop * self._count
+
     def block_of(self, game: int) -> Block:
         position = bisect_right(range(game * self._count + 1), game - 1, key=self.games_before) - 1
         return next(self.blocks(position, position + 1))
 
-    def blocks(self, start: int, stop: int) -> Iterator[Block]:
+    def blocks(self, start: int, stop: int, batch: Batch | None = None) -> Iterator[Block]:
+        """A `batch` that holds them all need not be one of the plan's."""
         game = self.games_before(start) + 1
         count, sizes = self._count, self.sizes
         for position in range(start, stop):
             turn, setting = divmod(position, count)
             if turn % sizes[setting] == 0:
                 number = turn // sizes[setting]
-                yield Block(position, setting, number, game, self._lineups(setting, number))
+                lineups = self._lineups(setting, number, batch or self.batch_at(position))
+                yield Block(position, setting, number, game, lineups)
                 game += sizes[setting]
 
-    def _lineups(self, index: int, block: int) -> Sequence[Table]:
+    def _lineups(self, index: int, block: int, batch: Batch) -> Sequence[Lineup]:
+        if batch.tables:
+            first, tables = -(-batch.start // self.sizes[index]), batch.tables[index]
+            return rotations(tables[(block - first) % len(tables)])
         setting = self._plan.settings[index]
         field, seats = setting.field, setting.players
         if len(field) == 1:
@@ -87,7 +104,7 @@ class Schedule:
         pairs = zip(*(rotations((rival, *opponents)) for rival in field[:2]), strict=True)
         return [lineup for pair in pairs for lineup in pair]
 
-    def _table(self, field: tuple[int, ...], seats: int, block: int) -> Table:
+    def _table(self, field: tuple[int, ...], seats: int, block: int) -> Lineup:
         sizes = len(field), seats
         if sizes not in self._seatings:
             self._seatings[sizes] = Seating(*sizes)

@@ -4,13 +4,12 @@ from collections import Counter
 from functools import lru_cache
 from itertools import permutations
 
+from commune.core.arena.planning.plan import Lineup
 from commune.core.cards.stream import Key, Stream
 
 LONGEST_CYCLE = 2400  # Tables that are balanced against each other, before the roles are redrawn.
 CANDIDATES = 32  # Strategies weighed for a seat.
 ORDERS = 16  # Orders weighed for a table.
-
-Table = tuple[int, ...]
 
 
 class Seating:
@@ -26,13 +25,13 @@ class Seating:
         self._cycle = strategies * max(rounds, 1)
         self._key = Key(strategies, seats)
         self._stream = self._key.stream(0)
-        self._tables: list[Table] = []
+        self._tables: list[Lineup] = []
         self._waiting: list[int] = []  # Those who have played once less than the rest.
         self._met: Counter[tuple[int, int]] = Counter()
         self._neighbours: Counter[tuple[int, int]] = Counter()
         self._roles_cycle, self._roles = 0, list(range(strategies))
 
-    def table(self, block: int) -> Table:
+    def table(self, block: int) -> Lineup:
         cycle, index = divmod(block, self._cycle)
         while len(self._tables) <= index:
             self._tables.append(self._order(self._members()))
@@ -59,7 +58,7 @@ class Seating:
         self._met.update(permutations(members, 2))
         return members
 
-    def _order(self, members: list[int]) -> Table:
+    def _order(self, members: list[int]) -> Lineup:
         orders = [tuple(_shuffled(members, self._stream)) for _ in range(ORDERS)]
         # A table such as ABAB has fewer distinct rotations than seats, and so a smaller block.
         whole = [order for order in orders if len(set(rotations(order))) == self._seats]
@@ -72,11 +71,11 @@ class Seating:
 
 
 @lru_cache(maxsize=1024)
-def rotations(table: Table) -> tuple[Table, ...]:
+def rotations(table: Lineup) -> tuple[Lineup, ...]:
     return tuple([table[turn:] + table[:turn] for turn in range(len(table))])
 
 
-def _sides(table: Table) -> list[tuple[int, int]]:
+def _sides(table: Lineup) -> list[tuple[int, int]]:
     return list(zip(table, table[1:] + table[:1], strict=True))
 
 

@@ -1,17 +1,17 @@
 """The grid of a sweep: table sizes, rule options and strategies' parameters."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
 from attrs import field, frozen
 
-from commune.core.arena.loading.entrants import Entrant
-from commune.core.arena.planning.selection import Choice, has_rule, rule_names
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.planning.variants import Choice, has_rule, rule_names
 from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert
+from commune.core.inputs.spans import read_values
 
 PLAYERS = "players"
 MAX_POINTS = 500
@@ -27,28 +27,15 @@ class Point:
     parameters: dict[str, dict[str, Any]] = field(factory=dict)  # By label.
 
 
-def read_values(given: Any) -> list[Any]:
+def _values(given: object) -> list[Any]:
     """A list, or text such as `0,2` or `2..9`."""
     if not isinstance(given, str):
         values = list(given) if isinstance(given, list | tuple | range) else [given]
     else:
-        values = [value for part in given.split(",") for value in _span(part.strip())]
+        values = read_values(given)
     if not values:
         raise InputError("no values. Write them as 0,2 or as 2..9.")
     return list({str(value): value for value in values}.values())
-
-
-def _span(text: str) -> Sequence[Any]:
-    if ends := re.fullmatch(r"(-?\d{1,12})\s*\.\.\s*(-?\d{1,12})", text):
-        first, last = int(ends[1]), int(ends[2])
-        if not 0 <= last - first < MAX_POINTS:
-            raise InputError(f"{text} must rise, by less than {MAX_POINTS}.")
-        return range(first, last + 1)
-    if ".." in text:
-        raise InputError(f"{text} is not a span of whole numbers. List other values: 0.1,0.2,0.3.")
-    if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text):
-        return [float(text) if "." in text else int(text)]
-    return [text] if text else []
 
 
 def grid(
@@ -59,7 +46,7 @@ def grid(
     for key, given in _flattened(sweep).items():
         name = look_up("thing to sweep", key, known)
         with located(f"sweep of {name}"):
-            values = read_values(given)
+            values = _values(given)
             axes[name] = [convert(value, int) for value in values] if name == PLAYERS else values
     if math.prod(map(len, axes.values())) > MAX_POINTS:
         raise InputError(f"a sweep has at most {MAX_POINTS} settings.")

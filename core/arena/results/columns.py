@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Schedule
-from commune.core.arena.playing.chunks import COLUMNS, Piece
-from commune.core.arena.storage.reader import StoredRun
+from commune.core.arena.runfile.reader import StoredRun
+from commune.core.arena.table.chunks import COLUMNS, Piece
 from commune.core.ratings.finishes import Finishes
 
 

@@ -15,7 +15,7 @@ def side_results(games: Games, plan: Plan) -> list[Floats]:
     finishes, seats = games.finishes(), games.setting.players
     if games.setting.variant.chip_unit is not None:
         results = finishes.chips.astype(float)
-    elif plan.score == "win":
+    elif plan.scoring.score == "win":
         results = finishes.win_shares()
     else:
         places = finishes.places.astype(float)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from commune.core.arena.results.columns import Games
-from commune.core.arena.storage.reader import StoredRun
+from commune.core.arena.runfile.reader import StoredRun
 
 COLUMNS = (
     *("game", "variant", "block", "players", "seat", "strategy"),

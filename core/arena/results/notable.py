@@ -8,7 +8,7 @@ from attrs import frozen
 from commune.core.arena.results.columns import Games, stored_games
 from commune.core.arena.results.playback import Playback
 from commune.core.arena.results.records import Result
-from commune.core.arena.storage.reader import StoredRun
+from commune.core.arena.runfile.reader import StoredRun
 from commune.core.ratings.finishes import Floats
 
 HEADLINES = ("Biggest upset", "Longest game", "Shortest game", "First fault")

@@ -1,19 +1,16 @@
-"""Gets a stored game's moves back, and steps an engine through them."""
+"""Steps an engine through a stored game's moves."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from commune.core.arena.loading.admission import readmit
+from commune.core.arena.faults import Fault
 from commune.core.arena.planning.keys import block_keys
 from commune.core.arena.planning.schedule import Block
-from commune.core.arena.playing.chunks import Order, unpack_moves
-from commune.core.arena.playing.faults import Fault, OnFault
-from commune.core.arena.playing.table import FORFEIT
-from commune.core.arena.pool.local import LocalPool
-from commune.core.arena.storage.reader import Damaged, StoredRun
-from commune.core.game.engine import IllegalMove
+from commune.core.arena.runfile.reader import StoredRun
+from commune.core.arena.runfile.rows import Damaged
+from commune.core.arena.table.script import Game, forfeiter
+from commune.core.arena.table.table import FORFEIT
 from commune.core.game.views import Summary
 from commune.core.inputs.errors import InputError
 
@@ -38,84 +35,29 @@ class Playback:
         self.lineup = block.lineups[game - block.first_game]
         self.labels = [run.plan.entrants[entrant].label for entrant in self.lineup]
         self.faults = run.faults_in(game)
-        self.deal, _ = block_keys(run.plan.seed, setting.variant, block.number, setting.players)
-        tally = setting.variant.new_tally(setting.players)
-        self.engine = setting.variant.start(setting.players, self.deal, tally)
+        keys = block_keys(run.plan.seed, setting.variant, block.number, setting.players)
+        self.script = Game(setting.variant, setting.players, *keys)
+        self.engine = self.script.engine
 
     def events(self) -> Iterator[Step | Summary]:
         """Each step, and each hand's summary as it ends."""
-        engine, variant, told = self.engine, self.setting.variant, 0
+        engine, decisions = self.engine, self.setting.variant.decisions
         for index, text in enumerate(self.moves):
-            yield from map(engine.summary, range(told, told := engine.hands))
-            faults = tuple(fault for fault in self.faults if fault.step == index)
-            word, _, seat = text.partition(" ")
-            if word == FORFEIT:
-                yield Step(
-                    number=index + 1, seat=int(seat), text=word, decision=None, faults=faults
-                )
-                engine.forfeit(int(seat))
-                continue
-            decision = variant.decisions[engine.decision]
+            yield from self.script.ended_hands()
+            leaver = forfeiter(text)
             yield Step(
-                number=index + 1, seat=engine.actor, text=text, decision=decision, faults=faults
+                number=index + 1,
+                seat=engine.actor if leaver is None else leaver,
+                text=text if leaver is None else FORFEIT,
+                decision=decisions[engine.decision] if leaver is None else None,
+                faults=tuple(fault for fault in self.faults if fault.step == index),
             )
             try:
-                engine.apply(variant.parse_move(text, engine.view()))
-            except (IllegalMove, InputError) as error:
+                self.script.follow(text)
+            except InputError as error:
                 raise Damaged(f"move {index + 1} of game {self.game} is illegal: {error}") from None
-        yield from map(engine.summary, range(told, engine.hands))
+        yield from self.script.ended_hands()
 
     def finish(self) -> None:
         for _ in self.events():
             pass
-
-
-class Recall:
-    """Finds games' moves: in the run file, or else by having the strategies play them again."""
-
-    def __init__(self, run: StoredRun) -> None:
-        self._run = run
-        self._pool: LocalPool | None = None
-        self._replayed: dict[int, bytes] = {}
-
-    def close(self) -> None:
-        if self._pool is not None:
-            self._pool.close()
-
-    def playback(self, game: int) -> Playback:
-        run = self._run
-        if not 1 <= game <= run.games:
-            there = f"games 1 to {run.games:,}" if run.games else "no finished games"
-            raise InputError(f"there is no game {game}: this run has {there}.")
-        block = run.schedule.block_of(game)
-        moves = run.moves(game)
-        if moves is None:
-            if game not in self._replayed:
-                self._replayed = self._play_again(block)
-            moves = unpack_moves(self._replayed[game])
-        return Playback(run, block, game, moves)
-
-    def _play_again(self, block: Block) -> dict[int, bytes]:
-        run = self._run
-        if self._pool is None:
-            try:
-                readmit(run.plan.entrants, run.plan.limits, isolate=run.plan.isolate)
-            except InputError as error:
-                hint = "A run made with --record replays without its strategies."
-                raise InputError(f"this game's moves were not kept, and {error} {hint}") from None
-            on_fault = OnFault.FORFEIT if run.plan.on_fault is OnFault.ABORT else run.plan.on_fault
-            self._pool = LocalPool(evolve(run.plan, record=True, on_fault=on_fault), 1)
-        strikes = dict(run.strikes(block.first_game))
-        self._pool.submit(Order(start=block.position, stop=block.position + 1, strikes=strikes))
-        while not (chunks := self._pool.finished()):
-            pass
-        if chunks[0].hashes != run.block_hash(block.position):
-            raise InputError(
-                "played again, this game's block came out differently, so a strategy is not "
-                "repeatable. `commune check` finds out why, and --record keeps every move."
-            )
-        return chunks[0].moves
-
-
-def recall(run: StoredRun) -> closing[Recall]:
-    return closing(Recall(run))

@@ -1,19 +1,19 @@
 """Writes a plan back as the files and the command that play its games again."""
 
-import json
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from attrs import frozen
 
-from commune.core.arena.loading.entrants import Entrant
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.options import Limits, Scoring
 from commune.core.arena.planning.config import FORMAT
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.planning.selection import with_own_rules
+from commune.core.arena.planning.variants import with_own_rules
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import toml_lines
 from commune.core.inputs.records import plain
 from commune.core.variants import built_in_variants, rule_options, variant_to_json
 
@@ -48,7 +48,7 @@ def starters(plan: Plan) -> list[Entrant]:
     return [entrant for entrant in firsts if entrant.error is None]
 
 
-def _shared_rules(variants: Sequence[Variant]) -> dict[str, Any]:
+def _shared_rules(variants: Sequence[Variant]) -> dict[str, object]:
     """The rule options that turn built-in variants into all of these, if there are any."""
     usual = {one.name: rule_options(one) for one in built_in_variants()}
     rules = {
@@ -60,7 +60,7 @@ def _shared_rules(variants: Sequence[Variant]) -> dict[str, Any]:
     return rules if all(_is_built_in(variant, rules) for variant in variants) else {}
 
 
-def _is_built_in(variant: Variant, rules: Mapping[str, Any]) -> bool:
+def _is_built_in(variant: Variant, rules: Mapping[str, object]) -> bool:
     namesakes = (one for one in built_in_variants() if one.name == variant.name)
     try:
         return any(with_own_rules(one, rules) == variant for one in namesakes)
@@ -79,7 +79,7 @@ def _players(plan: Plan) -> int | None:
     return sizes.pop() if len(sizes) == 1 and not is_swept else None
 
 
-def _config(plan: Plan, seed: str, variants: list[str], rules: Mapping[str, Any]) -> str:
+def _config(plan: Plan, seed: str, variants: list[str], rules: Mapping[str, object]) -> str:
     fields = [(one.variant, plan.entrants[at]) for one in plan.settings for at in one.field]
     is_forfeit = not all(entrant.plays(variant) for variant, entrant in fields)
     values = {
@@ -89,27 +89,29 @@ def _config(plan: Plan, seed: str, variants: list[str], rules: Mapping[str, Any]
         "rules": rules or None,
         "players": _players(plan),
         "games": plan.games,
-        "score": plan.score,
-        "anchor": plan.anchor,
-        "on_fault": plan.on_fault.value,
-        **plain(plan.limits),
-        "isolate": plan.isolate or None,
+        **_changed_options(plan),
         "sitting_out": "forfeit" if is_forfeit else None,
-        "until_settled": plan.settle_margin is not None or None,
-        "margin": plan.settle_margin,
         "sweep": _sweep(plan) or None,
     }
-    strategies = "".join(f"  {_value(_entry(entrant))},\n" for entrant in starters(plan))
-    return f"{_toml(values)}strategies = [\n{strategies}]\n"
+    lines = [
+        toml_lines({"_": _entry(entrant)})[0].removeprefix("_ = ") for entrant in starters(plan)
+    ]
+    return _toml(values) + "\n".join(["strategies = [", *(f"  {one}," for one in lines), "]\n"])
 
 
-def _entry(entrant: Entrant) -> dict[str, Any]:
-    source = Entrant(label=entrant.label, source=entrant.source).text()
-    return {"label": entrant.label, "source": source, "parameters": entrant.parameters or None}
+def _changed_options(plan: Plan) -> dict[str, object]:
+    """Those of its limits and scoring that are not the defaults."""
+    usual, own = plain(Limits()) | plain(Scoring()), plain(plan.limits) | plain(plan.scoring)
+    return {key: value for key, value in own.items() if value != usual[key]}
 
 
-def _sweep(plan: Plan) -> dict[str, list[Any]]:
-    axes: dict[str, list[Any]] = {}
+def _entry(entrant: Entrant) -> dict[str, object]:
+    entry = {"label": entrant.label, "source": Entrant(label="", source=entrant.source).text()}
+    return {**entry, "parameters": entrant.parameters} if entrant.parameters else dict(entry)
+
+
+def _sweep(plan: Plan) -> dict[str, list[object]]:
+    axes: dict[str, list[object]] = {}
     for setting in plan.settings:
         for key, value in setting.swept.items():
             if value not in axes.setdefault(key, []):
@@ -117,7 +119,7 @@ def _sweep(plan: Plan) -> dict[str, list[Any]]:
     return axes
 
 
-def _comparison(plan: Plan, variants: list[str], rules: Mapping[str, Any]) -> str:
+def _comparison(plan: Plan, variants: list[str], rules: Mapping[str, object]) -> str:
     candidate, baseline, *field = (entrant.text() for entrant in starters(plan))
     words = ["commune", "compare", candidate, baseline]
     words += [word for name in variants for word in ("-v", name)]
@@ -125,27 +127,15 @@ def _comparison(plan: Plan, variants: list[str], rules: Mapping[str, Any]) -> st
     settings = (f"{key}={_option_text(value)}" for key, value in rules.items())
     words += [word for setting in settings for word in ("--rule", setting)]
     words += ["-p", str(_players(plan))] if _players(plan) else []
+    for key, value in _changed_options(plan).items():
+        words += [f"--{key.replace('_', '-')}", *([] if value is True else [str(value)])]
     return shlex.join([*words, "-n", str(plan.games), "--seed", str(plan.seed)])
 
 
-def _option_text(value: Any) -> str:
+def _option_text(value: object) -> str:
     return "/".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _toml(values: Mapping[str, Any]) -> str:
-    return "".join(f"{pair}\n" for pair in _pairs(values))
-
-
-def _pairs(values: Mapping[str, Any]) -> list[str]:
-    return [
-        f"{key if re.fullmatch('[a-z_]+', key) else _value(key)} = {_value(value)}"
-        for key, value in values.items()
-        if value is not None
-    ]
-
-
-def _value(value: Any) -> str:
-    """Tables apart, JSON's values are also TOML's."""
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(_pairs(value))} }}"
-    return json.dumps(value, ensure_ascii=False)
+def _toml(values: Mapping[str, object]) -> str:
+    given = {key: value for key, value in values.items() if value is not None}
+    return "".join(f"{line}\n" for line in toml_lines(given))

@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
+from commune.core.arena.faults import Fault
 from commune.core.inputs.records import plain
 
 FORMAT = 1
@@ -49,6 +50,17 @@ class FaultReport:
     first_game: int | None
     message: str
     traceback: str
+
+    @classmethod
+    def of(cls, fault: Fault, strategy: str, games: int) -> "FaultReport":
+        return cls(
+            strategy=strategy,
+            kind=fault.kind.value,
+            games=games,
+            first_game=fault.game or None,
+            message=fault.message,
+            traceback=fault.stack,
+        )
 
 
 @frozen(kw_only=True)

@@ -9,12 +9,13 @@ import numpy as np
 
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import read_anchor
-from commune.core.arena.playing.referee import benched
 from commune.core.arena.results.columns import stored_finishes, stored_games
 from commune.core.arena.results.records import FaultReport, Result, Row, VariantResult, WinRate
 from commune.core.arena.results.sums import Sums
 from commune.core.arena.results.sweeps import sweep_rows
-from commune.core.arena.storage.reader import Damaged, StoredRun
+from commune.core.arena.runfile.reader import StoredRun
+from commune.core.arena.runfile.rows import Damaged
+from commune.core.arena.table.referee import benched
 from commune.core.ratings.finishes import Score
 from commune.core.ratings.standings import Standing, Standings, rate
 
@@ -23,8 +24,9 @@ DIGITS = 6
 
 
 def rating_options(plan: Plan) -> dict[str, Any]:
-    anchor = None if plan.anchor is None else read_anchor(plan.anchor, plan.labels)
-    return {"strategies": len(plan.labels), "score": Score(plan.score), "anchor": anchor}
+    scoring = plan.scoring
+    anchor = None if scoring.anchor is None else read_anchor(scoring.anchor, plan.labels)
+    return {"strategies": len(plan.labels), "score": Score(scoring.score), "anchor": anchor}
 
 
 def summarise(run: StoredRun) -> Result:
@@ -44,7 +46,7 @@ def summarise(run: StoredRun) -> Result:
         digest=digest,
         seed=run.seed_text,
         complete=run.is_complete,
-        settled=None if plan.settle_margin is None else run.is_settled,
+        settled=run.is_settled if plan.scoring.until_settled else None,
         variants={
             plan.settings[index].name: boards.variant(index, standings, sums[index])
             for index, standings in sorted(ratings.variants.items())
@@ -149,17 +151,8 @@ def fault_reports(run: StoredRun, last_game: int) -> tuple[FaultReport, ...]:
         for entrant in entrants
         if entrant.error is not None
     ]
-    faults = [
-        FaultReport(
-            strategy=entrants[fault.entrant].label,
-            kind=fault.kind.value,
-            games=games,
-            first_game=fault.game,
-            message=fault.message,
-            traceback=fault.stack,
-        )
-        for fault, games in run.fault_groups(last_game)
-    ]
+    groups = run.fault_groups(last_game)
+    faults = [FaultReport.of(one, entrants[one.entrant].label, games) for one, games in groups]
     return (*failures, *faults)
 
 

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from commune.core.arena.results.columns import stored_finishes
 from commune.core.arena.results.sums import Sums
-from commune.core.arena.storage.reader import StoredRun
+from commune.core.arena.runfile.reader import StoredRun
 from commune.core.ratings.jackknife import Folded, difference, interval
 from commune.core.ratings.refits import folded_elos
 from commune.core.ratings.scale import Estimate

@@ -3,7 +3,7 @@
 from commune.cli.html.page import html_page
 from commune.core import run
 from commune.core.arena.results.summary import summarise
-from commune.core.arena.storage.reader import open_run
+from commune.core.arena.runfile.reader import open_run
 
 
 def page_of(path):

@@ -11,7 +11,7 @@ import pytest
 from commune.core import InputError, run
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.planner import plan_run
-from commune.core.arena.storage.writer import create_run
+from commune.core.arena.runfile.writer import create_run
 from tests.cli.html.pages import page_of, write_page
 from tests.cli.running import commune, commune_json, write_bot
 

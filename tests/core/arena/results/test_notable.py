@@ -4,7 +4,7 @@ from pathlib import Path
 from commune.core import run
 from commune.core.arena.results.export import seat_rows
 from commune.core.arena.results.notable import notable_games
-from commune.core.arena.storage.reader import open_run
+from commune.core.arena.runfile.reader import open_run
 
 
 def chosen(**options):

@@ -1,0 +1,1 @@
+"""Finds, loads and fingerprints a strategy, and calls it through a Seat."""

@@ -1,0 +1,73 @@
+"""Imports an entry in this process, and describes the strategies that it holds."""
+
+import inspect
+import math
+import typing
+from enum import Enum
+
+from attrs import evolve
+
+from commune.core.arena.bots.classes import decisions_of, strategies_in
+from commune.core.arena.bots.entrants import Declared, Entrant
+from commune.core.arena.bots.entries import Entry
+from commune.core.arena.bots.fingerprints import fingerprint
+from commune.core.arena.faults import own_traceback
+from commune.core.families import decision_names
+from commune.core.game.strategy import Parameter, Strategy, checked_parameters, parameters_of
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import plain
+
+
+def describe_entry(entry: Entry) -> list[Entrant] | str:
+    """The entrants, or why there are none."""
+    try:
+        return [_describe(entry, *found) for found in strategies_in(entry.source).items()]
+    except InputError as error:
+        return str(error)
+    except BaseException as error:
+        return f"could not be imported:\n{own_traceback(error)}"
+
+
+def _describe(entry: Entry, class_name: str, strategy: type[Strategy]) -> Entrant:
+    return Entrant(
+        label="",
+        source=evolve(entry.source, class_name=class_name),
+        parameters=plain(checked_parameters(strategy, entry.parameters)),
+        declared=tuple(_declared(one, strategy) for one in parameters_of(strategy).values()),
+        decisions=decisions_of(strategy),
+        about=inspect.cleandoc(strategy.__doc__ or "").partition("\n")[0],
+        fingerprint=fingerprint(entry.source, strategy),
+    )
+
+
+def _declared(parameter: Parameter, strategy: type[Strategy]) -> Declared:
+    """JSON has no infinity."""
+    name, default, limits = parameter.name, parameter.default, parameter.range
+    hints = (parameter.hint, *typing.get_args(parameter.hint))  # Also those of `float | None`.
+    owner = next(one for one in strategy.__mro__ if name in inspect.get_annotations(one))
+    is_finite = not isinstance(default, float) or math.isfinite(default)
+    return Declared(
+        name=name,
+        default=plain(default) if is_finite else str(default),
+        kind="float" if float in hints else "integer" if int in hints else "choice",
+        low=float(limits.low) if limits and math.isfinite(limits.low) else None,
+        high=float(limits.high) if limits and math.isfinite(limits.high) else None,
+        choices=_choices(parameter.hint),
+        decisions=tuple(
+            decision
+            for decision in decision_names()
+            if getattr(owner, decision, None) not in (None, getattr(Strategy, decision, None))
+        ),
+    )
+
+
+def _choices(hint: object) -> tuple[object, ...]:
+    if hint is bool:
+        return False, True
+    if hint is type(None):
+        return (None,)
+    if typing.get_origin(hint) is typing.Literal:
+        return tuple(map(plain, typing.get_args(hint)))
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return tuple(member.value for member in hint)
+    return tuple(choice for part in typing.get_args(hint) for choice in _choices(part))

@@ -1,0 +1,64 @@
+"""An entrant: a strategy that was found to load, with its label and parameters settled."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+from commune.core.arena.bots.entries import Source
+from commune.core.game.variant import Variant
+
+
+@frozen(kw_only=True)
+class Declared:
+    """A parameter, as its class declares it."""
+
+    name: str
+    default: Any = None
+    kind: Literal["integer", "float", "choice"] = "choice"
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[Any, ...] = ()  # Of a bool, a Literal or an Enum. Free text has none.
+    decisions: tuple[str, ...] = ()  # Those of the class that declares it.
+
+    @property
+    def range(self) -> tuple[float, float] | None:
+        return None if self.low is None or self.high is None else (self.low, self.high)
+
+
+@frozen(kw_only=True)
+class Entrant:
+    label: str
+    source: Source
+    parameters: dict[str, Any] = field(factory=dict)  # Those that the user set.
+    declared: tuple[Declared, ...] = ()
+    decisions: tuple[str, ...] = ()
+    about: str = ""  # The first line of its docstring.
+    fingerprint: str = ""
+    error: str | None = None  # Why it did not start, for a file in a folder of entrants.
+
+    @property
+    def defaults(self) -> dict[str, object]:
+        return {one.name: one.default for one in self.declared}
+
+    def plays(self, variant: Variant) -> bool:
+        return set(variant.decisions) <= set(self.decisions)
+
+    def text(self) -> str:
+        """What `--strategy` takes to enter this again, without the label."""
+        is_near = Path(self.source.location).is_relative_to(Path.cwd())
+        parameters = dict(sorted(self.parameters.items()))
+        return self.source.text(Path.cwd() if is_near else None, parameters)
+
+
+def in_seating_order(entrants: Sequence[Entrant]) -> list[Entrant]:
+    """An order that neither the listing, nor labels, nor an edit of the code can change."""
+
+    def identity(entrant: Entrant) -> tuple[str, ...]:
+        source = entrant.source
+        settings = json.dumps(entrant.parameters, sort_keys=True)
+        return source.class_name or "", settings, source.location, entrant.label
+
+    return sorted(entrants, key=identity)

@@ -1,0 +1,173 @@
+"""What a user enters: `[LABEL=]SOURCE[,param=value...]`, a table in a config, or a class."""
+
+import os
+import re
+from collections.abc import Mapping
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from commune.core.arena.bots.names import bundled, is_known_name
+from commune.core.game.strategy import Strategy
+from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.records import build
+
+LONGEST_LABEL = 200
+
+# Classes handed to the Python API. Forked workers find them here, even those defined in a
+# function or a notebook; other workers import them by name.
+LIVE_CLASSES: dict[tuple[str, str], type[Strategy]] = {}
+
+
+class Kind(Enum):
+    NAME = "name"  # Bundled, or from the entry-point group.
+    MODULE = "module"
+    FILE = "file"
+    FOLDER = "folder"
+    EXEC = "exec"
+
+
+@frozen(kw_only=True)
+class Source:
+    """Where a strategy's code is."""
+
+    kind: Kind
+    location: str  # A name, a module, an absolute path, or a command.
+    class_name: str | None = None
+    revision: str | None = None
+    folder: str | None = None  # Where a command runs, or a module is also looked for.
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.kind is Kind.NAME and self.location in bundled()
+
+    def text(self, folder: Path | None, parameters: Mapping[str, object]) -> str:
+        """What `--strategy` takes to enter it again, from that folder or else from any."""
+        if self.kind is Kind.EXEC:
+            return f"exec:{self.location}"
+        text = self.location
+        if self.kind is Kind.FILE and folder is not None:
+            text = relative_path(Path(text), folder)
+        text += f":{self.class_name}" if self.class_name and self.kind is not Kind.NAME else ""
+        text += f"@{self.revision}" if self.revision else ""
+        return text + parameters_text(parameters)
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def parameters_text(parameters: Mapping[str, object]) -> str:
+    return "".join(f",{name}={value}" for name, value in parameters.items())
+
+
+def require_importable(source: Source, feature: str) -> None:
+    """Refuses a class that only a fork of this process could find."""
+    is_local = source.location == "__main__" or "<locals>" in (source.class_name or "")
+    if source.kind is Kind.MODULE and is_local:
+        raise InputError(
+            f"{feature} needs a class that another process can import. Define it at the top of a "
+            "file of its own, and enter that file."
+        )
+
+
+@frozen(kw_only=True)
+class Entry:
+    source: Source
+    text: str  # The source as the user wrote it, for messages.
+    label: str | None = None
+    parameters: dict[str, Any] = field(factory=dict)
+
+    def refuse_folder(self, job: str) -> None:
+        if self.source.kind is Kind.FOLDER:
+            raise InputError(f"{self.text}: {job} takes one strategy here, not a folder.")
+
+
+@frozen(kw_only=True)
+class _Table:
+    source: Any
+    label: str | None = None
+    parameters: dict[str, Any] = field(factory=dict)
+
+
+def read_entry(given: object, folder: Path) -> Entry:
+    """Paths are relative to `folder`."""
+    if isinstance(given, Entry):
+        return given
+    if isinstance(given, type) and issubclass(given, Strategy):
+        return _class_entry(given)
+    if isinstance(given, Mapping):
+        with located("strategies"):
+            table = build(_Table, given)
+        if isinstance(table.source, str | Path):
+            entry = Entry(source=read_source(str(table.source), folder), text=str(table.source))
+        else:
+            entry = read_entry(table.source, folder)
+        return evolve(entry, label=_checked(table.label), parameters=table.parameters)
+    if isinstance(given, str | Path):
+        return _text_entry(str(given).strip(), folder)
+    raise InputError(f"a strategy is text, a table or a subclass of Strategy, not {given!r:.80}.")
+
+
+def _class_entry(strategy: type[Strategy]) -> Entry:
+    name = strategy.__qualname__
+    while LIVE_CLASSES.setdefault((strategy.__module__, name), strategy) is not strategy:
+        name += "'"  # Another class of that name, such as a notebook's earlier definition.
+    source = Source(kind=Kind.MODULE, location=strategy.__module__, class_name=name)
+    return Entry(source=source, text=strategy.__name__)
+
+
+def _text_entry(text: str, folder: Path) -> Entry:
+    label = None
+    labelled = re.fullmatch(r"([^,]*?)=(.*)", text, re.DOTALL)
+    if labelled and not text.startswith("exec:") and not _exists(folder / text):
+        label, text = _checked(labelled[1].strip()), labelled[2].strip()
+    if text.startswith("exec:") or _exists(folder / text):
+        return Entry(source=read_source(text, folder), text=text, label=label)
+    text, *settings = re.split(r",\s*(?=[\w-]+\s*=)", text)
+    parameters: dict[str, Any] = {}
+    for name, _, value in (setting.partition("=") for setting in settings):
+        if name.strip() in parameters:
+            raise InputError(f'{text}: the parameter "{name}" is given twice.')
+        parameters[name.strip()] = value.strip()
+    return Entry(source=read_source(text, folder), text=text, label=label, parameters=parameters)
+
+
+def _checked(label: str | None) -> str | None:
+    if label is not None and not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
+        raise InputError(f"a label is 1 to {LONGEST_LABEL} printable characters: {label!r:.80}.")
+    return label
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # Such as a name too long for a file.
+        return False
+
+
+def read_source(text: str, folder: Path) -> Source:
+    here = str(folder.resolve())
+    if not text.removeprefix("exec:").strip():
+        raise InputError("a strategy's source is empty.")
+    if text.startswith("exec:"):
+        return Source(kind=Kind.EXEC, location=text.removeprefix("exec:"), folder=here)
+    if not _exists(folder / text):
+        text = text.replace("\\", "/")
+    if file := re.fullmatch(r"(.*\.py)(?::(\w+))?(?:@(.+?))?(?::(\w+))?", text, re.IGNORECASE):
+        path = (folder / Path(file[1]).expanduser()).resolve()
+        return Source(
+            kind=Kind.FILE, location=str(path), class_name=file[2] or file[4], revision=file[3]
+        )
+    if module := re.fullmatch(r"([\w.]+):([\w.]+)", text):
+        return Source(kind=Kind.MODULE, location=module[1], class_name=module[2], folder=here)
+    path = folder / Path(text).expanduser()
+    if "/" in text or (_exists(path) and path.is_dir() and not is_known_name(text)):
+        return Source(kind=Kind.FOLDER, location=str(path.resolve()))
+    if "," in text:
+        raise InputError(
+            f'"{text:.80}": a parameter is written name=value, and each -s is one bot.'
+        )
+    return Source(kind=Kind.NAME, location=text)

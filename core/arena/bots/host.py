@@ -1,0 +1,109 @@
+"""The inside of a process that holds a Python strategy, apart from the deck and from rivals."""
+
+import gc
+import json
+from functools import cache
+
+from commune.core.arena.bots.classes import load_class
+from commune.core.arena.bots.description import describe_entry
+from commune.core.arena.bots.entries import Entry
+from commune.core.arena.bots.generators import (
+    State,
+    generator_state,
+    restore_generators,
+    seed_generators,
+)
+from commune.core.arena.bots.moves import move_text
+from commune.core.arena.bots.neighbours import forget_files
+from commune.core.arena.bots.seat import LocalBot, Seat
+from commune.core.arena.process.forks import Server
+from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.launcher import Ends
+from commune.core.arena.process.peer import Message
+from commune.core.cards.stream import parse_key
+from commune.core.game.variant import Variant
+from commune.core.game.views import Summary
+from commune.core.inputs.records import build, plain
+from commune.core.variants import variant_from_json
+
+
+def serve(ends: Ends) -> None:
+    forget_files()
+    _Host(ends).serve()
+
+
+@cache
+def _variant(rules: str) -> Variant:
+    return variant_from_json(json.loads(rules))
+
+
+class _Host(Server):
+    def __init__(self, ends: Ends) -> None:
+        super().__init__(ends)
+        self._generators: State | None = None  # As the arena knows them, if it shares them.
+        self.handlers |= {
+            "prepare": self._prepare,
+            "probe": self._probe,
+            "load": self._load,
+            "game": self._game,
+            "decide": self._decide,
+            "hand_ended": self._hand_ended,
+            "leave": self._leave,
+        }
+
+    def answer(self, message: Message) -> Message | None:
+        if "generators" in message:
+            restore_generators(message["generators"])
+            self._generators = message["generators"]
+        answer = super().answer(message)
+        if answer is not None and self._generators not in (None, state := self._state()):
+            answer["generators"] = self._generators = state
+        return answer
+
+    def _state(self) -> State | None:
+        return self._generators and generator_state()
+
+    def _prepare(self, message: Message) -> Message:
+        _variant(json.dumps(message["rules"])).prepare()
+        return {}
+
+    def _entry(self, message: Message) -> Entry:
+        self.limit_memory(message["memory_limit"])
+        HEARTBEAT.loading(0)
+        return build(Entry, message["entry"])
+
+    def _probe(self, message: Message) -> Message:
+        return {"found": plain(describe_entry(self._entry(message)))}
+
+    def _load(self, message: Message) -> Message:
+        entry = self._entry(message)
+        self._bot = LocalBot(0, load_class(entry.source), entry.parameters)
+        seed_generators(0)  # NumPy loads its generators on first use: here, and not in each game.
+        return {"uses_numpy": len(generator_state()) > 1}
+
+    def _game(self, message: Message) -> Message:
+        HEARTBEAT.returned()
+        HEARTBEAT.game(HEARTBEAT.position().game + 1, 0)  # What it prints is counted from here.
+        key = parse_key(message["key"])
+        if self._generators is None:
+            seed_generators(key.low)
+        self._rules = _variant(json.dumps(message["rules"]))
+        self._earlier: list[Summary] = []
+        self._seat = Seat(self._rules, message["seat"])
+        self._seat.sit(self._bot, key)
+        return {}
+
+    def _decide(self, message: Message) -> Message:
+        view = self._rules.view_from_json(message["view"], tuple(self._earlier))
+        move = self._seat.decide(self._rules.decisions.index(message["decision"]), view)
+        return {"move": move_text(self._rules, move, view)}
+
+    def _hand_ended(self, message: Message) -> Message:
+        self._earlier.append(self._rules.summary_from_json(message["summary"]))
+        self._seat.hear(self._earlier[-1])
+        return {}
+
+    def _leave(self, _: Message) -> Message:
+        self._seat.leave()
+        gc.collect()  # So that a finaliser runs in the game that it belongs to.
+        return {}

@@ -1,0 +1,70 @@
+"""Loads a job's entrants on demand: into this process, or each into processes of its own."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+
+from attrs import evolve
+
+from commune.core.arena.bots.classes import load_class
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.bots.entries import Kind
+from commune.core.arena.bots.fingerprints import refuse_if_edited
+from commune.core.arena.bots.neighbours import forget_files
+from commune.core.arena.bots.remote import HostedBot, ProgramBot, RemoteBot, clean_host
+from commune.core.arena.bots.seat import Bot, LocalBot
+from commune.core.arena.faults import Fault, fault_of
+from commune.core.arena.options import Limits
+from commune.core.arena.process.forks import Template
+from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.game.variant import Variant
+from commune.core.inputs.errors import JobError
+
+
+class Loader:
+    def __init__(
+        self, entrants: Sequence[Entrant], limits: Limits, variants: Sequence[Variant] = ()
+    ) -> None:
+        self._entrants, self._limits, self._variants = entrants, limits, list(set(variants))
+        self._loaded: dict[tuple[int, bool], Bot | Fault] = {}
+        self.users_here: set[int] = set()  # The entrants in this process that are not our own.
+        forget_files()
+        for variant in self._variants:
+            variant.prepare()
+
+    @cached_property
+    def clean_template(self) -> Template:
+        """To keep strategies apart later, ask for this before loading any here."""
+        return Template(partial(clean_host, self._limits, self._variants))
+
+    def load(self, index: int, *, apart: bool = False) -> Bot | Fault:
+        """The bot, or the fault that keeps it from playing."""
+        entrant = self._entrants[index]
+        apart = apart or self._limits.isolate or entrant.source.kind is Kind.EXEC
+        if (index, apart) not in self._loaded:
+            refuse_if_edited(entrant)
+            HEARTBEAT.loading(index)
+            try:
+                self._loaded[index, apart] = self._new_bot(index, entrant, apart)
+            except (MemoryError, JobError):
+                raise
+            except BaseException as error:
+                self._loaded[index, apart] = evolve(fault_of(error), entrant=index)
+            HEARTBEAT.returned()
+        return self._loaded[index, apart]
+
+    def _new_bot(self, index: int, entrant: Entrant, apart: bool) -> Bot:
+        if entrant.source.kind is Kind.EXEC:
+            return ProgramBot(index, entrant, self._limits)
+        if apart:
+            return HostedBot(index, entrant, self._limits, self.clean_template.fork)
+        if not entrant.source.is_bundled:
+            self.users_here.add(index)
+        return LocalBot(index, load_class(entrant.source), entrant.parameters)
+
+    def close(self) -> None:
+        """A worker need not call this, since its children end with it."""
+        for bot in self._loaded.values():
+            if isinstance(bot, RemoteBot):
+                bot.close()
+        if "clean_template" in vars(self):
+            self.clean_template.peer.close()

@@ -1,1 +1,0 @@
-"""Examining a strategy for faults, slowness, unseeded randomness and memory between games."""

@@ -1,0 +1,1 @@
+"""Checks a strategy for faults, slowness, unseeded randomness and memory between games."""

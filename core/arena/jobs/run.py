@@ -1,0 +1,107 @@
+"""A tournament, from its config to its result."""
+
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from commune.core.arena.bots.probe import require_unchanged
+from commune.core.arena.jobs.playing import Ending, Progress, new_run, play
+from commune.core.arena.options import MAX_GAMES, Execution, OnFault
+from commune.core.arena.planning.config import read_config
+from commune.core.arena.planning.planner import plan_run
+from commune.core.arena.results.records import Result
+from commune.core.arena.runfile.writer import RunWriter
+from commune.core.arena.table.chunks import Chunk
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.records import require_between
+
+
+class StrategyFault(RuntimeError):
+    """A strategy's fault stopped the job. `result` has what was played until then."""
+
+    def __init__(self, message: str, result: Any) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+def run(
+    config: str | Path | None = None,
+    /,
+    *,
+    out: str | Path | None = None,
+    force: bool = False,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    **options: object,
+) -> Result:
+    """Plays a tournament, as `commune run` does.
+
+    `options` are the keys of a config file, and override those in `config`. A strategy may also
+    be a class, and a variant a record. The run file is kept only if `out` names one. `progress`
+    is called now and then with the games played and the games planned.
+    """
+    asked = read_config(config, {**options, "out": out, "force": force, "cluster": cluster})
+    with new_run(plan_run(asked), asked.execution) as writer:
+        ending = play_tournament(writer, asked.execution, progress)
+        if ending is Ending.INTERRUPTED:
+            raise KeyboardInterrupt
+        result = result_of(writer)
+    if ending is Ending.STOPPED:
+        fault = next(fault for fault in result.faults if fault.games)
+        raise StrategyFault(f"{fault.strategy}: {fault.message}\n{fault.traceback}", result)
+    return result
+
+
+def result_of(writer: RunWriter) -> Result:
+    from commune.core.arena.results.summary import summarise  # NumPy, once the workers are gone.
+
+    return summarise(writer.stored())
+
+
+def play_tournament(writer: RunWriter, execution: Execution, progress: Progress | None) -> Ending:
+    """STOPPED means that a fault aborted the run."""
+    stored = writer.stored()
+    if stored.is_complete:
+        return Ending.FINISHED
+    settler = None
+    if stored.plan.scoring.until_settled:
+        from commune.core.arena.jobs.settling import Settler
+
+        settler = Settler(stored)
+
+    def should_stop(chunk: Chunk) -> bool:
+        if chunk.faults and stored.plan.limits.on_fault is OnFault.ABORT:
+            return True
+        if settler is not None and settler.is_settled_by(chunk):
+            writer.set_plan(stored.plan, settled=True)
+            return True
+        return False
+
+    checkpoint = None if settler is None else settler.next_checkpoint
+    ending = play(
+        writer, execution, progress=progress, should_stop=should_stop, checkpoint=checkpoint
+    )
+    return Ending.FINISHED if writer.stored().is_settled else ending
+
+
+def prepare_to_resume(writer: RunWriter, games: int | None) -> None:
+    """Checks that the run can go on as it began, and extends it to `games` a variant."""
+    stored = writer.stored()
+    plan = stored.plan
+    if plan.duel:
+        raise InputError("this is the record of a comparison. Run `commune compare` again.")
+    if games is not None:
+        require_between("games", games, 1, MAX_GAMES)
+        schedule = stored.schedule
+        if schedule.games_before(games * len(plan.settings)) < stored.games:
+            raise InputError(
+                f"-n is the new total for each variant, and this run has played over {games:,}."
+            )
+        plan = plan.with_games(games)
+        if stored.is_settled:  # Given a total, it plays that many.
+            plan = evolve(plan, scoring=evolve(plan.scoring, until_settled=False))
+    if plan != stored.plan or not stored.is_complete:
+        require_unchanged(plan.entrants, plan.limits)
+    if plan != stored.plan:
+        writer.set_plan(plan)

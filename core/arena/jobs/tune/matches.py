@@ -1,0 +1,78 @@
+"""Plays two settings of a strategy against the field, in the same seats on the same deals."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from attrs import evolve, frozen
+
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.jobs.playing import Ending, play
+from commune.core.arena.jobs.stages import fixed_sample_estimate
+from commune.core.arena.jobs.tune.study import Values
+from commune.core.arena.options import Execution
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.results.columns import stored_games
+from commune.core.arena.results.duels import block_scores, side_results
+from commune.core.arena.results.records import FaultReport
+from commune.core.arena.results.summary import fault_reports
+from commune.core.arena.runfile.writer import create_run
+from commune.core.ratings.finishes import Floats
+from commune.core.ratings.scale import Estimate
+
+SCORE_DIGITS = 9  # Drops the last bits, which depend on the order of a sum.
+
+
+@frozen(kw_only=True)
+class Showing:
+    """How one of the two did."""
+
+    blocks: list[Floats]  # By variant: its score in each block, from 0 to 1.
+    games: int
+    has_faulted: bool
+    faults: tuple[FaultReport, ...]  # Its own and the field's.
+
+    @property
+    def score(self) -> float | None:
+        mean = np.mean([scores.mean() for scores in self.blocks])
+        return None if self.has_faulted else round(float(mean), SCORE_DIGITS)
+
+
+def with_values(start: Entrant, values: Values) -> Entrant:
+    changes = {name: value for name, value in values.items() if value != start.defaults[name]}
+    return evolve(start, parameters=start.parameters | changes)
+
+
+def play_pair(
+    duel: Plan, rivals: Mapping[str, Values], execution: Execution, tick: Callable[[], object]
+) -> list[Showing]:
+    """`rivals` has the values of each of the two, under the label that its faults will bear."""
+    start, _, *field = duel.entrants
+    pair = [evolve(with_values(start, values), label=label) for label, values in rivals.items()]
+    plan = evolve(duel, entrants=(*pair, *field))
+    with create_run(None, plan) as writer:
+        if play(writer, execution, progress=lambda *_: tick()) is Ending.INTERRUPTED:
+            raise KeyboardInterrupt
+        run = writer.stored()
+        faults = fault_reports(run, run.games)
+        rows = np.vstack(
+            [
+                block_scores(games, np.unique(games.block).astype(float), side_results(games, plan))
+                for games in stored_games(run)
+            ]
+        )
+    variants = [rows[rows[:, 1] == index] for index in range(len(plan.settings))]
+    return [
+        Showing(
+            blocks=[variant[:, 2 + side] for variant in variants],
+            games=run.games // 2,
+            has_faulted=any(fault.strategy == own.label for fault in faults),
+            faults=tuple(fault for fault in faults if fault.strategy != other.label),
+        )
+        for side, (own, other) in enumerate([pair, pair[::-1]])
+    ]
+
+
+def gain_of(winner: Showing, start: Showing) -> Estimate:
+    """The mean over variants of the paired difference in score, with its interval over blocks."""
+    pairs = zip(winner.blocks, start.blocks, strict=True)
+    return fixed_sample_estimate([ours - theirs for ours, theirs in pairs])

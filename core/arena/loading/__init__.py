@@ -1,1 +1,0 @@
-"""From the text that names a strategy to the class that plays it."""

@@ -1,0 +1,121 @@
+"""A job's options, as three records that are passed whole.
+
+Each field is an option of the command line and a keyword of `run`. All but `cluster`, `out` and
+`force` are also keys of a config file.
+"""
+
+import re
+from enum import Enum
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+from commune.core.game.tally import MAX_SEATS
+from commune.core.inputs.errors import InputError, missing_extra
+from commune.core.inputs.records import require_between
+
+MAX_GAMES = 10**12
+MAX_JOBS = 1024
+CLUSTER_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(\d{1,5})")
+
+
+def _require_bounds(record: object, **bounds: tuple[float, float]) -> None:
+    for name, (least, most) in bounds.items():
+        if (value := getattr(record, name)) is not None:
+            require_between(name, value, least, most)
+
+
+@frozen(kw_only=True)
+class Scoring:
+    """The part of a selection that a plan keeps as it was given."""
+
+    score: Literal["place", "win"] = "place"
+    anchor: str | None = None
+    until_settled: bool = False
+    margin: float = 20.0  # In Elo.
+
+    def __attrs_post_init__(self) -> None:
+        _require_bounds(self, margin=(0, 1000))
+
+
+@frozen(kw_only=True)
+class Selection:
+    """What is played. Each job has its own default for what is None."""
+
+    variants: tuple[Any, ...] | None = None
+    strategies: tuple[Any, ...] = ()
+    players: int | None = None
+    games: int | None = None
+    games_per_strategy: int | None = None
+    rules: dict[str, Any] = field(factory=dict)
+    seed: int | str | None = None
+    strict: bool = False
+    sitting_out: Literal["skip", "forfeit"] = "skip"
+    sweep: dict[str, Any] = field(factory=dict)
+    scoring: Scoring = Scoring()
+
+    def __attrs_post_init__(self) -> None:
+        sizes = (1, MAX_GAMES)
+        _require_bounds(self, players=(2, MAX_SEATS), games=sizes, games_per_strategy=sizes)
+        if self.games is not None and self.games_per_strategy is not None:
+            raise InputError("give games or games_per_strategy, not both.")
+        if self.scoring.until_settled and self.sweep:
+            raise InputError("a sweep has no one ranking to settle. Leave out until_settled.")
+        if self.variants == ():
+            raise InputError('name at least one variant, such as "commune".')
+
+
+class OnFault(Enum):
+    FORFEIT = "forfeit"
+    FALLBACK = "fallback"
+    ABORT = "abort"
+
+
+@frozen(kw_only=True)
+class Limits:
+    """The limits on strategies."""
+
+    move_timeout: float = 10.0  # Seconds; 0 for none.
+    memory_limit: int = 4096  # Megabytes for each process, beyond what it starts with; 0 for none.
+    isolate: bool = False
+    on_fault: OnFault = OnFault.FORFEIT
+
+    def __attrs_post_init__(self) -> None:
+        _require_bounds(self, move_timeout=(0, 10**6), memory_limit=(0, 10**8))
+
+    @property
+    def load_timeout(self) -> float:
+        """Importing a large library can take far longer than any move."""
+        return self.move_timeout and max(3 * self.move_timeout, 10.0)
+
+
+@frozen(kw_only=True)
+class Execution:
+    """Where and how a job runs. It never changes a result."""
+
+    jobs: int | None = None
+    cluster: str | None = None
+    out: str | None = None
+    force: bool = False
+    record: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        _require_bounds(self, jobs=(1, MAX_JOBS))
+        if self.cluster is None:
+            return
+        if find_spec("distributed") is None:
+            raise missing_extra("--cluster", "cluster")
+        found = CLUSTER_ADDRESS.fullmatch(self.cluster)
+        if found is None or not 0 < int(found[1]) < 2**16:
+            raise InputError(
+                f"--cluster: {self.cluster!r:.80} is not a scheduler's address. Give the one that "
+                "`dask scheduler` prints, such as tcp://10.0.0.5:8786."
+            )
+
+
+@frozen(kw_only=True)
+class Config:
+    selection: Selection
+    limits: Limits
+    execution: Execution

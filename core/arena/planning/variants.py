@@ -1,0 +1,127 @@
+"""Which variants a job plays, under which rules."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.options import Selection
+from commune.core.families import BUILT_IN
+from commune.core.game.strategy import Strategy
+from commune.core.game.variant import Variant
+from commune.core.inputs.errors import InputError, loosely, unknown
+from commune.core.variants import (
+    built_in_variants,
+    find_variant,
+    installed_variants,
+    rule_options,
+    with_rules,
+)
+
+EVERY_FAMILY = "all"
+OVERALL = "overall"  # Stands where a variant's name would, in CSV and JUnit.
+GROUPS = (EVERY_FAMILY, *(family.name for family in BUILT_IN))
+
+
+@frozen(kw_only=True)
+class Choice:
+    variant: Variant
+    by_name: bool  # One that came with a group is skipped, not refused, if it cannot be played.
+
+
+def choose_variants(names: Iterable[object]) -> list[Choice]:
+    """In an order that does not depend on how they were listed."""
+    chosen: dict[str, Choice] = {}
+    for choice in [choice for name in names for choice in _expand(name)]:
+        if choice.variant.name == OVERALL:
+            raise InputError(
+                f'"{OVERALL}" is the name of the leaderboard of all variants. '
+                'Give the variant another name = "..." in its file.'
+            )
+        earlier = chosen.setdefault(choice.variant.name, choice)
+        if earlier.variant != choice.variant:
+            raise InputError(
+                f'two different variants are called "{choice.variant.name}". '
+                'Give one another name = "..." in its file.'
+            )
+        chosen[choice.variant.name] = evolve(choice, by_name=choice.by_name or earlier.by_name)
+    return sorted(chosen.values(), key=lambda choice: (choice.variant.family, choice.variant.name))
+
+
+def _expand(name: object) -> list[Choice]:
+    if isinstance(name, Variant):
+        return [Choice(variant=name, by_name=True)]
+    if (group := str(name).strip().lower()) in GROUPS:
+        members = [one for one in built_in_variants() if group in (EVERY_FAMILY, one.family)]
+        return [Choice(variant=variant, by_name=False) for variant in members]
+    try:
+        return [Choice(variant=find_variant(str(name), Path()), by_name=True)]
+    except InputError:
+        if members := [one for one in installed_variants() if one.family == group]:
+            return [Choice(variant=variant, by_name=False) for variant in members]
+        raise
+
+
+def rule_names(variant: Variant) -> list[str]:
+    return [name for name in rule_options(variant) if name not in variant.unused_rules]
+
+
+def has_rule(variant: Variant, rule: str) -> bool:
+    return loosely(rule) in map(loosely, rule_names(variant))
+
+
+def check_rules(choices: Sequence[Choice], rules: Iterable[str]) -> None:
+    for rule in rules:
+        if not any(has_rule(choice.variant, rule) for choice in choices):
+            raise unknown("rule", rule, [k for one in choices for k in rule_names(one.variant)])
+
+
+def with_own_rules(variant: Variant, rules: Mapping[str, object]) -> Variant:
+    """Applies the rules that this variant has. The others are meant for other variants."""
+    return with_rules(variant, {key: rules[key] for key in rules if has_rule(variant, key)})
+
+
+def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
+    """Those that it has the methods for. Another is refused if it was named, or else left out."""
+    choices = candidate_variants(selection)
+    claimed, refusals = [], []
+    for choice in choices:
+        variant = with_own_rules(choice.variant, selection.rules)
+        try:
+            if not entrant.plays(variant):
+                raise _refusal(entrant, variant)
+            if selection.players is not None:
+                variant.check_players(selection.players)
+            claimed.append(variant)
+        except InputError as error:
+            if choice.by_name:
+                raise
+            refusals.append(error)
+    if not claimed:
+        raise refusals[0]
+    return claimed
+
+
+def candidate_variants(selection: Selection) -> list[Choice]:
+    """For a job that tries a strategy in all that it plays, installed families included."""
+    choices = choose_variants(selection.variants or [EVERY_FAMILY])
+    if selection.variants is None:
+        choices += [Choice(variant=variant, by_name=False) for variant in installed_variants()]
+    check_rules(choices, selection.rules)
+    return choices
+
+
+def half_claims(entrant: Entrant) -> list[str]:
+    """A notice for each game of which it defines some methods but not all."""
+    notices = []
+    for variant in {one.decisions: one for one in built_in_variants()}.values():
+        own = [name for name in variant.decisions if not hasattr(Strategy, name)]
+        if any(name in entrant.decisions for name in own) and not entrant.plays(variant):
+            notices.append(str(_refusal(entrant, variant)))
+    return notices
+
+
+def _refusal(entrant: Entrant, variant: Variant) -> InputError:
+    missing = ", ".join(name for name in variant.decisions if name not in entrant.decisions)
+    return InputError(f"{entrant.label} does not play {variant.name}: it lacks {missing}.")

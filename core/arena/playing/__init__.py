@@ -1,1 +1,0 @@
-"""Playing games and blocks: what runs inside a worker."""

@@ -1,1 +1,0 @@
-from commune.core.arena.playing.scoresheet cimport Scoresheet

@@ -1,1 +1,0 @@
-"""Worker processes: watching them, replacing them, and keeping their results in order."""

@@ -1,0 +1,188 @@
+"""A child that answers each line of JSON with a line, and its faults when it does not."""
+
+import json
+import os
+import select
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from attrs import evolve
+
+from commune.core.arena.faults import (
+    LONGEST_MESSAGE,
+    LONGEST_TRACEBACK,
+    Fault,
+    FaultError,
+    FaultKind,
+    fault_error,
+    out_of_memory,
+    printable,
+    timeout_after,
+)
+from commune.core.arena.options import Limits
+from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.launcher import LONGEST_TICK, TICK, Child
+from commune.core.arena.process.resources import megabytes_in_use
+from commune.core.arena.process.streams import FLOOD_BYTES, RELAY, flood
+from commune.core.inputs.files import MEGABYTE
+
+READ_SIZE = 1 << 16  # All that a pipe holds.
+LONGEST_LINE = MEGABYTE
+WEIGHING_SECONDS = 0.2  # How often a busy program's memory is measured.
+NEVER_ADMITTED = (FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.BENCHED, FaultKind.SAT_OUT)
+Message = dict[str, Any]
+
+
+def encode(message: Mapping[str, object]) -> bytes:
+    return json.dumps(message, separators=(",", ":"), default=str).encode() + b"\n"
+
+
+def _decode(line: bytes) -> Message:
+    try:
+        answer = json.loads(line)
+    except (ValueError, RecursionError):
+        answer = None
+    if not isinstance(answer, dict):
+        raise garbage(f"wrote {line[:80].decode(errors='replace')!r}, which is no JSON object")
+    return answer
+
+
+def garbage(what: str) -> FaultError:
+    advice = "Answer each message with one line, and print anything else to standard error."
+    return fault_error(FaultKind.ILLEGAL_MOVE, printable(f"{what}. {advice}"))
+
+
+def error_answer(fault: Fault) -> Message:
+    details = {"kind": fault.kind.value, "traceback": fault.stack, "cause": fault.cause}
+    return {"error": fault.message, **details}
+
+
+def _admitted(answer: Message) -> Fault:
+    kinds = (kind for kind in FaultKind if kind not in NEVER_ADMITTED)
+    kind = next((one for one in kinds if one.value == answer.get("kind")), FaultKind.EXCEPTION)
+    message, cause = str(answer["error"]), str(answer.get("cause") or "")
+    stack = str(answer.get("traceback") or "")[-LONGEST_TRACEBACK:]
+    cause = cause[:LONGEST_MESSAGE] if kind is FaultKind.EXCEPTION else ""
+    message, stack, cause = map(printable, (message[:LONGEST_MESSAGE], stack, cause))
+    return Fault(kind, message, stack, cause)
+
+
+class Peer:
+    """After any fault but one that it admits in an answer, the process is gone for good."""
+
+    def __init__(self, child: Child, limits: Limits) -> None:
+        self.child, self.limits = child, limits
+        self.close = child.close
+        self._requests, self._answers = child.requests.fileno(), child.answers.fileno()
+        self._output = child.output.fileno()
+        self._poll = select.poll()
+        for descriptor in (self._answers, self._output):
+            self._poll.register(descriptor, select.POLLIN)
+        for descriptor in (self._requests, self._answers):
+            os.set_blocking(descriptor, False)
+        self._failure = Fault(FaultKind.CRASH, "its process is gone")
+        self._printed = b""  # During this call. If the call fails, it may say why.
+        self._weighed_at = time.monotonic()
+        self.begin_game()
+
+    def begin_game(self) -> None:
+        self._may_print = FLOOD_BYTES
+
+    def ask(self, message: Message, *, is_loading: bool = False) -> Message:
+        return self.checked(self.exchange(message, is_loading=is_loading))
+
+    def checked(self, answer: Message) -> Message:
+        """Raises the fault that an answer with `error` admits."""
+        if answer.get("error") is None:
+            return answer
+        fault = _admitted(answer)
+        if fault.kind is FaultKind.MEMORY and self.child.is_python:  # It has lifted its limit.
+            self._failure = fault
+            self.close()
+        raise FaultError(fault)
+
+    def exchange(self, message: Message, *, is_loading: bool = False) -> Message:
+        if not self.child.is_open:
+            raise FaultError(self._failure)
+        timeout = self.limits.load_timeout if is_loading else self.limits.move_timeout
+        try:
+            return _decode(self._line_after(encode(message), timeout))
+        except FaultError as error:
+            self._failure = self._with_last_words(error.fault)
+            self.close()
+            raise FaultError(self._failure) from None
+        finally:
+            RELAY.show(self._printed)
+            self._printed = b""
+
+    def _line_after(self, unsent: bytes, timeout: float) -> bytes:
+        received, waited, then = b"", 0.0, time.monotonic()
+        while True:
+            unsent = self._send(unsent) if unsent else unsent
+            # Beating keeps the parent, which times the call too, from stepping in.
+            ready = dict(self._poll.poll(1 if unsent else 1000 * min(TICK, timeout / 4 or TICK)))
+            HEARTBEAT.beat()
+            if self._output in ready:
+                self._listen()
+            if self._answers in ready:
+                received += self._receive()
+            now = time.monotonic()
+            if now - self._weighed_at > WEIGHING_SECONDS:
+                self._weigh()
+            if len(received) > LONGEST_LINE:
+                message = f"wrote a line of over {LONGEST_LINE // MEGABYTE} MB"
+                raise fault_error(FaultKind.FLOOD, message)
+            line, newline, more = received.partition(b"\n")
+            if newline and (more or unsent):
+                _decode(line)
+                raise garbage("wrote a line that nothing had asked for")
+            if newline:
+                return line
+            waited, then = waited + min(now - then, LONGEST_TICK), now
+            if timeout and waited >= timeout:
+                raise FaultError(timeout_after(timeout))
+
+    def _send(self, data: bytes) -> bytes:
+        try:
+            return data[os.write(self._requests, data) :]
+        except BlockingIOError:
+            return data
+        except ConnectionError:
+            return b""  # Reading will show how it ended.
+
+    def _receive(self) -> bytes:
+        with suppress(ConnectionError):
+            if data := os.read(self._answers, READ_SIZE):
+                return data
+        HEARTBEAT.loading(HEARTBEAT.position().entrant)  # The wait for its status is not its move.
+        raise FaultError(self.child.ending())
+
+    def _listen(self) -> None:
+        data = self.child.printed()
+        if not data:
+            self._poll.unregister(self._output)
+        self._printed += data
+        self._may_print -= len(data)
+        if self._may_print < 0:
+            raise flood()
+
+    def _weigh(self) -> None:
+        """Python children limit themselves."""
+        limit, child = self.limits.memory_limit, self.child
+        if limit and not child.is_python and megabytes_in_use(child.process.pid) > limit:
+            raise FaultError(out_of_memory(limit))
+        self._weighed_at = time.monotonic()
+
+    def _with_last_words(self, fault: Fault) -> Fault:
+        """A program has no traceback, so what it printed during the call stands in for one."""
+        HEARTBEAT.loading(HEARTBEAT.position().entrant)
+        self._printed = (
+            b"" if fault.kind is FaultKind.FLOOD else self._printed + self.child.printed()
+        )
+        if self.child.is_python:
+            is_stuck = fault.kind is FaultKind.TIMEOUT
+            return evolve(fault, stack=self.child.stack()) if is_stuck else fault
+        words, self._printed = self._printed[-LONGEST_TRACEBACK:], b""
+        return evolve(fault, stack=printable(words.decode(errors="replace").rstrip()))

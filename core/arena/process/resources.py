@@ -1,0 +1,84 @@
+"""The cores, memory and open files that a process may use."""
+
+import math
+import os
+import resource
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from commune.core.inputs.files import MEGABYTE
+
+CGROUPS = Path("/sys/fs/cgroup")
+MAX_OPEN_FILES = 10_240
+FILES_PER_WORKER = 8
+SPARE_FILES = 40
+
+
+def limit_memory(megabytes: int) -> None:
+    """The allocation that crosses the limit fails. 0 lifts the limit, and only Linux has one."""
+    hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_DATA, (min(_INHERITED, hard, key=_size), hard))
+    if megabytes and sys.platform == "linux":
+        in_use = int(_words(Path("/proc/self/statm"))[5]) * resource.getpagesize()
+        limit = min(in_use + megabytes * MEGABYTE, hard, key=_size)
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+
+
+_INHERITED = resource.getrlimit(resource.RLIMIT_DATA)[0]
+
+
+def _size(limit: int) -> float:
+    return math.inf if limit == resource.RLIM_INFINITY else limit
+
+
+def megabytes_in_use(pid: int) -> float:
+    """By a process and its descendants. Address space that they have only reserved is no use."""
+    import psutil  # Only runs with programs need it.
+
+    used = 0
+    with suppress(psutil.Error):
+        for process in [top := psutil.Process(pid), *top.children(recursive=True)]:
+            with suppress(psutil.Error):
+                memory = process.memory_info()
+                used += memory.rss - getattr(memory, "shared", 0)
+    return used / MEGABYTE
+
+
+def allow_open_files() -> int:
+    """Raises the soft limit as far as a job can need, and gives the limit then in force."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = min(MAX_OPEN_FILES, hard, key=_size)
+    if _size(soft) < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return min(MAX_OPEN_FILES, max(soft, wanted, key=_size), key=_size)
+
+
+def count_workers(jobs: int | None) -> int:
+    room = max(1, (allow_open_files() - SPARE_FILES) // FILES_PER_WORKER)
+    if jobs is not None and jobs > room:
+        sys.stderr.write(f"The limit on open files allows {room} of the {jobs} jobs.\n")
+    return min(jobs or default_jobs(), room)
+
+
+def default_jobs(cgroups: Path = CGROUPS) -> int:
+    """The cores that this process may run on, or fewer under a container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, math.ceil(min([cores or 1, *_quotas(cgroups)])))
+
+
+def _quotas(root: Path) -> list[float]:
+    """In cores, from this process's control group and those above it, in version 1 or 2."""
+    own = [line[3:] for line in _words(Path("/proc/self/cgroup")) if line.startswith("0::")]
+    group = Path(own[0].lstrip("/") if own else "")
+    found = [_words(root / folder / "cpu.max") for folder in (group, *group.parents)]
+    found.append(_words(root / "cpu/cpu.cfs_quota_us") + _words(root / "cpu/cpu.cfs_period_us"))
+    return [int(one[0]) / int(one[1]) for one in found if len(one) == 2 and one[0].isdigit()]
+
+
+def _words(path: Path) -> list[str]:
+    try:
+        return path.read_text().split()
+    except OSError:
+        return []

@@ -1,1 +1,0 @@
-"""Strategies in processes of their own: programs in any language, and isolated Python."""

@@ -1,0 +1,1 @@
+"""The run file: its stored shapes, their versions and their migrations."""

@@ -1,0 +1,96 @@
+"""Opens a run file without trusting it, and for a reader without changing it."""
+
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from commune.core.arena.runfile.rows import Damaged
+from commune.core.arena.runfile.versions import FORMAT, migrate, version_of
+from commune.core.inputs.errors import InputError
+
+APPLICATION_ID = int.from_bytes(b"Cmun")
+SQLITE_HEADER = b"SQLite format 3\0"
+SIDE_FILES = ("-journal", "-wal", "-shm")  # SQLite's own, while it writes or after a kill.
+BUSY_SECONDS = 60
+
+
+def connect(path: Path | None, mode: str = "rw") -> sqlite3.Connection:
+    """To an existing file, or without a path to a scratch file that vanishes when closed."""
+    target = "" if path is None else f"{path.resolve().as_uri()}?mode={mode}"
+    database = sqlite3.connect(target, uri=True, timeout=BUSY_SECONDS)
+    database.execute("PRAGMA trusted_schema = OFF")
+    return database
+
+
+def is_run_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        header = file.read(72)
+    return header.startswith(SQLITE_HEADER) and int.from_bytes(header[68:]) == APPLICATION_ID
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """The file in the newest version. Any sign of damage while it is open becomes an InputError."""
+    _check_header(path)
+    try:
+        with ExitStack() as stack:
+            database = _readable(path, stack)
+            _check_layout(database, path)
+            if version_of(database) < FORMAT:
+                copy = stack.enter_context(closing(connect(None)))
+                database.backup(copy)
+                migrate(database := copy)
+            yield database
+    except (sqlite3.DatabaseError, zlib.error, Damaged, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: this run file is damaged: {error}.") from None
+
+
+def _readable(path: Path, stack: ExitStack) -> sqlite3.Connection:
+    """After a kill SQLite must write in order to read, so it is given a copy to recover."""
+    database = stack.enter_context(closing(connect(path, "ro")))
+    try:
+        version_of(database)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            raise
+        copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "run")
+        for ending in ("", *SIDE_FILES):
+            if Path(f"{path.resolve()}{ending}").exists():
+                shutil.copyfile(f"{path.resolve()}{ending}", f"{copy}{ending}")
+        return stack.enter_context(closing(connect(copy)))
+    return database
+
+
+def _check_header(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            header = file.read(len(SQLITE_HEADER))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if header != SQLITE_HEADER:
+        raise InputError(f"{path}: not a commune run file.")
+
+
+def _check_layout(database: sqlite3.Connection, path: Path) -> None:
+    """Nothing but our own tables may be there: a view or a trigger would be a stranger's code."""
+    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise InputError(f"{path}: an SQLite database, but not a commune run file.")
+    if (version := version_of(database)) > FORMAT:
+        raise InputError(
+            f"{path}: has format {version}, and this release reads up to {FORMAT}. Upgrade commune."
+        )
+    with closing(sqlite3.connect(":memory:")) as fresh:
+        migrate(fresh, version)
+        if version < 1 or _layout(database) != _layout(fresh):
+            raise Damaged("its tables have been changed")
+    if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise Damaged("its pages do not add up")
+
+
+def _layout(database: sqlite3.Connection) -> set[str]:
+    query = "SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat%'"
+    return {" ".join(str(sql).split()) for (sql,) in database.execute(query)}

@@ -1,0 +1,134 @@
+"""Reads a run file, a page at a time, as it stood when it was opened."""
+
+import hashlib
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+from commune.core.arena.faults import STRIKE_KINDS, Fault, FaultKind
+from commune.core.arena.planning.keys import RANDOM_SEED
+from commune.core.arena.planning.schedule import Schedule
+from commune.core.arena.runfile.opening import reading
+from commune.core.arena.runfile.rows import Damaged, checked
+from commune.core.arena.runfile.shapes import read_plan
+from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS
+from commune.core.arena.table.chunks import Piece, unpack_moves
+from commune.core.inputs.errors import InputError
+
+PAGE = 16  # Rows read at once. Short reads never keep a writer waiting.
+HASH_BYTES = 8
+
+
+@contextmanager
+def open_run(path: Path) -> Iterator["StoredRun"]:
+    with reading(path) as database:
+        yield StoredRun(database, path)
+
+
+class StoredRun:
+    """`stop` is the first position of the schedule that has not been played."""
+
+    def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
+        self._database = database
+        self.path = path
+        with database:
+            database.execute("BEGIN")  # A writer may be adding to it.
+            text, self.version, settled = checked(database.execute("SELECT * FROM run").fetchone())
+            self.stop: int = database.execute("SELECT max(stop) FROM chunks").fetchone()[0] or 0
+            shapes = [self._numbered(table) for table in ("entrants", "batches")]
+        try:
+            entrants, batches = ([json.loads(one) for one in texts] for texts in shapes)
+            self.plan = read_plan(json.loads(text), entrants, batches)
+            self.schedule = Schedule(self.plan)
+        except InputError as error:  # Such as a game whose package is not installed here.
+            raise InputError(f"{path}: {error}") from None
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise Damaged(f"its plan cannot be read ({error})") from None
+        self.is_settled = bool(settled)
+        self.games = self.schedule.games_before(self.stop)
+        seated = {entrant for setting in self.plan.settings for entrant in setting.field}
+        if self.games > self.schedule.games_before(self.schedule.stop) or not seated <= set(
+            range(len(self.plan.entrants))
+        ):
+            raise Damaged("some of its entrants or batches are missing")
+
+    @property
+    def is_complete(self) -> bool:
+        """A comparison stops when it chooses to, and is never resumed."""
+        planned = self.schedule.games_before(self.schedule.stop)
+        return self.is_settled or self.plan.duel or self.games >= planned
+
+    @property
+    def seed_text(self) -> str:
+        """Whoever knew a random seed before the end could know the cards still to come."""
+        is_hidden = self.plan.secret_seed and not self.is_complete
+        return RANDOM_SEED if is_hidden else str(self.plan.seed)
+
+    def _numbered(self, table: str) -> list[str]:
+        rows = list(map(checked, self._database.execute(f"SELECT * FROM {table} ORDER BY number")))
+        if [number for number, _ in rows] != list(range(len(rows))):
+            raise Damaged(f"some of its {table} are missing")
+        return [text for _, text in rows]
+
+    def _rows(self, table: str) -> Iterator[Any]:
+        last = -1
+        query = f"SELECT rowid, * FROM {table} WHERE rowid > ? AND start < ? ORDER BY rowid"
+        while rows := self._database.execute(f"{query} LIMIT {PAGE}", (last, self.stop)).fetchall():
+            yield from (checked(row[1:]) for row in rows)
+            last = rows[-1][0]
+
+    def digest(self) -> str:
+        """SHA-256 of the blocks' hashes, in schedule order."""
+        digest, expected = hashlib.sha256(), 0
+        for start, stop, hashes in self._rows("chunks"):
+            if start != expected:
+                raise Damaged("some of its blocks are missing")
+            digest.update(hashes)
+            expected = stop
+        return digest.hexdigest()
+
+    def block_hash(self, position: int) -> bytes:
+        query = "SELECT * FROM chunks WHERE start <= ? ORDER BY start DESC LIMIT 1"
+        start, _, hashes = checked(self._database.execute(query, (position,)).fetchone())
+        at = HASH_BYTES * self.schedule.count_blocks(start, position)
+        return bytes(hashes[at : at + HASH_BYTES])
+
+    def chunk_pieces(self) -> Iterator[list[Piece]]:
+        """The pieces of each chunk in turn."""
+        for _, chunk in groupby(self._rows("pieces"), key=lambda row: row[0]):
+            yield [Piece(**dict(zip(PIECE_COLUMNS, row[1:], strict=True))) for row in chunk]
+
+    def pieces(self) -> Iterator[Piece]:
+        return chain.from_iterable(self.chunk_pieces())
+
+    def faults_in(self, game: int) -> list[Fault]:
+        rows = self._database.execute("SELECT * FROM faults WHERE game = ? ORDER BY rowid", (game,))
+        return list(map(_fault, rows))
+
+    def fault_groups(self, last_game: int) -> list[tuple[Fault, int]]:
+        """The first fault of each entrant, kind and cause, and the number of games that had one."""
+        query = """SELECT faults.*, games FROM faults JOIN (
+            SELECT min(rowid) AS first, count(DISTINCT game) AS games FROM faults WHERE game <= ?
+            GROUP BY entrant, kind, cause) ON faults.rowid = first ORDER BY first"""
+        return [(_fault(row[:-1]), row[-1]) for row in self._database.execute(query, (last_game,))]
+
+    def strikes(self, before_game: int) -> Counter[int]:
+        kinds = [kind.value for kind in STRIKE_KINDS]
+        marks = ", ".join("?" * len(kinds))
+        query = f"SELECT entrant FROM faults WHERE game < ? AND kind IN ({marks})"
+        return Counter(row[0] for row in self._database.execute(query, (before_game, *kinds)))
+
+    def moves(self, game: int) -> list[str] | None:
+        row = self._database.execute("SELECT * FROM moves WHERE game = ?", (game,)).fetchone()
+        return None if row is None else unpack_moves(checked(row)[1])
+
+
+def _fault(row: Sequence[object]) -> Fault:
+    values = dict(zip(FAULT_COLUMNS, checked(row), strict=True))
+    values["kind"] = FaultKind(values["kind"])
+    return Fault(**values)

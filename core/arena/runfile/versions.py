@@ -1,0 +1,93 @@
+"""Each version of the run file's layout, and the migration that leads to it.
+
+A new file is an empty one of version 1 taken through the same statements, so the two cannot
+differ. Nothing here may use the arena's records, which are free to change.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from typing import NamedTuple
+
+from commune.core.arena.runfile.rows import Damaged, checked, insert
+
+
+class Version(NamedTuple):
+    statements: tuple[str, ...]
+    move_rows: Callable[[sqlite3.Connection], None] = lambda _: None  # After the statements.
+
+
+def _split_the_plan(database: sqlite3.Connection) -> None:
+    """Version 1 held the whole plan in one row. Its games become one batch."""
+    text, release, settled = checked(database.execute("SELECT * FROM run").fetchone())
+    plan = json.loads(text)
+    for number, old in enumerate(plan["entrants"]):
+        old |= old.pop("source") | {"fingerprint": old.pop("source_hash")}
+        insert(database, "entrants", [(number, json.dumps(old))])
+    insert(
+        database, "batches", [(0, json.dumps({"start": 0, "stop": plan["games"], "tables": []}))]
+    )
+    options = plan["limits"] | {
+        key: plan[key] for key in ("isolate", "on_fault", "score", "anchor")
+    }
+    if plan["settle_margin"] is not None:
+        options |= {"until_settled": True, "margin": plan["settle_margin"]}
+    for setting in plan["settings"]:
+        setting["rules"] = setting.pop("variant")
+    run = {key: plan[key] for key in ("seed", "duel", "record", "folds", "notices", "settings")}
+    run |= {"secret_seed": plan.get("secret_seed", False), "folder": plan.get("folder")}
+    database.execute("DELETE FROM run")
+    insert(database, "run", [(json.dumps(run | {"options": options}), release, settled)])
+
+
+VERSIONS = (
+    Version(
+        (
+            "CREATE TABLE run (plan TEXT, version TEXT, settled INTEGER, checksum INTEGER)",
+            "CREATE TABLE chunks (start INTEGER PRIMARY KEY, stop INTEGER, hashes BLOB, "
+            "checksum INTEGER)",
+            "CREATE TABLE pieces (start INTEGER, setting INTEGER, first_block INTEGER, "
+            "entrants BLOB, places BLOB, faults BLOB, chips BLOB, hands BLOB, decisions BLOB, "
+            "counters BLOB, thinking BLOB, checksum INTEGER)",
+            "CREATE TABLE faults (game INTEGER, step INTEGER, seat INTEGER, entrant INTEGER, "
+            "kind TEXT, cause TEXT, message TEXT, stack TEXT, checksum INTEGER)",
+            "CREATE INDEX faults_by_game ON faults (game)",
+            "CREATE TABLE moves (game INTEGER PRIMARY KEY, moves BLOB, checksum INTEGER)",
+        )
+    ),
+    Version(
+        (
+            "CREATE TABLE entrants (number INTEGER PRIMARY KEY, entrant TEXT, checksum INTEGER)",
+            "CREATE TABLE batches (number INTEGER PRIMARY KEY, batch TEXT, checksum INTEGER)",
+        ),
+        _split_the_plan,
+    ),
+)
+FORMAT = len(VERSIONS)
+# The columns before the checksum, as the newest version has them.
+PIECE_COLUMNS = (
+    *("setting", "first_block", "entrants", "places", "faults", "chips"),
+    *("hands", "decisions", "counters", "thinking"),
+)
+FAULT_COLUMNS = ("game", "step", "seat", "entrant", "kind", "cause", "message", "stack")
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(database: sqlite3.Connection, to: int = FORMAT) -> None:
+    """In one transaction, so that a kill at any moment leaves the old version or the new."""
+    if (start := version_of(database)) >= to:
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for version in VERSIONS[start:to]:
+            for statement in version.statements:
+                database.execute(statement)
+            try:
+                if start:
+                    version.move_rows(database)
+            except (ValueError, TypeError, KeyError, AttributeError) as error:
+                raise Damaged(f"its plan cannot be read ({error})") from None
+        database.execute(f"PRAGMA user_version = {to}")

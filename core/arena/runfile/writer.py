@@ -1,0 +1,160 @@
+"""Creates a run file or reopens one, and adds finished chunks to it."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.process.locks import locked
+from commune.core.arena.runfile.opening import APPLICATION_ID, SIDE_FILES, connect
+from commune.core.arena.runfile.reader import StoredRun, open_run
+from commune.core.arena.runfile.rows import insert
+from commune.core.arena.runfile.shapes import batch_shape, entrant_shape, run_shape
+from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS, migrate
+from commune.core.arena.table.chunks import Chunk
+from commune.core.inputs.errors import InputError, JobError
+from commune.core.inputs.outputs import replacing
+from commune.core.inputs.records import plain
+from commune.core.version import version
+
+COMMIT_SECONDS = 0.5  # A commit waits for the disk, so a few chunks share one.
+
+
+class RunWriter:
+    def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
+        self._database = database
+        self.path = path
+        self._committed_at = time.monotonic()
+
+    def stored(self) -> StoredRun:
+        self.commit()
+        return StoredRun(self._database, self.path)
+
+    def set_plan(self, plan: Plan, *, settled: bool = False) -> None:
+        """Entrants and batches may be changed or added, and never taken away."""
+        database, run = self._database, json.dumps(run_shape(plan))
+        with self._changing():
+            database.execute("DELETE FROM run")
+            insert(database, "run", [(run, version(), int(settled))])
+            entrants = map(json.dumps, map(entrant_shape, plan.entrants))
+            insert(database, "entrants", list(enumerate(entrants)))
+            insert(
+                database,
+                "batches",
+                list(enumerate(map(json.dumps, map(batch_shape, plan.batches)))),
+            )
+        self.commit()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with _disk_errors(self.path):
+            try:
+                yield
+            except BaseException:
+                self._database.rollback()  # Half a change must never be committed.
+                raise
+
+    def add(self, chunk: Chunk) -> None:
+        pieces = [[getattr(piece, name) for name in PIECE_COLUMNS] for piece in chunk.pieces]
+        faults = [[plain(getattr(one, name)) for name in FAULT_COLUMNS] for one in chunk.faults]
+        with self._changing():
+            insert(self._database, "chunks", [(chunk.start, chunk.stop, chunk.hashes)])
+            insert(self._database, "pieces", [(chunk.start, *piece) for piece in pieces])
+            insert(self._database, "faults", faults)
+            insert(self._database, "moves", list(chunk.moves.items()))
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() - self._committed_at >= COMMIT_SECONDS:
+            self.commit()
+
+    def commit(self) -> None:
+        with self._changing():
+            if self._database.in_transaction:
+                self._database.commit()
+                self._database.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        self._committed_at = time.monotonic()
+
+
+@contextmanager
+def create_run(path: Path | None, plan: Plan, *, overwrite: bool = False) -> Iterator[RunWriter]:
+    """Without a path, the run lives only until the block ends."""
+    if path is None:
+        with _disk_errors(path), closing(connect(None)) as database:
+            yield _begin(database, plan)
+        return
+    if any(one.source.location == str(path.resolve()) for one in plan.entrants):
+        raise InputError(f"{path} is a strategy of this run. Choose another name.")
+    with _sole_writer(path), _disk_errors(path):
+        if path.exists() and not overwrite:
+            raise InputError(
+                f"{path} exists. Choose another name, go on with it by `commune resume`, "
+                "or replace it with --force."
+            )
+        with replacing(path) as draft:
+            with closing(connect(draft)) as database:
+                _begin(database, plan)
+            for ending in SIDE_FILES:  # They belong to the old run.
+                Path(f"{path.resolve()}{ending}").unlink(missing_ok=True)
+        with _writing(path) as writer:
+            yield writer
+
+
+def _begin(database: sqlite3.Connection, plan: Plan) -> RunWriter:
+    database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    migrate(database)
+    writer = RunWriter(database, None)
+    writer.set_plan(plan)
+    return writer
+
+
+@contextmanager
+def reopen_run(path: Path) -> Iterator[RunWriter]:
+    with open_run(path) as run:
+        run.digest()  # Damage is better found before more games are played than after.
+    with _sole_writer(path), _disk_errors(path), _writing(path) as writer:
+        yield writer
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[RunWriter]:
+    """With a write-ahead log, so that no reader can hold up the run. At rest it is one file."""
+    with closing(connect(path)) as database:
+        migrate(database)
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = NORMAL")  # Each checkpoint still waits for the disk.
+        try:
+            yield RunWriter(database, path)
+        finally:
+            with suppress(sqlite3.OperationalError):  # A reader has it open, or the disk is full.
+                database.rollback()
+                database.execute("PRAGMA busy_timeout = 0")
+                database.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def _sole_writer(path: Path) -> Iterator[None]:
+    """The lock is on a file beside the run, since closing the run itself would undo SQLite's."""
+    with ExitStack() as stack:
+        try:
+            path.resolve().parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(locked(Path(f"{path.resolve()}.lock")))
+        except BlockingIOError:
+            raise InputError(f"{path}: another process is writing to this run.") from None
+        except OSError as error:
+            raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+        yield
+
+
+@contextmanager
+def _disk_errors(path: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+        advice = "Close the program that has it open." if is_busy else "Is the disk full?"
+        raise JobError(
+            f"cannot write to {path or 'the temporary folder'}: {error}. {advice}"
+        ) from None

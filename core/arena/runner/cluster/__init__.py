@@ -1,0 +1,1 @@
+"""Plays orders on a Dask cluster."""

@@ -1,0 +1,113 @@
+"""Has a plan's orders played on this machine, and finds out whom each fault belongs to.
+
+A worker gives up on an order when it dies, or meets a fault that a rival may have caused. The
+order is then played again in a fresh worker, with the accused in a process of its own for that
+block. There it plays the same moves, and whatever it does wrong is its own doing.
+"""
+
+from collections import Counter
+from functools import partial
+from operator import methodcaller
+from typing import Protocol
+
+from attrs import evolve
+
+from commune.core.arena.faults import NOBODY, Fault, FaultKind
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.process.streams import RELAY
+from commune.core.arena.process.worker import Worker, unexplained
+from commune.core.arena.runner.scheduler import Scheduler, Steps
+from commune.core.arena.table.blocks import BlockPlayer
+from commune.core.arena.table.chunks import Chunk, Order
+
+MAX_RETRIALS = 3  # Of one entrant in one order. After that it plays the whole order apart.
+MAX_ACQUITTALS = 2  # After which something is breaking it, and it plays the rest of the job apart.
+
+
+class Pool(Protocol):
+    """Somewhere to have a plan's orders played."""
+
+    @property
+    def size(self) -> int:
+        """How many orders it can hold at once."""
+
+    def submit(self, order: Order) -> None: ...
+
+    def finished(self) -> list[Chunk]:
+        """Waits a moment at most, and gives whatever is done."""
+
+    def cancel(self) -> None:
+        """Drops every order in flight."""
+
+    def close(self) -> None: ...
+
+
+def play_alone(pool: Pool, order: Order) -> Chunk:
+    """For a pool that has no other order in flight."""
+    pool.submit(order)
+    while not (chunks := pool.finished()):
+        pass
+    return chunks[0]
+
+
+class LocalPool:
+    def __init__(self, plan: Plan, jobs: int | None) -> None:
+        scheduler = Scheduler[BlockPlayer, Chunk](plan.limits, jobs, partial(BlockPlayer, plan))
+        self._scheduler, self._plan = scheduler, plan
+        self.size, self.cancel, self.close = (
+            len(scheduler.workers),
+            scheduler.cancel,
+            scheduler.close,
+        )
+        self._proven: frozenset[tuple[int, FaultKind, str]] = frozenset()
+        self._acquittals: Counter[int] = Counter()
+        self._apart: frozenset[int] = frozenset()
+        self._stale: set[Worker[BlockPlayer]] = set()  # Too used to set anybody apart from.
+
+    def submit(self, order: Order) -> None:
+        self._scheduler.submit(partial(self._see_through, order))
+
+    def finished(self) -> list[Chunk]:
+        return list(self._scheduler.finished().values())
+
+    def _see_through(self, order: Order, worker: Worker[BlockPlayer]) -> Steps[BlockPlayer, Chunk]:
+        if worker in self._stale:
+            self._stale.remove(worker)
+            worker.stop()
+        order = evolve(order, proven=self._proven, apart=self._apart)
+        while isinstance(outcome := (yield methodcaller("play", order)), Fault):
+            order = self._after(outcome, order)
+        assert isinstance(outcome, Chunk)
+        self._proven |= {fault.signature for fault in outcome.faults}
+        counted = {(fault.entrant, fault.kind) for fault in outcome.faults}
+        accused = {(fault.entrant, fault.kind): fault for fault in reversed(order.retrials)}
+        for charge in [charge for charge in accused if charge not in counted]:
+            self._acquit(accused[charge])
+        return outcome
+
+    def _after(self, fault: Fault, order: Order) -> Order:
+        """The order to try next."""
+        everyone = frozenset(range(len(self._plan.entrants)))
+        if order.apart == everyone:
+            if fault.entrant == NOBODY or fault in order.rulings:
+                raise unexplained(fault)
+            return evolve(order, rulings=(*order.rulings, fault))
+        earlier = [one.game for one in order.retrials if one.entrant == fault.entrant]
+        retrials = (*order.retrials, fault)
+        if fault.entrant == NOBODY or fault.entrant in order.apart or fault.game in earlier:
+            # It was not in the worker, so something else there is to blame.
+            return evolve(order, retrials=retrials, apart=everyone if earlier else order.apart)
+        apart = order.apart | {fault.entrant} if len(earlier) >= MAX_RETRIALS else order.apart
+        return evolve(order, retrials=retrials, apart=apart)
+
+    def _acquit(self, fault: Fault) -> None:
+        if fault.entrant == NOBODY or fault.entrant in self._apart:
+            return
+        self._acquittals[fault.entrant] += 1
+        label = self._plan.entrants[fault.entrant].label
+        text = f"Not counted, since it did not recur when {label} had a process to itself: "
+        text += f"{fault.kind.value} in game {fault.game} ({fault.message})."
+        if self._acquittals[fault.entrant] >= MAX_ACQUITTALS:
+            self._apart, self._stale = self._apart | {fault.entrant}, set(self._scheduler.workers)
+            text += " It keeps that process from now on, which is slower."
+        RELAY.show(f"{text}\n".encode())

@@ -1,1 +1,0 @@
-"""Pinning a strategy's decisions in a file, and finding out which of them have changed."""

@@ -1,0 +1,1 @@
+"""Plays games: whole blocks at speed, or one move at a time."""

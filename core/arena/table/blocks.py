@@ -1,0 +1,109 @@
+"""Plays the blocks of an order, inside a worker."""
+
+import time
+from array import array
+from collections.abc import Mapping
+
+from commune.core.arena.bots.entries import Kind
+from commune.core.arena.bots.generators import seed_generators
+from commune.core.arena.bots.loader import Loader
+from commune.core.arena.bots.seat import Bot
+from commune.core.arena.faults import Fault, FaultKind
+from commune.core.arena.options import OnFault
+from commune.core.arena.planning.keys import block_keys
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.schedule import Block, Schedule
+from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.table.chunks import Chunk, Order, little_endian, pack_moves
+from commune.core.arena.table.referee import BENCHING, Referee
+from commune.core.arena.table.scoresheet import Scoresheet
+
+
+class BlockPlayer:
+    """Lives as long as its worker, and keeps the strategies loaded from order to order."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._schedule = plan, Schedule(plan)
+        self._loader = Loader(plan.entrants, plan.limits, [one.variant for one in plan.settings])
+        self._always_remote = frozenset(
+            index
+            for index, entrant in enumerate(plan.entrants)
+            if plan.limits.isolate or entrant.source.kind is Kind.EXEC
+        )
+        # By setting: the bots that are loaded, as they play when nobody is apart or benched.
+        self._bots: list[dict[int, Bot | Fault]] = [{} for _ in plan.settings]
+
+    def play(self, order: Order) -> Chunk:
+        started, plan = time.perf_counter(), self._plan
+        referee = Referee(order, plan.limits.on_fault, self._loader.users_here)
+        if order.apart or order.retrials:
+            _ = self._loader.clean_template
+        sheets: dict[int, Scoresheet] = {}
+        hashes, stop = array("Q"), order.stop
+        moves: dict[int, bytes] = {}
+        for block in self._schedule.blocks(order.start, order.stop, order.batch):
+            if block.setting not in sheets:
+                games = self._schedule.games_of(block.setting, order.start, order.stop)
+                sheets[block.setting] = Scoresheet(plan, block, games, referee)
+            hashes.append(self._play_block(block, sheets[block.setting], order, referee, moves))
+            if referee.faults and plan.limits.on_fault is OnFault.ABORT:
+                stop = block.position + 1
+                break
+        return Chunk(
+            start=order.start,
+            stop=stop,
+            hashes=little_endian(hashes),
+            pieces=tuple(sheet.piece() for sheet in sheets.values()),
+            faults=tuple(referee.faults),
+            moves=moves,
+            seconds=time.perf_counter() - started,
+        )
+
+    def _play_block(
+        self,
+        block: Block,
+        sheet: Scoresheet,
+        order: Order,
+        referee: Referee,
+        moves: dict[int, bytes],
+    ) -> int:
+        plan, setting = self._plan, self._plan.settings[block.setting]
+        deal, shared_seed = block_keys(plan.seed, setting.variant, block.number, setting.players)
+        apart, usual = order.apart, self._bots[block.setting]
+        if order.retrials:
+            apart |= {one.entrant for one in order.retrials if one.game in block.games}
+        referee.remote = self._always_remote | apart if apart else self._always_remote
+        is_usual = len(usual) == len(setting.field) and not (apart or order.rulings)
+        sheet.digest, first, number = 0, block.first_game, block.number
+        for game, lineup in enumerate(block.lineups, first):
+            bots: Mapping[int, Bot | Fault] = usual
+            if referee.benched or not is_usual:
+                HEARTBEAT.game(game, 0)
+                bots = {one: self._bot(one, block, game, order, referee) for one in lineup}
+            # After loading, which may import NumPy or draw numbers. Rivals get the same numbers.
+            if game == first or plan.duel:
+                seed_generators(shared_seed)
+            known_faults = len(referee.faults)
+            sheet.play(number, game, deal, lineup, bots)
+            # The first block is always kept, so that a report has games to show.
+            if plan.record or number == 0 or len(referee.faults) > known_faults:
+                moves[game] = pack_moves(sheet.table.moves)
+        return sheet.digest
+
+    def _bot(
+        self, entrant: int, block: Block, game: int, order: Order, referee: Referee
+    ) -> Bot | Fault:
+        """The entrant, loaded, or the fault that keeps it from playing."""
+        variant, usual = self._plan.settings[block.setting].variant, self._bots[block.setting]
+        if entrant not in usual and not self._plan.entrants[entrant].plays(variant):
+            usual[entrant] = Fault(FaultKind.SAT_OUT, f"does not play {variant.name}")
+        if isinstance(known := usual.get(entrant), Fault) and known.kind is FaultKind.SAT_OUT:
+            return known
+        if entrant in referee.benched:
+            return BENCHING
+        for ruling in order.rulings:
+            if (ruling.game, ruling.entrant) == (game, entrant):
+                return ruling
+        if entrant in referee.remote and entrant not in self._always_remote:
+            return self._loader.load(entrant, apart=True)
+        return known or usual.setdefault(entrant, self._loader.load(entrant))

@@ -1,0 +1,88 @@
+"""What the parent asks of a worker, and what comes back: a stretch of the schedule, packed."""
+
+import sys
+import zlib
+from array import array
+from collections import Counter
+
+from attrs import field, frozen
+
+from commune.core.arena.faults import Fault, FaultKind
+from commune.core.arena.planning.plan import Batch
+
+
+@frozen(kw_only=True)
+class Order:
+    """Play the blocks at the schedule's positions from `start` up to `stop`."""
+
+    start: int
+    stop: int
+    batch: Batch
+    strikes: dict[int, int] = field(factory=dict)  # Each entrant's, as far as known at the start.
+    # The rest says how faults are proved, and changes no game of a repeatable strategy.
+    proven: frozenset[tuple[int, FaultKind, str]] = frozenset()  # Signatures that count at once.
+    retrials: tuple[Fault, ...] = ()  # Each one's entrant plays that block in its own process.
+    apart: frozenset[int] = frozenset()  # Entrants that play every block so.
+    rulings: tuple[Fault, ...] = ()  # Each is charged without play, since it kills the worker.
+
+
+@frozen(kw_only=True)
+class Piece:
+    """Consecutive blocks of one setting, as packed columns. COLUMNS gives their types."""
+
+    setting: int
+    first_block: int
+    entrants: bytes  # Per game and seat, as are the next three.
+    places: bytes
+    faults: bytes
+    chips: bytes
+    hands: bytes  # Per game, as is the next.
+    decisions: bytes
+    counters: bytes  # Per fold, the totals of a Tally with a row for each entrant of the field.
+    thinking: bytes  # Per entrant of the plan: nanoseconds, and the decisions that took.
+
+
+# Type codes that `array` and NumPy read alike.
+COLUMNS = {
+    "entrants": "H",
+    "places": "B",
+    "faults": "I",
+    "chips": "q",
+    "hands": "I",
+    "decisions": "I",
+    "counters": "q",
+    "thinking": "q",
+}
+
+
+@frozen(kw_only=True)
+class Chunk:
+    start: int
+    stop: int
+    hashes: bytes  # Eight bytes for each block, in schedule order.
+    pieces: tuple[Piece, ...]
+    faults: tuple[Fault, ...] = ()
+    moves: dict[int, bytes] = field(factory=dict)  # By game: its moves as text, compressed.
+    seconds: float = 0.0
+
+    def strikes(self) -> Counter[int]:
+        return Counter(fault.entrant for fault in self.faults if fault.is_strike)
+
+
+def little_endian(numbers: "array[int]") -> bytes:
+    if sys.byteorder == "big":
+        numbers = array(numbers.typecode, numbers)
+        numbers.byteswap()
+    return numbers.tobytes()
+
+
+def pack(numbers: "array[int]") -> bytes:
+    return zlib.compress(little_endian(numbers), 1)
+
+
+def pack_moves(moves: list[object]) -> bytes:
+    return zlib.compress("\n".join(map(str, moves)).encode(), 1)
+
+
+def unpack_moves(packed: bytes) -> list[str]:
+    return zlib.decompress(packed).decode().splitlines()

@@ -1,0 +1,104 @@
+# cython: wraparound=False, initializedcheck=False
+"""Plays one setting's games within a chunk, and writes their results into columns."""
+
+from array import array
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import cython
+
+from commune.core.arena.bots.seat import Bot
+from commune.core.arena.faults import Fault
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.schedule import Block
+from commune.core.arena.table.chunks import COLUMNS, Piece, pack
+from commune.core.arena.table.referee import Referee
+from commune.core.arena.table.table import Table, mix
+from commune.core.cards.deal import Deal
+from commune.core.game.engine import Engine
+from commune.core.game.tally import Tally
+
+PER_SEAT = ("entrants", "places", "faults", "chips")
+PER_GAME = ("hands", "decisions")
+
+# A seat's chips enter the hash as a positive number.
+CHIPS_OFFSET = cython.declare(cython.longlong, 0x2000000000000000)
+
+
+def _zeros(column: str, count: int) -> Any:
+    return array(COLUMNS[column], [0]) * count
+
+
+class Scoresheet:
+    """`digest` runs on from game to game, until its owner starts it again for a new block."""
+
+    def __init__(self, plan: Plan, first: Block, games: int, referee: Referee) -> None:
+        """Makes room for that many games of one setting, from its block `first` on."""
+        setting = plan.settings[first.setting]
+        self._index, self._first_block = first.setting, first.number
+        self._variant, self._seats = setting.variant, setting.players
+        self._rows = {entrant: row for row, entrant in enumerate(setting.field)}
+        self._tallies: list[Any] = [None] * plan.folds
+        self._thinking = _zeros("thinking", 2 * len(plan.entrants))
+        self._games = self.digest = 0
+        self.table = Table(setting.variant, setting.players, referee, self._thinking)
+        columns = {name: _zeros(name, games * setting.players) for name in PER_SEAT}
+        columns |= {name: _zeros(name, games) for name in PER_GAME}
+        self._columns = columns
+        self._entrants, self._places = columns["entrants"], columns["places"]
+        self._faults, self._chips = columns["faults"], columns["chips"]
+        self._hands, self._decisions = columns["hands"], columns["decisions"]
+
+    def play(
+        self,
+        block: cython.longlong,
+        game: cython.longlong,
+        deal: Deal,
+        lineup: Sequence[int],
+        bots: Mapping[int, Bot | Fault],
+    ) -> object:
+        tally: Tally = self._tally(block)
+        seat: cython.int
+        for seat in range(self._seats):
+            tally.seat(seat, self._rows[lineup[seat]])
+        engine: Engine = self._variant.start(self._seats, deal, tally)
+        self.table.play(game, engine, deal, lineup, bots)
+        return self._write(engine, lineup)
+
+    def _tally(self, block: cython.longlong) -> Tally:
+        fold: cython.Py_ssize_t = block % len(self._tallies)
+        if self._tallies[fold] is None:
+            self._tallies[fold] = self._variant.new_tally(len(self._rows))
+        tally: Tally = self._tallies[fold]
+        return tally
+
+    def _write(self, engine: Engine, lineup: Sequence[int]) -> object:
+        self.digest = mix(self.digest, self.table.digest)
+        seat: cython.int
+        for seat in range(self._seats):
+            cell: cython.Py_ssize_t = self._games * self._seats + seat
+            self._entrants[cell] = lineup[seat]
+            self._places[cell] = engine.place(seat)
+            self._faults[cell] = self.table.faults[seat]
+            self._chips[cell] = engine.chips(seat)
+            self.digest = mix(self.digest, self._places[cell])
+            self.digest = mix(self.digest, self._chips[cell] + CHIPS_OFFSET)
+        self._hands[self._games] = engine.hands
+        self._decisions[self._games] = self.table.decisions
+        self._games += 1
+        return None
+
+    def piece(self) -> Piece:
+        cells = self._games * self._seats
+        packed = {name: pack(self._columns[name][:cells]) for name in PER_SEAT}
+        packed |= {name: pack(self._columns[name][: self._games]) for name in PER_GAME}
+        counters = _zeros("counters", 0)
+        for fold in range(len(self._tallies)):
+            counters += self._tally(fold).totals
+        return Piece(
+            setting=self._index,
+            first_block=self._first_block,
+            counters=pack(counters),
+            thinking=pack(self._thinking),
+            **packed,
+        )

@@ -1,0 +1,37 @@
+cimport cython
+
+from commune.core.arena.bots.seat cimport Bot, Seat
+from commune.core.arena.process.heartbeat cimport Heartbeat
+from commune.core.cards.deal cimport Deal
+from commune.core.game.engine cimport Engine
+
+
+cpdef unsigned long long mix(unsigned long long digest, unsigned long long value) noexcept
+
+
+@cython.final
+cdef class Table:
+    cdef object _variant, _referee, _move
+    cdef Heartbeat _heartbeat
+    cdef bint _falls_back, _is_calling
+    cdef long long[::1] _thinking
+    cdef int _until_timed, _hands_told, _listeners
+    cdef Engine _engine
+    cdef long long _game
+    cdef list _seats
+    cdef int[23] _entrants
+    cdef readonly int[23] faults
+    cdef readonly list moves
+    cdef readonly int decisions
+    cdef readonly unsigned long long digest
+
+    cpdef play(self, long long game, Engine engine, Deal deal, tuple lineup, dict bots)
+    cdef _sit(self, Seat seat, object bot, Deal deal)
+    cdef _decide(self)
+    cdef int _play_on(self, Engine engine) except -1
+    cdef inline object _think(self, Seat seat, int decision, object view)
+    cdef object _think_timed(self, Seat seat, int decision, object view)
+    cdef inline int _apply(self, object move) except -1
+    cdef _tell(self)
+    cdef _leave(self, Seat seat)
+    cdef _charge(self, Seat seat, object error, bint is_fatal)

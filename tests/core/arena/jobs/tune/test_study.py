@@ -1,0 +1,82 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from commune.core import InputError
+from commune.core.arena.jobs.tune.study import read_study
+from tests.core.arena.jobs.tune.bots import CARELESS, tuned, tuning
+from tests.samples import SAMPLES
+
+SAMPLE = SAMPLES / "study-1.json"
+STUDY = Path("study.json")
+
+
+def test_an_interrupted_search_ends_as_an_unbroken_one():
+    def interrupt(_, done):
+        if done == 12:  # Past the random start, where proposals depend on the scores.
+            raise KeyboardInterrupt
+
+    first = tuning(search={"trials": 14})
+    first.keep_in(STUDY)
+    with pytest.raises(KeyboardInterrupt):
+        first.play(interrupt)
+    second = tuning(search={"trials": 14}, jobs=2)
+    second.keep_in(STUDY)
+    assert len(second.study.trials) == 12
+    assert second.play() == tuned(search={"trials": 14})
+
+
+def test_goes_on_from_a_study_of_format_1():
+    shutil.copy(SAMPLE, STUDY)
+    search = tuning()
+    search.keep_in(STUDY)
+    trials = search.play().trials
+    stored = json.loads(SAMPLE.read_text())["trials"]
+    assert [trial.values for trial in trials[:4]] == [trial["values"] for trial in stored]
+    assert len(read_study(STUDY).trials) == 6
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"source": CARELESS + "# Edited.\n", "field": ["caller"]}, "strategy, field"),
+        ({"field": ["caller"]}, "field"),
+        ({"search": {"parameters": ["care"]}}, "parameters"),
+        ({"rules": {"lives": 2}}, "variants"),
+        ({"players": 3}, "players"),
+        ({"games": 80}, "games"),
+        ({"seed": 1}, "seed"),
+    ],
+)
+def test_refuses_a_changed_set_up_unless_it_starts_afresh(change, named):
+    shutil.copy(SAMPLE, STUDY)
+    search = tuning(**change)
+    with pytest.raises(InputError, match=f"changed since the study began: {named}\\. "):
+        search.keep_in(STUDY)
+    assert STUDY.read_bytes() == SAMPLE.read_bytes()
+    search.keep_in(STUDY, afresh=True)
+    assert read_study(STUDY).trials == ()
+
+
+def test_a_random_seed_is_the_one_that_the_study_drew():
+    first, second = tuning(seed="random"), tuning(seed="random")
+    first.keep_in(STUDY)
+    second.keep_in(STUDY)
+    assert second.plan.seed == first.plan.seed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format": 1', '"format": 2', "format"),
+        ("{", "", "not a study"),
+        ('"number": 2', '"number": 7', "damaged"),
+        ('"care": 0.2', '"cure": 0.2', "damaged"),
+    ],
+)
+def test_refuses_a_file_that_it_cannot_trust(old, new, message):
+    STUDY.write_text(SAMPLE.read_text().replace(old, new, 1))
+    with pytest.raises(InputError, match=message):
+        read_study(STUDY)
