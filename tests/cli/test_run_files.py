@@ -141,7 +141,10 @@ def test_pokerkit_and_audit_replay_the_exported_hands():
         ("DELETE FROM chunks WHERE start = 0", "damaged"),
         ("UPDATE pieces SET places = hands", "damaged"),
         ("UPDATE pieces SET places = 'text'", "damaged"),
-        ("UPDATE run SET plan = replace(plan, 'honest', 'hornet')", "damaged"),
+        ("UPDATE run SET plan = replace(plan, 'forfeit', 'abort')", "damaged"),
+        ("UPDATE entrants SET entrant = replace(entrant, 'honest', 'hornet')", "damaged"),
+        ("DELETE FROM entrants WHERE number = 1", "damaged"),
+        ("DELETE FROM batches", "damaged"),
     ],
 )
 def test_a_foreign_or_altered_file_is_refused(change, message):

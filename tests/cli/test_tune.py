@@ -48,12 +48,12 @@ def test_faulty_starting_values_give_status_3():
 )
 def test_goes_on_after_a_signal(sent, status):
     study = Path("study.json")
-    endless = [*COMMAND, *TUNE, "--trials", "10000", "--out", study]
+    endless = [*COMMAND, *TUNE[:-1], "10000", "--out", study]
     with subprocess.Popen(endless, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (study.exists() and '"number"' in study.read_text()):
             time.sleep(0.01)
         process.send_signal(sent)
     assert process.returncode == status
     kept = [trial["values"] for trial in json.loads(study.read_text())["trials"]]
-    result = commune_json(*TUNE, "--trials", len(kept) + 1, "--out", study)
+    result = commune_json(*TUNE[:-1], len(kept) + 1, "--out", study)
     assert [trial["values"] for trial in result["trials"][:-1]] == kept

@@ -1,7 +1,7 @@
 """Which of a strategy's parameters are searched, and over what values."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -105,9 +105,12 @@ def _narrowed(dimension: Dimension, text: str) -> Dimension:
 
 
 def _dimension(one: Declared) -> Dimension:
-    low = -math.inf if one.low is None else math.ceil(one.low) if one.kind == "integer" else one.low
-    high = math.inf if one.high is None else one.high
-    high = math.floor(high) if one.kind == "integer" and one.high is not None else high
+    def end(value: float | None, inwards: Callable[[float], int], otherwise: float) -> float:
+        if value is None:
+            return otherwise
+        return inwards(value) if one.kind == "integer" or value.is_integer() else value
+
+    low, high = end(one.low, math.ceil, -math.inf), end(one.high, math.floor, math.inf)
     return Dimension(
         name=one.name,
         kind=one.kind,
