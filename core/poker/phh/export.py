@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import Any
 
-import tomli_w
 from attrs import frozen
 
 from commune.core.cards.card import DECK, Card
+from commune.core.inputs.outputs import toml_lines
 from commune.core.poker.engine import PokerEngine
 from commune.core.poker.moves import Act, Action
 from commune.core.poker.phh.codes import MAX_RAISES, phh_code
@@ -42,8 +42,10 @@ def export_hands(engine: PokerEngine, players: Sequence[str]) -> Export:
 
 def phh_text(tables: Iterable[Mapping[str, Any]], first_number: int = 1) -> str:
     """The text of a `.phhs` file, or of a part of one."""
-    numbered = enumerate(tables, first_number)
-    return "".join(f"{tomli_w.dumps({str(number): table})}\n" for number, table in numbered)
+    lines = []
+    for number, table in enumerate(tables, first_number):
+        lines += [f"[{number}]", *toml_lines(table), ""]
+    return "".join(f"{line}\n" for line in lines)
 
 
 class _HandWriter:
