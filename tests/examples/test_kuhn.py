@@ -159,3 +159,19 @@ def test_a_broken_package_and_a_taken_name_are_left_out_with_a_warning(monkeypat
     assert "broken is left out" in done.stderr
     assert "Holdem is left out" in done.stderr
     assert len(done.stdout.splitlines()) == 1 + 20
+
+
+def test_a_snapshot_notices_a_change_of_play():
+    commune("snapshot", "record", write_bot("bot.py", "PASS"), "-v", "kuhn", "--out", "bot.snap")
+    commune("snapshot", "check", "bot.snap")
+    write_bot("bot.py", "BET if view.card is KING else PASS")
+    assert "holds Ks" in commune("snapshot", "check", "bot.snap", status=1).stdout
+
+
+def test_tools_that_the_family_lacks_say_so():
+    refusal = "the kuhn family does not support"
+    assert f"{refusal} commune exploit" in commune("exploit", BOT, *KUHN, status=2).stderr
+    for call, tool in (("env", "training"), ("make_view", "make_view")):
+        code = f"import commune.core; commune.core.{call}('kuhn')"
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        assert f"InputError: kuhn: {refusal} {tool}." in done.stderr

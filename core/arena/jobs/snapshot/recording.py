@@ -67,6 +67,10 @@ def record(config: Config, hands: int | None) -> Snapshot:
     strategy, *opponents = asked.strategies
     opponents = opponents or [read_entry(name, Path()) for name in DEFAULT_OPPONENTS]
     entrants = _probed([strategy, *opponents], config)
+    variants = claimed_variants(entrants[PINNED], asked)
+    if len(asked.strategies) == 1 and not all(map(entrants[-1].plays, variants)):
+        opponents = [evolve(strategy, label="copy")]  # No bundled strategy plays a plug-in's game.
+        entrants = _probed([strategy, *opponents], config)
     seed = DEFAULT_SEED_SET if asked.seed is None else str(asked.seed)
     games = asked.games or sets.get(loosely(seed), sets[DEFAULT_SEED_SET]).games
     require_between("games", games, 1, MAX_GAMES)
@@ -84,7 +88,7 @@ def record(config: Config, hands: int | None) -> Snapshot:
         opponents=tuple(opponents),
         folder=Path.cwd(),
         seed=read_seed(seed),
-        sections=numbered(list(map(blank_section, claimed_variants(entrants[PINNED], asked)))),
+        sections=numbered(list(map(blank_section, variants))),
     )
     return _Players(config, entrants).rewritten(blank, range(1, blank.games + 1))
 
