@@ -10,6 +10,7 @@ from commune.core.arena.table.chunks import Chunk, Order
 from commune.core.arena.table.referee import benched
 
 CHUNK_SECONDS = 0.2  # Long enough to hide the messages, short enough to lose little on a stop.
+SECONDS_PER_SETTING = 0.004  # A chunk has a piece for each, which must be worth its overhead.
 FASTEST_GROWTH = 8
 
 
@@ -63,7 +64,8 @@ class Dispatcher:
 
     def _resize(self, chunk: Chunk) -> None:
         length = chunk.stop - chunk.start
-        fitting = length * CHUNK_SECONDS / max(chunk.seconds, 1e-6)
+        seconds = max(CHUNK_SECONDS, SECONDS_PER_SETTING * len(self._schedule.sizes))
+        fitting = length * seconds / max(chunk.seconds, 1e-6)
         self._size = min(fitting, max(self._size, length * FASTEST_GROWTH))
 
     def _take_next(self) -> Chunk | None:
