@@ -97,6 +97,8 @@ def csv_text(rows: Sequence[Row]) -> str:
 
 def csv_cell(value: Any) -> Any:
     """Spreadsheets run text that starts like a formula; a leading apostrophe keeps it text."""
+    if isinstance(value, dict):
+        return json.dumps(value)
     looks_like_formula = isinstance(value, str) and value.startswith(tuple("=+-@\t\r"))
     return f"'{value}" if looks_like_formula else value
 

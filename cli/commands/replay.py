@@ -1,14 +1,15 @@
-"""Show one game of a run, move by move."""
+"""Show a game or a hand of a run, move by move."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from commune.cli.reports.scenes import scene_text
-from commune.core.arena.jobs.replay import Playback, Step, debug, recall
-from commune.core.arena.jobs.terms import Fault, folder, open_run
-from commune.core.families import family_of
+from commune.cli import options
+from commune.cli.output import Format, format_option, notice
+from commune.cli.reports.replay import show_game, show_worst
+from commune.cli.session import progress_bar
+from commune.core.arena.jobs.replay import DEFAULT_WORST, MAX_WORST, debug, find_worst, recall
+from commune.core.arena.jobs.terms import Execution, folder, open_run
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import convert, require_between
 
@@ -16,8 +17,16 @@ FAULT = "fault"
 
 
 @click.command()
-@click.argument("where", metavar="[RUN] GAME", nargs=-1, required=True, type=click.Path())
+@click.argument("where", metavar="[RUN] GAME", nargs=-1, type=click.Path())
+@click.option("--hand", type=int, metavar="N", help="Show only this hand, from hand 0.")
 @click.option("--seat", type=int, metavar="N", help="Show only what this seat saw, from seat 0.")
+@click.option("--worst", metavar="LABEL", help="In place of GAME: this strategy's costliest hands.")
+@click.option(
+    "--top",
+    type=int,
+    metavar="N",
+    help=f"With --worst, how many hands of each variant. [default: {DEFAULT_WORST}]",
+)
 @click.option(
     "--debug",
     "stop_at",
@@ -26,7 +35,18 @@ FAULT = "fault"
     metavar="[MOVE]",
     help="Open pdb in the strategy at that move, or at the game's first fault.",
 )
-def command(where: tuple[str, ...], seat: int | None, stop_at: str | None) -> None:
+@options.jobs_option
+@format_option
+def command(
+    where: tuple[str, ...],
+    hand: int | None,
+    seat: int | None,
+    worst: str | None,
+    top: int | None,
+    stop_at: str | None,
+    jobs: int | None,
+    form: Format,
+) -> None:
     """Show a game of a run, by default the latest run. Games and moves are numbered from 1.
 
     A game whose moves were not kept is played again, which runs the strategies' code.
@@ -34,10 +54,23 @@ def command(where: tuple[str, ...], seat: int | None, stop_at: str | None) -> No
     \b
     Example:
       commune replay 17 --seat 2
+      commune replay 17 --hand 4 --format json
+      commune replay --worst my_bot
       commune replay overnight.db 4081 --debug
     """
-    if len(where) > 2:
-        raise InputError("replay takes a run file and one game.")
+    if worst is not None:
+        if len(where) > 1 or (hand, seat, stop_at) != (None, None, None):
+            raise InputError(
+                "--worst chooses the hands: leave out GAME, --hand, --seat and --debug."
+            )
+        _worst(Path(where[0]) if where else folder.latest_run(), worst, top, jobs, form)
+        return
+    if not 1 <= len(where) <= 2:
+        raise InputError("replay takes a run file and one game, or --worst LABEL.")
+    if top is not None:
+        raise InputError("--top goes with --worst.")
+    if stop_at is not None and (hand is not None or form is not Format.TABLE):
+        raise InputError("--debug opens a debugger at one move: leave out --hand and --format.")
     with located("GAME"):
         game = convert(where[-1], int)
     path = Path(where[0]) if len(where) == 2 else folder.latest_run()
@@ -46,40 +79,19 @@ def command(where: tuple[str, ...], seat: int | None, stop_at: str | None) -> No
         if seat is not None:
             require_between("--seat", seat, 0, playback.setting.players - 1)
         if stop_at is None:
-            for line in _lines(playback, seat):
-                click.echo(line)
+            show_game(playback, hand, seat, form)
         else:
             with located("--debug"):
                 move = None if stop_at == FAULT else convert(stop_at, int)
             debug(run, games, game, move)
 
 
-def _lines(playback: Playback, seat: int | None) -> Iterator[str]:
-    engine, labels = playback.engine, playback.labels
-    yield f"Game {playback.game}: {playback.setting.name}, block {playback.block.number}"
-    hand, cards, spoken = -1, None, family_of(playback.setting.variant).spoken
-    for event in playback.events():
-        if not isinstance(event, Step):
-            yield str(event)
-            continue
-        scene = engine.scene(seat)
-        if hand != engine.hands:
-            hand, cards = engine.hands, None
-            yield f"\nHand {hand}"
-        if cards != (cards := (scene.centre, [one.cards for one in scene.seats])):
-            yield scene_text(scene, labels)
-        yield from (_fault_line(fault, labels) for fault in event.faults)
-        text = event.text if event.decision is None else spoken(event.text, engine.view())
-        if seat not in (None, event.seat):
-            text = playback.setting.variant.public_text(text)
-        yield f"{event.number:>5}. seat {event.seat} ({labels[event.seat]}): {text}"
-    last = [fault for fault in playback.faults if fault.step >= len(playback.moves)]
-    yield from (_fault_line(fault, labels) for fault in last)
-    yield "\nPlaces"
-    for one in sorted(range(engine.seats), key=engine.place):
-        chips = f", {engine.chips(one):+,} chips" if playback.setting.variant.chip_unit else ""
-        yield f"{engine.place(one):>5}. seat {one} ({labels[one]}){chips}"
-
-
-def _fault_line(fault: Fault, labels: list[str]) -> str:
-    return f"       fault of seat {fault.seat} ({labels[fault.seat]}): {fault.message}"
+def _worst(path: Path, label: str, top: int | None, jobs: int | None, form: Format) -> None:
+    top = DEFAULT_WORST if top is None else top
+    require_between("--top", top, 1, MAX_WORST)
+    with open_run(path) as run, recall(run, Execution(jobs=jobs).jobs) as games:
+        with progress_bar(miniters=0) as (advance, _):
+            worst = find_worst(run, games, label, top, advance)
+        for message in worst.notices:
+            notice(message)
+        show_worst(worst.label, [(games.playback(one.game), one) for one in worst.losses], form)

@@ -12,6 +12,7 @@ from commune.cli.output import Format, format_option, notice
 from commune.cli.reports.tournament import show_result
 from commune.core.arena.jobs.report import summarise
 from commune.core.arena.jobs.terms import open_run
+from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import new_file
 
 PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="commune">'
@@ -26,6 +27,11 @@ PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="commune">'
     help="Also write the run as one web page that works offline.",
 )
 @click.option("--force", is_flag=True, help="Replace the --html file even if it is no report.")
+@click.option(
+    "--leaks",
+    is_flag=True,
+    help="With --html, find leaks even if that means having the strategies play again.",
+)
 @options.score_option
 @options.anchor_option
 @options.full_option
@@ -34,18 +40,21 @@ def command(
     path: Path,
     page: Path | None,
     force: bool,
+    leaks: bool,
     score: Literal["place", "win"] | None,
     anchor: str | None,
     full: bool,
     form: Format,
 ) -> None:
-    """Show a run, by default the latest. It needs none of the strategies' code.
+    """Show a run, by default the latest. Only --leaks runs any of the strategies' code.
 
     \b
     Example:
       commune report --html report.html
       commune report overnight.db --score win --format csv
     """
+    if leaks and page is None:
+        raise InputError("--leaks goes with --html. For the terminal: commune leaks RUN LABEL")
     with open_run(path) as run:
         kept = run.plan.scoring
         scoring = evolve(kept, score=score or kept.score, anchor=anchor or kept.anchor)
@@ -53,7 +62,7 @@ def command(
         result = summarise(run)
         if page is not None:
             with new_file(page, force=force or _is_replaceable(page)) as file:
-                file.write(html_page(run, result))
+                file.write(html_page(run, result, plays_again=leaks))
         show_result(result, path, form, full=full)
     if page is not None:
         notice(f"Wrote {page}.")

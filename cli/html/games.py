@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
+from commune.cli.reports.replay import note_text
 from commune.core.arena.jobs.replay import Playback, Step
 from commune.core.arena.jobs.report import Notable
 from commune.core.families import family_of
@@ -52,9 +53,9 @@ class _Reel:
     def _step(self, step: Step) -> None:
         engine = self._playback.engine
         self._scene = engine.scene()
-        text = step.text if step.decision is None else self._family.spoken(step.text, engine.view())
+        text = step.text if step.view is None else self._family.spoken(step.text, step.view)
         faults = "; ".join(fault.message for fault in step.faults)
-        self._add(self._scene, text, seat=step.seat, fault=faults)
+        self._add(self._scene, text, seat=step.seat, fault=faults, note=note_text(step.note or {}))
 
     def _ending(self, summary: Summary) -> None:
         self._add(self._family.closing_scene(self._scene, summary), str(summary))

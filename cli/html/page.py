@@ -12,9 +12,11 @@ from commune.cli.html.games import game_data
 from commune.cli.html.statistics import bar_charts, figures
 from commune.cli.html.sweeps import MAX_CHARTS, sweep_charts
 from commune.cli.output import percent
+from commune.cli.reports.leaks import INTERVALS, examples_text
 from commune.cli.reports.sweep import sweep_parts
 from commune.cli.reports.tournament import duration
 from commune.cli.tables import column_names
+from commune.core.arena.jobs.leaks import leaks_of_all
 from commune.core.arena.jobs.report import (
     notable_games,
     rating_options,
@@ -34,7 +36,8 @@ FULL_SHADE_SHARE = 40
 FULL_SHADE_ELO = 400
 
 
-def html_page(run: StoredRun, result: Result) -> str:
+def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> str:
+    """Unless it `plays_again`, it has leaks only if the run kept every move."""
     template = _templates().get_template("report.html")
     plan = run.plan
     refits = history(partial(stored_finishes, run), **rating_options(plan))
@@ -51,6 +54,8 @@ def html_page(run: StoredRun, result: Result) -> str:
         head_to_head=_head_to_head(result),
         by_variant=_by_variant(result),
         settling=settling_plot(refits, plan.labels),
+        leaks=leaks_of_all(run, result) if plan.record or plays_again else None,
+        leak_intervals=INTERVALS,
         games=[game_data(notable) for notable in notable_games(run, result)],
         recipe=recipe_for(plan, result.seed),
         starters=starters(plan),
@@ -71,6 +76,7 @@ def _templates() -> "Environment":
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters.update(percent=percent, duration=duration, number="{:,.10g}".format)
+    templates.filters.update(examples=examples_text)
     templates.globals.update(
         axis=Axis.spanning, figures=figures, bar_charts=bar_charts, column_names=column_names
     )

@@ -61,8 +61,9 @@ function dimDeadCards(evilRow) {
 function logLine(frame) {
   if (frame.seat === undefined) return element("li", "ending", frame.text);
   const fault = frame.fault ? [element("div", "alert", `fault: ${frame.fault}`)] : [];
+  const note = frame.note ? [element("div", "noted", frame.note)] : [];
   const who = element("span", "quiet", `${frame.seat} ${game.labels[frame.seat]}`);
-  return element("li", "", who, " ", frame.text, ...fault);
+  return element("li", "", who, " ", frame.text, ...note, ...fault);
 }
 
 function startOfHand(hand) {

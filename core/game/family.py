@@ -94,6 +94,9 @@ class Family(Generic[V]):
     move_examples: ClassVar[Mapping[str, str]] = {}  # What a person may type, by decision.
     view_columns: ClassVar[tuple[str, ...]] = ()  # A view's main fields, in an export.
 
+    def supports(self, method: str) -> bool:
+        return getattr(type(self), method) is not getattr(Family, method)
+
     def unsupported(self, tool: str, variant: V) -> InputError:
         return InputError(f"{variant.name}: the {self.name} family does not support {tool}.")
 

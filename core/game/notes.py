@@ -32,6 +32,9 @@ class Notepad:
     def open(self, view: object) -> None:
         self._view, self._values = view, None
 
+    def is_open(self) -> bool:
+        return self._view is not None
+
     def write(self, view: object, values: Mapping[str, object]) -> object:
         """Never raises, since a game must not depend on whether its notes are kept."""
         if view is self._view and values:

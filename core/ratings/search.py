@@ -24,6 +24,10 @@ class Search(Generic[Key]):
         # The blocks that had it; and the sums of amount, amount squared, and amount x exposure.
         self._sums: dict[Key, list[int]] = {}
 
+    @property
+    def searched(self) -> int:
+        return len(self._sums)
+
     def add_block(self, exposure: int, amounts: Mapping[Key, float]) -> None:
         self.blocks += 1
         self.exposure += exposure
@@ -55,5 +59,5 @@ class Search(Generic[Key]):
             return Estimate(rate / PARTS, None, None)
         residuals = max(squares - 2 * rate * products + rate**2 * self._exposure_squared, 0)
         error = math.sqrt(residuals * self.blocks / (self.blocks - 1)) / self.exposure
-        reach = critical_value(blocks_with - 1, MISS_RATE / len(self._sums)) * error
+        reach = critical_value(blocks_with - 1, MISS_RATE / self.searched) * error
         return Estimate(rate / PARTS, (rate - reach) / PARTS, (rate + reach) / PARTS)

@@ -21,6 +21,7 @@ from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.launcher import Ends
 from commune.core.arena.process.peer import Message
 from commune.core.cards.stream import parse_key
+from commune.core.game.notes import NOTEPAD
 from commune.core.game.variant import Variant
 from commune.core.game.views import Summary
 from commune.core.inputs.records import build, plain
@@ -95,8 +96,10 @@ class _Host(Server):
 
     def _decide(self, message: Message) -> Message:
         view = self._rules.view_from_json(message["view"], tuple(self._earlier))
+        NOTEPAD.open(view if message.get("notes") else None)
         move = self._seat.decide(self._rules.decisions.index(message["decision"]), view)
-        return {"move": move_text(self._rules, move, view)}
+        note, answer = NOTEPAD.close(), {"move": move_text(self._rules, move, view)}
+        return answer if note is None else answer | {"note": json.loads(str(note))}
 
     def _hand_ended(self, message: Message) -> Message:
         self._earlier.append(self._rules.summary_from_json(message["summary"]))

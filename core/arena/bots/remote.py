@@ -24,6 +24,7 @@ from commune.core.arena.process.forks import Template
 from commune.core.arena.process.launcher import start_python
 from commune.core.arena.process.peer import Message, Peer
 from commune.core.cards.stream import Key
+from commune.core.game.notes import NOTEPAD
 from commune.core.game.strategy import Strategy
 from commune.core.game.variant import Variant
 from commune.core.game.views import Summary, View
@@ -111,6 +112,8 @@ class _RemoteStrategy:
 
     def _decide(self, decision: str, view: View) -> object:
         answer = self._ask({"type": "decide", "decision": decision, "view": view.to_json()})
+        if (note := answer.get("note")) is not None:
+            NOTEPAD.write(view, note if isinstance(note, dict) else {"note": note})
         if isinstance(move := answer.get("move"), str):
             try:
                 return self._variant.parse_move(move[:LONGEST_MOVE], view)
@@ -168,6 +171,8 @@ class HostedBot(RemoteBot):
         return False
 
     def ask(self, peer: Peer, message: Message) -> Message:
+        if NOTEPAD.is_open():
+            message = message | {"notes": True}
         if self._limits.isolate:
             return peer.ask(message)
         if (state := generator_state()) != self._generators.pop(peer, None):

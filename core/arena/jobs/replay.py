@@ -1,76 +1,57 @@
-"""Gets stored games back move by move, playing them again where the moves were not kept."""
+"""What `replay` does beyond stepping through a game: the costliest hands, and the debugger."""
 
-from contextlib import closing
+from functools import partial
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.loader import Loader
 from commune.core.arena.bots.probe import require_unchanged
 from commune.core.arena.bots.seat import Bot
-from commune.core.arena.faults import Fault as Fault
-from commune.core.arena.faults import FaultKind
-from commune.core.arena.options import Limits, OnFault
-from commune.core.arena.planning.schedule import Block
+from commune.core.arena.faults import Fault, FaultKind
+from commune.core.arena.jobs.playing import Progress
+from commune.core.arena.jobs.recall import Recall
+from commune.core.arena.jobs.recall import recall as recall
+from commune.core.arena.options import Limits
+from commune.core.arena.results.hands import Loss as Loss
+from commune.core.arena.results.hands import decision_row as decision_row
+from commune.core.arena.results.hands import require_hands, worse_of, worst_hands
 from commune.core.arena.results.playback import Playback as Playback
 from commune.core.arena.results.playback import Step as Step
+from commune.core.arena.results.selection import (
+    blocks_of,
+    games_in,
+    label_in,
+    settings_of,
+    supported,
+)
 from commune.core.arena.runfile.reader import StoredRun
-from commune.core.arena.runner.pool import LocalPool, play_alone
-from commune.core.arena.table.chunks import Order, unpack_moves
 from commune.core.inputs.errors import InputError
 
-
-class Recall:
-    """Finds games' moves: in the run file, or else by having the strategies play them again."""
-
-    def __init__(self, run: StoredRun) -> None:
-        self._run = run
-        self._pool: LocalPool | None = None
-        self._replayed: dict[int, bytes] = {}
-
-    def close(self) -> None:
-        if self._pool is not None:
-            self._pool.close()
-
-    def playback(self, game: int) -> Playback:
-        run = self._run
-        if not 1 <= game <= run.games:
-            there = f"games 1 to {run.games:,}" if run.games else "no finished games"
-            raise InputError(f"there is no game {game}: this run has {there}.")
-        block = run.schedule.block_of(game)
-        moves = run.moves(game)
-        if moves is None:
-            if game not in self._replayed:
-                self._replayed = self._play_again(block)
-            moves = unpack_moves(self._replayed[game])
-        return Playback(run, block, game, moves)
-
-    def _play_again(self, block: Block) -> dict[int, bytes]:
-        run = self._run
-        if self._pool is None:
-            try:
-                require_unchanged(run.plan.entrants, run.plan.limits)
-            except InputError as error:
-                hint = "A run made with --record replays without its strategies."
-                raise InputError(f"this game's moves were not kept, and {error} {hint}") from None
-            limits = run.plan.limits
-            if limits.on_fault is OnFault.ABORT:
-                limits = evolve(limits, on_fault=OnFault.FORFEIT)
-            self._pool = LocalPool(evolve(run.plan, record=True, limits=limits), 1)
-        at, strikes = block.position, dict(run.strikes(block.first_game))
-        order = Order(start=at, stop=at + 1, batch=run.schedule.batch_at(at), strikes=strikes)
-        chunk = play_alone(self._pool, order)
-        if chunk.hashes != run.block_hash(at):
-            raise InputError(
-                "played again, this game's block came out differently, so a strategy is not "
-                "repeatable. `commune check` finds out why, and --record keeps every move."
-            )
-        return chunk.moves
+DEFAULT_WORST = 5
+MAX_WORST = 1000
 
 
-def recall(run: StoredRun) -> closing[Recall]:
-    return closing(Recall(run))
+@frozen(kw_only=True)
+class Worst:
+    label: str
+    losses: list[Loss]  # Variant by variant, the costliest first.
+    notices: list[str]
+
+
+def find_worst(run: StoredRun, games: Recall, given: str, top: int, progress: Progress) -> Worst:
+    label = label_in(run.plan, given)
+    settings, notices = supported(run.plan, settings_of(run.plan, label), require_hands)
+    if not settings:
+        raise InputError(" ".join(notices))
+    wanted = games_in(run, settings)
+    worst: dict[int, list[Loss]] = {index: [] for index in settings}
+    blocks, reader = blocks_of(run, wanted, label), partial(worst_hands, label, top)
+    for part in games.read(blocks, reader, progress, sum(wanted.values())):
+        worst |= {index: worse_of(worst[index], losses, top) for index, losses in part.items()}
+    losses = [loss for losses in worst.values() for loss in losses]
+    return Worst(label=label, losses=losses, notices=notices + games.notices())
 
 
 def debug(run: StoredRun, games: Recall, game: int, number: int | None) -> None:

@@ -5,10 +5,10 @@ from commune.core.arena.bots.entries import Entry, read_entry
 from commune.core.arena.bots.names import known_names
 from commune.core.arena.bots.probe import probe
 from commune.core.arena.faults import STRIKES, Fault, printable
-from commune.core.arena.options import Config, Execution, Limits, OnFault, Scoring
+from commune.core.arena.options import Config, Execution, Limits, OnFault, Scoring, Selection
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.keys import read_seed
-from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.plan import Plan, Setting
 from commune.core.arena.planning.planner import DEFAULT_GAMES, plan_duel, plan_run
 from commune.core.arena.planning.variants import GROUPS, OVERALL
 from commune.core.arena.results.records import Board, FaultReport, Result, Row, VariantResult
@@ -35,6 +35,8 @@ __all__ = [
     "Row",
     "RunWriter",
     "Scoring",
+    "Selection",
+    "Setting",
     "StoredRun",
     "VariantResult",
     "folder",

@@ -42,5 +42,5 @@ def stored_games(run: StoredRun) -> Iterator[Games]:
 
 
 def stored_finishes(run: StoredRun, setting: int | None = None) -> Iterator[Finishes]:
-    pieces = (piece for piece in run.pieces() if setting in (None, piece.setting))
+    pieces = run.pieces() if setting is None else run.pieces_of(setting)
     return (Games(piece, run.plan, run.schedule).finishes() for piece in pieces)

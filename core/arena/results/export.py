@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from typing import Any
 
+from commune.core.arena.planning.plan import Plan, Setting
 from commune.core.arena.results.columns import Games
 from commune.core.arena.runfile.reader import StoredRun
 
@@ -21,12 +22,15 @@ def seat_rows(run: StoredRun) -> Iterator[dict[str, Any]]:
 
 
 def column_names(run: StoredRun) -> list[str]:
-    swept = [name for setting in run.plan.settings for name in _swept(setting.swept)]
-    return list(dict.fromkeys([*COLUMNS, *swept]))
+    return [*COLUMNS, *swept_columns(run.plan)]
 
 
-def _swept(values: dict[str, Any]) -> dict[str, Any]:
-    return {f"sweep.{name}": value for name, value in values.items()}
+def swept_columns(plan: Plan) -> list[str]:
+    return list(dict.fromkeys(name for setting in plan.settings for name in swept_cells(setting)))
+
+
+def swept_cells(setting: Setting) -> dict[str, Any]:
+    return {f"sweep.{name}": value for name, value in setting.swept.items()}
 
 
 def _rows(run: StoredRun, games: Games) -> Iterator[dict[str, Any]]:
@@ -41,4 +45,4 @@ def _rows(run: StoredRun, games: Games) -> Iterator[dict[str, Any]]:
         for seat, (row, *results) in enumerate(zip(*(one[at] for one in columns), strict=True)):
             table = (game, setting.variant.name, block, setting.players)
             values = (*table, seat, run.plan.labels[row], *results, hands[at], decisions[at])
-            yield dict(zip(COLUMNS, values, strict=True)) | _swept(setting.swept)
+            yield dict(zip(COLUMNS, values, strict=True)) | swept_cells(setting)

@@ -37,7 +37,7 @@ def notable_games(run: StoredRun, result: Result) -> list[Notable]:
         game = -best[reason][1]
         if game in chosen or (moves := run.moves(game)) is None:
             continue
-        playback = Playback(run, run.schedule.block_of(game), game, moves)
+        playback = Playback(run.plan, run.schedule.block_of(game), game, moves, run.faults_in(game))
         shown = {one.playback.setting.variant.name for one in chosen.values()}
         if reason in HEADLINES or playback.setting.variant.name not in shown:
             chosen[game] = Notable(reason=reason, playback=playback)

@@ -1,62 +1,106 @@
 """Steps an engine through a stored game's moves."""
 
-from collections.abc import Iterator
-
-from attrs import frozen
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from commune.core.arena.faults import Fault
 from commune.core.arena.planning.keys import block_keys
+from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block
-from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.runfile.rows import Damaged
+from commune.core.arena.table.chunks import NOTE_MARK
 from commune.core.arena.table.script import Game, forfeiter
 from commune.core.arena.table.table import FORFEIT
-from commune.core.game.views import Summary
+from commune.core.families import family_of
+from commune.core.game.engine import IllegalMove
+from commune.core.game.notes import Value
+from commune.core.game.review import Decision, Holding, Review
+from commune.core.game.views import Summary, View
 from commune.core.inputs.errors import InputError
 
 
-@frozen(kw_only=True)
-class Step:
+class Step(NamedTuple):
     """A move or a forfeit that is about to happen. The engine still stands before it."""
 
     number: int  # From 1.
     seat: int
     text: str
-    decision: str | None  # The strategy's method; None for a forfeit.
+    decision: str | None  # The strategy's method. For a forfeit it is None, as are the next two.
+    view: View | None
+    move: object
+    note: dict[str, Value] | None
     faults: tuple[Fault, ...]  # Those that led to this step.
 
 
-class Playback:
-    """One game of a run, from its first deal."""
+class PlayedHand(NamedTuple):
+    number: int
+    steps: list[Step]
+    summary: Summary
 
-    def __init__(self, run: StoredRun, block: Block, game: int, moves: list[str]) -> None:
-        self.game, self.block, self.moves = game, block, moves
-        self.setting = setting = run.plan.settings[block.setting]
+
+class Playback:
+    """One game of a run, from its first deal. It can be stepped through once."""
+
+    def __init__(
+        self, plan: Plan, block: Block, game: int, lines: Sequence[str], faults: Sequence[Fault]
+    ) -> None:
+        """`lines` are the moves as they are stored, each with any note."""
+        self.game, self.block, self.faults = game, block, faults
+        self.setting = setting = plan.settings[block.setting]
+        self.family = family_of(setting.variant)
         self.lineup = block.lineups[game - block.first_game]
-        self.labels = [run.plan.entrants[entrant].label for entrant in self.lineup]
-        self.faults = run.faults_in(game)
-        keys = block_keys(run.plan.seed, setting.variant, block.number, setting.players)
+        self.labels = [plan.entrants[entrant].label for entrant in self.lineup]
+        parts = [line.partition(NOTE_MARK) for line in lines]
+        self.moves, self._notes = [part[0] for part in parts], [part[2] for part in parts]
+        keys = block_keys(plan.seed, setting.variant, block.number, setting.players)
         self.script = Game(setting.variant, setting.players, *keys)
         self.engine = self.script.engine
 
     def events(self) -> Iterator[Step | Summary]:
         """Each step, and each hand's summary as it ends."""
-        engine, decisions = self.engine, self.setting.variant.decisions
+        script = self.script
         for index, text in enumerate(self.moves):
-            yield from self.script.ended_hands()
-            leaver = forfeiter(text)
-            yield Step(
-                number=index + 1,
-                seat=engine.actor if leaver is None else leaver,
-                text=text if leaver is None else FORFEIT,
-                decision=decisions[engine.decision] if leaver is None else None,
-                faults=tuple(fault for fault in self.faults if fault.step == index),
-            )
+            yield from script.ended_hands()
             try:
-                self.script.follow(text)
-            except InputError as error:
+                yield (step := self._step(index, text))
+                if step.view is None:
+                    script.follow(text)
+                else:
+                    script.apply(step.move)
+            except (IllegalMove, InputError, ValueError) as error:
                 raise Damaged(f"move {index + 1} of game {self.game} is illegal: {error}") from None
-        yield from self.script.ended_hands()
+        yield from script.ended_hands()
+
+    def _step(self, index: int, text: str) -> Step:
+        engine, variant = self.engine, self.setting.variant
+        faults = tuple(one for one in self.faults if one.step == index) if self.faults else ()
+        note = json.loads(self._notes[index]) if self._notes[index] else None
+        if (leaver := forfeiter(text)) is not None:
+            return Step(index + 1, leaver, FORFEIT, None, None, None, note, faults)
+        view, decision = engine.view(), variant.decisions[engine.decision]
+        move = variant.parse_move(text, view)
+        return Step(index + 1, engine.actor, text, decision, view, move, note, faults)
+
+    def hands(self) -> Iterator[PlayedHand]:
+        steps: list[Step] = []
+        number = 0
+        for event in self.events():
+            if isinstance(event, Step):
+                steps.append(event)
+            else:
+                yield PlayedHand(number, steps, event)
+                steps, number = [], number + 1
+
+    def holdings(self, hand: int) -> Sequence[Holding]:
+        return self.family.holdings(self.setting.variant, self.engine, hand)
+
+    def review(self, hand: PlayedHand) -> Review | None:
+        """None for a hand with no decision, or with a fault, which says nothing of its play."""
+        if not hand.steps or any(step.view is None or step.faults for step in hand.steps):
+            return None
+        decisions = [Decision(step.view, step.move) for step in hand.steps]
+        return self.family.review(self.setting.variant, self.engine, hand.number, decisions)
 
     def finish(self) -> None:
         for _ in self.events():

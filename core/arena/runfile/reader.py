@@ -3,9 +3,10 @@
 import hashlib
 import json
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -101,10 +102,24 @@ class StoredRun:
     def chunk_pieces(self) -> Iterator[list[Piece]]:
         """The pieces of each chunk in turn."""
         for _, chunk in groupby(self._rows("pieces"), key=lambda row: row[0]):
-            yield [Piece(**dict(zip(PIECE_COLUMNS, row[1:], strict=True))) for row in chunk]
+            yield list(map(_piece, chunk))
 
     def pieces(self) -> Iterator[Piece]:
         return chain.from_iterable(self.chunk_pieces())
+
+    def pieces_of(self, setting: int) -> Iterator[Piece]:
+        for rowid in self._rowids.get(setting, ()):
+            row = self._database.execute("SELECT * FROM pieces WHERE rowid = ?", (rowid,))
+            yield _piece(checked(row.fetchone()))
+
+    @cached_property
+    def _rowids(self) -> dict[int, list[int]]:
+        """Of each setting's pieces, so that a sweep need not read them all for every setting."""
+        rowids = defaultdict(list)
+        query = "SELECT setting, rowid FROM pieces WHERE start < ? ORDER BY rowid"
+        for setting, rowid in self._database.execute(query, (self.stop,)):
+            rowids[setting].append(rowid)
+        return rowids
 
     def faults_in(self, game: int) -> list[Fault]:
         rows = self._database.execute("SELECT * FROM faults WHERE game = ? ORDER BY rowid", (game,))
@@ -119,13 +134,27 @@ class StoredRun:
 
     def strikes(self, before_game: int) -> Counter[int]:
         kinds = [kind.value for kind in STRIKE_KINDS]
-        marks = ", ".join("?" * len(kinds))
-        query = f"SELECT entrant FROM faults WHERE game < ? AND kind IN ({marks})"
+        query = f"SELECT entrant FROM faults WHERE game < ? AND kind IN ({_marks(kinds)})"
         return Counter(row[0] for row in self._database.execute(query, (before_game, *kinds)))
 
+    def next_strike(self, from_game: int) -> int:
+        """The first game from there on that had one, or else a game beyond the last."""
+        kinds = [kind.value for kind in STRIKE_KINDS]
+        query = f"SELECT min(game) FROM faults WHERE game >= ? AND kind IN ({_marks(kinds)})"
+        return self._database.execute(query, (from_game, *kinds)).fetchone()[0] or self.games + 1
+
     def moves(self, game: int) -> list[str] | None:
+        """Each with any note."""
         row = self._database.execute("SELECT * FROM moves WHERE game = ?", (game,)).fetchone()
         return None if row is None else unpack_moves(checked(row)[1])
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+def _piece(row: Sequence[Any]) -> Piece:
+    return Piece(**dict(zip(PIECE_COLUMNS, row[1:], strict=True)))
 
 
 def _fault(row: Sequence[object]) -> Fault:

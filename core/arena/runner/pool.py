@@ -6,9 +6,10 @@ block. There it plays the same moves, and whatever it does wrong is its own doin
 """
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import methodcaller
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 from attrs import evolve
 
@@ -16,10 +17,11 @@ from commune.core.arena.faults import NOBODY, Fault, FaultKind
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.streams import RELAY
 from commune.core.arena.process.worker import Worker, unexplained
-from commune.core.arena.runner.scheduler import Scheduler, Steps
+from commune.core.arena.runner.scheduler import Scheduler, Steps, Task
 from commune.core.arena.table.blocks import BlockPlayer
 from commune.core.arena.table.chunks import Chunk, Order
 
+T = TypeVar("T")
 MAX_RETRIALS = 3  # Of one entrant in one order. After that it plays the whole order apart.
 MAX_ACQUITTALS = 2  # After which something is breaking it, and it plays the rest of the job apart.
 
@@ -52,7 +54,7 @@ def play_alone(pool: Pool, order: Order) -> Chunk:
 
 class LocalPool:
     def __init__(self, plan: Plan, jobs: int | None) -> None:
-        scheduler = Scheduler[BlockPlayer, Chunk](plan.limits, jobs, partial(BlockPlayer, plan))
+        scheduler = Scheduler[BlockPlayer, Any](plan.limits, jobs, partial(BlockPlayer, plan))
         self._scheduler, self._plan = scheduler, plan
         self.size, self.cancel, self.close = (
             len(scheduler.workers),
@@ -65,12 +67,16 @@ class LocalPool:
         self._stale: set[Worker[BlockPlayer]] = set()  # Too used to set anybody apart from.
 
     def submit(self, order: Order) -> None:
-        self._scheduler.submit(partial(self._see_through, order))
+        self._scheduler.submit(partial(self.see_through, order))
 
     def finished(self) -> list[Chunk]:
         return list(self._scheduler.finished().values())
 
-    def _see_through(self, order: Order, worker: Worker[BlockPlayer]) -> Steps[BlockPlayer, Chunk]:
+    def map(self, tasks: Iterable[Task[BlockPlayer, T]]) -> Iterator[T]:
+        """For tasks that do more in a worker than `see_through` an order."""
+        return self._scheduler.map(tasks)
+
+    def see_through(self, order: Order, worker: Worker[BlockPlayer]) -> Steps[BlockPlayer, Chunk]:
         if worker in self._stale:
             self._stale.remove(worker)
             worker.stop()

@@ -23,7 +23,7 @@ class BlockPlayer:
     """Lives as long as its worker, and keeps the strategies loaded from order to order."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan, self._schedule = plan, Schedule(plan)
+        self.plan, self._schedule = plan, Schedule(plan)
         self._loader = Loader(plan.entrants, plan.limits, [one.variant for one in plan.settings])
         self._always_remote = frozenset(
             index
@@ -34,7 +34,7 @@ class BlockPlayer:
         self._bots: list[dict[int, Bot | Fault]] = [{} for _ in plan.settings]
 
     def play(self, order: Order) -> Chunk:
-        started, plan = time.perf_counter(), self._plan
+        started, plan = time.perf_counter(), self.plan
         referee = Referee(order, plan.limits.on_fault, self._loader.users_here)
         if order.apart or order.retrials:
             _ = self._loader.clean_template
@@ -42,6 +42,8 @@ class BlockPlayer:
         hashes, stop = array("Q"), order.stop
         moves: dict[int, bytes] = {}
         for block in self._schedule.blocks(order.start, order.stop, order.batch):
+            if order.only is not None and block.position not in order.only:
+                continue
             if block.setting not in sheets:
                 games = self._schedule.games_of(block.setting, order.start, order.stop)
                 sheets[block.setting] = Scoresheet(plan, block, games, referee)
@@ -67,7 +69,7 @@ class BlockPlayer:
         referee: Referee,
         moves: dict[int, bytes],
     ) -> int:
-        plan, setting = self._plan, self._plan.settings[block.setting]
+        plan, setting = self.plan, self.plan.settings[block.setting]
         deal, shared_seed = block_keys(plan.seed, setting.variant, block.number, setting.players)
         apart, usual = order.apart, self._bots[block.setting]
         if order.retrials:
@@ -75,6 +77,8 @@ class BlockPlayer:
         referee.remote = self._always_remote | apart if apart else self._always_remote
         is_usual = len(usual) == len(setting.field) and not (apart or order.rulings)
         sheet.digest, first, number = 0, block.first_game, block.number
+        # The first block is always kept, so that a report has games to show.
+        sheet.table.keeps_notes = is_kept = plan.record or number == 0
         for game, lineup in enumerate(block.lineups, first):
             bots: Mapping[int, Bot | Fault] = usual
             if referee.benched or not is_usual:
@@ -85,17 +89,16 @@ class BlockPlayer:
                 seed_generators(shared_seed)
             known_faults = len(referee.faults)
             sheet.play(number, game, deal, lineup, bots)
-            # The first block is always kept, so that a report has games to show.
-            if plan.record or number == 0 or len(referee.faults) > known_faults:
-                moves[game] = pack_moves(sheet.table.moves)
+            if is_kept or len(referee.faults) > known_faults:
+                moves[game] = pack_moves(sheet.table.moves, sheet.table.notes)
         return sheet.digest
 
     def _bot(
         self, entrant: int, block: Block, game: int, order: Order, referee: Referee
     ) -> Bot | Fault:
         """The entrant, loaded, or the fault that keeps it from playing."""
-        variant, usual = self._plan.settings[block.setting].variant, self._bots[block.setting]
-        if entrant not in usual and not self._plan.entrants[entrant].plays(variant):
+        variant, usual = self.plan.settings[block.setting].variant, self._bots[block.setting]
+        if entrant not in usual and not self.plan.entrants[entrant].plays(variant):
             usual[entrant] = Fault(FaultKind.SAT_OUT, f"does not play {variant.name}")
         if isinstance(known := usual.get(entrant), Fault) and known.kind is FaultKind.SAT_OUT:
             return known

@@ -4,11 +4,14 @@ import sys
 import zlib
 from array import array
 from collections import Counter
+from collections.abc import Mapping
 
 from attrs import field, frozen
 
 from commune.core.arena.faults import Fault, FaultKind
 from commune.core.arena.planning.plan import Batch
+
+NOTE_MARK = "\t"  # Between a stored move and its note.
 
 
 @frozen(kw_only=True)
@@ -18,6 +21,7 @@ class Order:
     start: int
     stop: int
     batch: Batch
+    only: frozenset[int] | None = None  # Positions. With gaps, the chunk's pieces mean nothing.
     strikes: dict[int, int] = field(factory=dict)  # Each entrant's, as far as known at the start.
     # The rest says how faults are proved, and changes no game of a repeatable strategy.
     proven: frozenset[tuple[int, FaultKind, str]] = frozenset()  # Signatures that count at once.
@@ -80,8 +84,11 @@ def pack(numbers: "array[int]") -> bytes:
     return zlib.compress(little_endian(numbers), 1)
 
 
-def pack_moves(moves: list[object]) -> bytes:
-    return zlib.compress("\n".join(map(str, moves)).encode(), 1)
+def pack_moves(moves: list[object], notes: Mapping[int, object]) -> bytes:
+    lines = list(map(str, moves))
+    for index, note in notes.items():
+        lines[index] += f"{NOTE_MARK}{note}"
+    return zlib.compress("\n".join(lines).encode(), 1)
 
 
 def unpack_moves(packed: bytes) -> list[str]:

@@ -4,6 +4,7 @@ from commune.core.arena.bots.seat cimport Bot, Seat
 from commune.core.arena.process.heartbeat cimport Heartbeat
 from commune.core.cards.deal cimport Deal
 from commune.core.game.engine cimport Engine
+from commune.core.game.notes cimport Notepad
 
 
 cpdef unsigned long long mix(unsigned long long digest, unsigned long long value) noexcept
@@ -13,6 +14,9 @@ cpdef unsigned long long mix(unsigned long long digest, unsigned long long value
 cdef class Table:
     cdef object _variant, _referee, _move
     cdef Heartbeat _heartbeat
+    cdef Notepad _notepad
+    cdef public bint keeps_notes
+    cdef readonly dict notes
     cdef bint _falls_back, _is_calling
     cdef long long[::1] _thinking
     cdef int _until_timed, _hands_told, _listeners
@@ -29,6 +33,7 @@ cdef class Table:
     cdef _sit(self, Seat seat, object bot, Deal deal)
     cdef _decide(self)
     cdef int _play_on(self, Engine engine) except -1
+    cdef object _think_aloud(self, Seat seat, int decision, object view)
     cdef inline object _think(self, Seat seat, int decision, object view)
     cdef object _think_timed(self, Seat seat, int decision, object view)
     cdef inline int _apply(self, object move) except -1

@@ -15,6 +15,7 @@ from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.table.referee import Referee
 from commune.core.cards.deal import Deal
 from commune.core.game.engine import Engine, IllegalMove
+from commune.core.game.notes import NOTEPAD, Notepad
 from commune.core.game.tally import MAX_SEATS
 from commune.core.game.variant import Variant
 from commune.core.game.views import View
@@ -47,6 +48,9 @@ class Table:
         self._falls_back, self._is_calling = referee.falls_back, False
         self._thinking = thinking
         self._until_timed = 0
+        self._notepad: Notepad = NOTEPAD
+        self.keeps_notes = False
+        self.notes: dict[int, object] = {}  # By the index of the move.
         self._move: object = None  # The one that a strategy returned last.
         if not cython.compiled:
             self._entrants, self.faults = [0] * MAX_SEATS, [0] * MAX_SEATS
@@ -64,6 +68,8 @@ class Table:
         self._game, self._engine = game, engine
         self._hands_told = self._listeners = self.decisions = self.digest = 0
         self.moves: list[object] = []
+        if self.notes:
+            self.notes = {}
         seat: Seat
         for seat in self._seats:
             self._entrants[seat.number], self.faults[seat.number] = lineup[seat.number], 0
@@ -102,6 +108,7 @@ class Table:
                 raise
             cause = error if self._is_calling else self._refusal(error)
         self._is_calling = False
+        self.notes.pop(len(self.moves), None)  # From another process it would not have come.
         self._charge(self._seats[engine.actor], cause, False)
         if self._falls_back:
             self._apply(engine.passive_move())
@@ -122,12 +129,22 @@ class Table:
         """
         while engine.actor >= 0 and not (self._hands_told < engine.hands and self._listeners):
             seat: Seat = self._seats[engine.actor]
-            if seat.is_taken:
+            if not seat.is_taken:  # Its strategy is gone, and the run falls back on passive moves.
+                self._move = engine.passive_move()
+            elif self.keeps_notes:
+                self._move = self._think_aloud(seat, engine.decision, engine.view())
+            else:
                 self._move = self._think(seat, engine.decision, engine.view())
-                self._apply(self._move)
-            else:  # Its strategy is gone, and the run falls back on passive moves.
-                self._apply(engine.passive_move())
+            self._apply(self._move)
         return 0
+
+    def _think_aloud(self, seat: Seat, decision: cython.int, view: View) -> object:
+        self._notepad.open(view)
+        try:
+            return self._think(seat, decision, view)
+        finally:
+            if (note := self._notepad.close()) is not None:
+                self.notes[len(self.moves)] = note
 
     def _think(self, seat: Seat, decision: cython.int, view: View) -> object:
         self._is_calling = True

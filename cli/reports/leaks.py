@@ -1,0 +1,46 @@
+"""A strategy's leaks as lines of advice."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from commune.cli.output import Format, Part, Verbatim, show
+from commune.core.arena.jobs.leaks import Leak, Leaks
+from commune.core.inputs.records import plain
+
+LISTED = 5
+INTERVALS = (
+    "The intervals hold together at 95%, allowing for every situation searched. Leaks can "
+    "overlap, so mend one and look again."
+)
+
+
+def show_leaks(found: Leaks, path: Path, form: Format, *, full: bool) -> None:
+    rows = [plain(leak) | {"examples": examples_text(leak)} for leak in found.leaks]
+    show(form, plain(found), rows, _parts(found, path, full))
+
+
+def examples_text(leak: Leak) -> str:
+    return ", ".join(f"game {one.game} hand {one.hand}" for one in leak.examples)
+
+
+def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
+    for name, searched in found.variants.items():
+        leaks = [leak for leak in found.leaks if leak.variant == name]
+        size = f"{searched.games:,} games, {searched.hands:,} hands"
+        if not leaks:
+            yield f"{found.strategy} in {name} ({size}): no leak stands out from the luck."
+            continue
+        lines = [f"{found.strategy} in {name} ({size})"]
+        for rank, leak in enumerate(leaks if full else leaks[:LISTED], 1):
+            lines.append(f"{rank:>2}. {leak.advice}")
+            lines.append(f"    in {leak.times:,} hands, such as {examples_text(leak)}")
+        yield Verbatim("\n".join(lines))
+        if len(leaks) > LISTED and not full:
+            yield f"--full shows {len(leaks) - LISTED} more."
+    yield from dict.fromkeys(searched.assumes for searched in found.variants.values())
+    yield INTERVALS
+    yield from found.notices
+    for example in [one for leak in found.leaks for one in leak.examples][:1]:
+        replay = f"commune replay {shlex.quote(str(path))} {example.game} --hand {example.hand}"
+        yield Verbatim(f"To see a hand: {replay}")
