@@ -8,7 +8,7 @@ demo: $(VENV)/.base
 	$(BIN)/commune run demo
 
 test: build
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-slow: build
 	$(BIN)/python -m pytest -n auto -m slow

@@ -31,7 +31,7 @@ MAX_CYTHON_PROCESSES = 4  # Each takes a second to warm up.
 
 
 def packages() -> list[str]:
-    below = [f"{folder}.{name}" for folder in FOLDERS for name in find_packages(folder)]
+    below = [f"{folder}.{name}" for folder in FOLDERS for name in find_packages(folder, ["top"])]
     return ["commune", *[f"commune.{name}" for name in FOLDERS + below]]
 
 

@@ -1,0 +1,1 @@
+"""Seeded tournaments for card-game bots. The public API is in `commune.core`."""
