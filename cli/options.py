@@ -120,6 +120,9 @@ score_option = click.option(
     type=click.Choice(["place", "win"], case_sensitive=False),
     help="Rate by every place, or by first places alone. [default: place]",
 )
+adjust_luck_option: Callable[[Any], Any] = flag(
+    "--adjust-luck", "Take the luck of the cards out of the scores, so that fewer games will do."
+)
 anchor_option = click.option(
     "--anchor", metavar="LABEL[=ELO]", help="Fix this strategy's rating, not the mean, at 1500."
 )

@@ -41,6 +41,7 @@ BOUNDS = ("elo0", "elo1", "alpha", "beta")
 @options.jobs_option
 @options.cluster_option
 @options.score_option
+@options.adjust_luck_option
 @options.limit_options
 @options.isolate_option
 @options.saving_options

@@ -22,6 +22,7 @@ from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring, plan_
 @options.jobs_option
 @options.cluster_option
 @options.score_option
+@options.adjust_luck_option
 @options.anchor_option
 @options.flag("--until-settled", "Stop once the ranking is decided; -n is the cap.")
 @click.option(

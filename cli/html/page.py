@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from functools import partial
 from importlib import resources
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -19,10 +18,10 @@ from commune.cli.tables import column_names
 from commune.core.arena.jobs.leaks import leaks_of_all
 from commune.core.arena.jobs.report import (
     notable_games,
+    rated_finishes,
     rating_options,
     recipe_for,
     starters,
-    stored_finishes,
 )
 from commune.core.arena.jobs.terms import Board, Result, StoredRun
 from commune.core.inputs.errors import missing_extra
@@ -40,7 +39,7 @@ def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> s
     """Unless it `plays_again`, it has leaks only if the run kept every move."""
     template = _templates().get_template("report.html")
     plan = run.plan
-    refits = history(partial(stored_finishes, run), **rating_options(plan))
+    refits = history(rated_finishes(run), **rating_options(plan))
     script = _asset("report.js")
     return template.render(
         run=run,

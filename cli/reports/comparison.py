@@ -82,8 +82,9 @@ def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
 
 
 def _figures(result: Comparison) -> Iterator[Part]:
+    adjusted = ", adjusted for luck" if result.adjust_luck else ""
     yield (
-        f"Elo {elo_text(result)} at 95% after {result.games:,} games; "
+        f"Elo {elo_text(result)} at 95% after {result.games:,} games{adjusted}; "
         f"the bounds were [{result.elo0:g}, {result.elo1:g}]."
     )
     if len(result.variants) > 1:

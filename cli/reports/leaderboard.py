@@ -27,12 +27,14 @@ def _cells(row: Row, rows: Sequence[Row]) -> dict[str, Any]:
     is_rated = row.elo is not None
     has_interval = row.elo_low is not None and row.elo_high is not None
     ranks = dict.fromkeys(map(str, (row.best_rank, row.worst_rank)))
+    luck = None if row.luck is None else f"{row.luck:+z.0f}"
     return {
         "rank": "-".join(ranks) if is_rated else None,
         "strategy": row.strategy if row.status == "played" else f"{row.strategy} ({row.status})",
         "Elo": f"{row.elo:.0f}" if is_rated else None,
         "95%": f"±{((row.elo_high or 0) - (row.elo_low or 0)) / 2:.0f}" if has_interval else None,
         "": _bar(row, rows),
+        **({"luck": luck} if any(one.luck is not None for one in rows) else {}),
         "games": row.games,
         "wins": percent(row.win_share),
         "place": None if row.mean_place is None else f"{row.mean_place:.2f}",

@@ -56,6 +56,7 @@ def win_rate_table(name: str, variant: VariantResult) -> Table:
                 "win rate": _signed(one.win_rate),
                 "95% from": _signed(one.win_rate_low),
                 "to": _signed(one.win_rate_high),
+                **({} if one.win_rate_luck is None else {"luck": _signed(one.win_rate_luck)}),
             }
             for rank, one in enumerate(variant.win_rates, 1)
             if len(variant.win_rates) > 1

@@ -26,11 +26,17 @@ def _rows(result: Result) -> list[dict[str, Any]]:
         for name, variant in result.variants.items()
         for rate in variant.win_rates
     }
-    return [
+    rows = [
         {"variant": name, **plain(row), **rates.get((name, row.strategy), {})}
         for name, board in boards
         for row in board.leaderboard
     ]
+    unused = () if _is_adjusted(result) else ("luck", "win_rate_luck")
+    return [{key: cell for key, cell in row.items() if key not in unused} for row in rows]
+
+
+def _is_adjusted(result: Result) -> bool:
+    return any(row.luck is not None for row in result.leaderboard)
 
 
 def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
@@ -40,6 +46,8 @@ def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
         yield from sweep_parts(result.sweep, full=full)
     else:
         yield from _standings(result, full)
+    if _is_adjusted(result):
+        yield "Elo and win rates leave out what the cards gave, their luck. Wins are as played."
     if result.settled is not None and result.complete:
         yield "The ranking is settled." if result.settled else "Not settled within the cap."
     yield from fault_parts(result.faults, path, full=full)

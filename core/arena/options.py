@@ -31,6 +31,7 @@ class Scoring:
     """The part of a selection that a plan keeps as it was given."""
 
     score: Literal["place", "win"] = "place"
+    adjust_luck: bool = False
     anchor: str | None = None
     until_settled: bool = False
     margin: float = 20.0  # In Elo.

@@ -106,7 +106,7 @@ class PairedDeals:
         state = np.where(first_count > 0, first_count * self._size + second_count, -1)
         cells = cells_of(Side(*first), Side(*second))
         chances = np.zeros(cells.shape)
-        for one in np.unique(state[state >= 0]).tolist():
+        for one in set(state[state >= 0].tolist()):
             if one not in self._chances:
                 self._chances[one] = self._count(*divmod(one, self._size))
             known, known_chances = self._chances[one]

@@ -34,6 +34,8 @@ class LuckMeter(ABC):
     A term is a sum over the game's deals of cards: something about the cards that came, less its
     mean over those that could have come, times a factor that was settled before they came. So its
     mean is zero however anyone plays. How much a term matters is learnt from the run.
+
+    Run files keep the terms and the record, so their sizes and the record's layout are frozen.
     """
 
     terms_per_seat: ClassVar[int]

@@ -5,7 +5,7 @@ model costs precision, and cannot favour anyone.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -34,6 +34,10 @@ class _Sample:
         self._seats = 0
         self._parts: list[Finishes] = []
         self._draws: list[Floats] = []  # By game. A block stays while its draw is under the share.
+
+    @property
+    def is_whole(self) -> bool:
+        return self._share == 1
 
     def add(self, finishes: Finishes) -> None:
         lengths = finishes.block_lengths()
@@ -64,26 +68,32 @@ def without_luck(stream: Stream, score: Score) -> Stream:
     samples: dict[int, _Sample] = defaultdict(_Sample)
     for finishes in rebatched(stream()):
         samples[finishes.variant].add(finishes)
-    models: dict[tuple[int, int], RatingModel] = {}
+    models: dict[int, dict[int, RatingModel]] = {}
+    short_run: list[Finishes] = []  # It is quicker kept than read and adjusted again.
+    is_short = all(sample.is_whole for sample in samples.values())
     for variant in list(samples):
         sample = samples.pop(variant).finishes()
-        for fold in range(FOLDS):
-            if (others := sample.block % FOLDS != fold).any():
-                models[variant, fold] = RatingModel(sample.select(others), score)
+        others = {fold: sample.block % FOLDS != fold for fold in range(FOLDS)}
+        models[variant] = {
+            fold: RatingModel(sample.select(games), score)
+            for fold, games in others.items()
+            if games.any()
+        }
+        if is_short:
+            short_run.append(_by_fold(sample, models.pop(variant)))
+    if is_short:
+        return lambda: short_run
+    return lambda: (_by_fold(part, models[part.variant]) for part in rebatched(stream()))
 
-    def adjusted() -> Iterator[Finishes]:
-        for finishes in rebatched(stream()):
-            whole = _unadjusted(finishes)
-            assert whole.windfalls is not None
-            folds = finishes.block % FOLDS
-            for fold in np.unique(folds).tolist():
-                if model := models.get((finishes.variant, fold)):
-                    games = folds == fold
-                    part = model.adjust(finishes.select(games))
-                    whole.chips[games], whole.windfalls[games] = part.chips, part.windfalls
-            yield whole
 
-    return adjusted
+def _by_fold(finishes: Finishes, models: Mapping[int, RatingModel]) -> Finishes:
+    whole = _unadjusted(finishes)
+    assert whole.windfalls is not None
+    for fold, model in models.items():
+        if (games := finishes.block % FOLDS == fold).any():
+            part = model.adjust(finishes.select(games))
+            whole.chips[games], whole.windfalls[games] = part.chips, part.windfalls
+    return whole
 
 
 def _unadjusted(finishes: Finishes) -> Finishes:

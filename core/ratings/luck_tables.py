@@ -68,7 +68,7 @@ class HandTables:
         self._means, self._tables = self._fit(np.ones_like(self._won))
 
         # Each half of the sample is judged by the other's tables, as a new game would be.
-        second_half = (sample.block > np.median(sample.block))[hands.game]
+        second_half = (sample.block > sample.block[(len(sample.block) - 1) // 2])[hands.game]
         values = np.zeros(len(second_half))
         for half in (second_half, ~second_half):
             means, tables = self._fit(~half)

@@ -21,6 +21,7 @@ from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
 from commune.core.inputs.records import plain
 from commune.core.ratings.finishes import Floats
+from commune.core.ratings.luck import DuelLuck
 from commune.core.ratings.scores import DuplicateSaving
 from commune.core.ratings.sequential import BETTER, NO_REGRESSION, Bounds, SequentialTest, Verdict
 
@@ -33,6 +34,7 @@ OPTIONS = (
     "rules",
     "seed",
     "score",
+    "adjust_luck",
     "record",
     "out",
     "force",
@@ -63,6 +65,7 @@ class Comparison(VariantComparison):
     variants: dict[str, VariantComparison]
     faults: tuple[FaultReport, ...]
     notices: tuple[str, ...]
+    adjust_luck: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT, **plain(self)}
@@ -86,7 +89,8 @@ def compare(
     """Tests a candidate against a baseline, as `commune compare` does.
 
     `field` holds the opponents, if not heads-up. `options` are those of `run` that say what
-    is played and how: variants, players, games (the cap), rules, seed, jobs, score and the limits.
+    is played and how: variants, players, games (the cap), rules, seed, jobs, score,
+    adjust_luck and the limits.
     """
     bounds = read_bounds(better, elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
     options |= {"out": out, "force": force, "cluster": cluster}
@@ -118,7 +122,11 @@ class Duel:
         run = writer.stored()
         self._writer, self._plan, self._schedule = writer, run.plan, run.schedule
         self._bounds = bounds
-        self.test = SequentialTest(bounds, variants=len(run.plan.settings), better=better)
+        variants, is_adjusted = len(run.plan.settings), run.plan.scoring.adjust_luck
+        self.test = SequentialTest(
+            bounds, variants=variants, better=better, is_adjusted=is_adjusted
+        )
+        self._luck = [DuelLuck() if is_adjusted else None for _ in range(variants)]
         self._saving = DuplicateSaving()
         self._stop = 0  # The test has read the blocks before this position.
         self._faulted = False
@@ -138,11 +146,11 @@ class Duel:
         scored = [
             (games, self._positions(games), side_results(games, self._plan)) for games in pieces
         ]
-        blocks = np.vstack([block_scores(*one) for one in scored])
+        blocks = np.vstack([block_scores(*one, self._luck[one[0].index]) for one in scored])
         blocks = blocks[np.argsort(blocks[:, 0])]
         blocks = blocks[blocks[:, 0] < stop]
         baseline = None if len(self._plan.settings[0].field) == 2 else blocks[:, 3]
-        if read := self.test.feed(blocks[:, 1].astype(int), blocks[:, 2], baseline):
+        if read := self.test.feed(blocks[:, 1].astype(int), blocks[:, 2], baseline, blocks[:, 4]):
             self._stop = int(blocks[read - 1, 0]) + 1
         for games, positions, sides in scored:
             if (seen := positions < self._stop).any():
@@ -178,6 +186,7 @@ class Duel:
             },
             faults=fault_reports(self._writer.stored(), self.games),
             notices=plan.notices,
+            adjust_luck=plan.scoring.adjust_luck,
         )
 
     def _figures(self, variant: int | None) -> dict[str, Any]:

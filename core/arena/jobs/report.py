@@ -1,6 +1,6 @@
 """What `report` reads from a run file. None of it runs a strategy's code."""
 
-from commune.core.arena.results.columns import stored_finishes
+from commune.core.arena.results.columns import rated_finishes
 from commune.core.arena.results.notable import Notable, notable_games
 from commune.core.arena.results.recipe import recipe_for, starters
 from commune.core.arena.results.summary import rating_options, summarise
@@ -8,9 +8,9 @@ from commune.core.arena.results.summary import rating_options, summarise
 __all__ = [
     "Notable",
     "notable_games",
+    "rated_finishes",
     "rating_options",
     "recipe_for",
     "starters",
-    "stored_finishes",
     "summarise",
 ]

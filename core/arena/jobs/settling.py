@@ -4,6 +4,7 @@ from commune.core.arena.results.columns import Games
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.table.chunks import Chunk, Piece
 from commune.core.ratings.finishes import Score
+from commune.core.ratings.luck import RunningLuck
 from commune.core.ratings.settling import Settling
 
 FIRST_CHECK = 100  # Games of each variant.
@@ -15,6 +16,7 @@ class Settler:
         self._run, self._schedule = run, run.schedule
         score, margin = Score(run.plan.scoring.score), run.plan.scoring.margin
         self._settling = Settling(strategies=len(run.plan.labels), margin=margin, score=score)
+        self._luck = RunningLuck(score) if run.plan.scoring.adjust_luck else None
         self._games = 0
         self._checkpoint = self.next_checkpoint(0)
         for pieces in run.chunk_pieces():
@@ -31,7 +33,8 @@ class Settler:
 
     def _take_in(self, pieces: list[Piece]) -> bool:
         for piece in pieces:
-            finishes = Games(piece, self._run.plan, self._schedule).finishes()
+            games, luck = Games(piece, self._run.plan, self._schedule), self._luck
+            finishes = luck.adjust(games.finishes_with_luck()) if luck else games.finishes()
             self._settling.feed(finishes)
             self._games += len(finishes.block)
         if self._games < self._schedule.games_before(self._checkpoint):

@@ -17,6 +17,7 @@ from commune.core.arena.planning.variants import (
     choose_variants,
     with_own_rules,
 )
+from commune.core.families import family_of
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.records import convert
@@ -123,6 +124,8 @@ class _Planner:
         asked = self._asked.players if point.players is None else point.players
         players = self._default_players(variant, field) if asked is None else asked
         variant.check_players(players)
+        if self._asked.scoring.adjust_luck:
+            family_of(variant).luck_meter(variant)  # A family that has none says so.
         if self._duel and len(field) == 2 and players != 2:
             raise InputError(f"a table of {players} needs opponents who play it. Name some by -s.")
         for index in sorted(set(self._starters) - set(field)):

@@ -2,16 +2,20 @@
 
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 from numpy.typing import NDArray
 
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.runfile.reader import StoredRun
+from commune.core.arena.runfile.rows import Damaged
 from commune.core.arena.table.chunks import COLUMNS, Piece
-from commune.core.ratings.finishes import Finishes
+from commune.core.families import family_of
+from commune.core.ratings.finishes import Finishes, Luck, Score, Stream
 
 
 class Games:
@@ -36,11 +40,38 @@ class Games:
         rows = np.array(self._plan.rows)[self.entrants]
         return Finishes(self.index, self.block, rows, self.by_seat("places"), self.by_seat("chips"))
 
+    def finishes_with_luck(self) -> Finishes:
+        variant, (games, seats) = self.setting.variant, self.entrants.shape
+        meter = family_of(variant).luck_meter(variant)
+        row = np.dtype(
+            [
+                ("terms", "<f4", (seats, meter.terms_per_seat)),
+                ("record", "u1", (meter.record_size,)),
+            ]
+        )
+        data = zlib.decompress(self._piece.luck)
+        if len(data) != games * row.itemsize:
+            raise Damaged(f"the luck of its games is not what {variant.name} measures")
+        rows = np.frombuffer(data, row)
+        return evolve(
+            self.finishes(), luck=Luck(rows["terms"], *meter.paired_hands(rows["record"]))
+        )
 
-def stored_games(run: StoredRun) -> Iterator[Games]:
-    return (Games(piece, run.plan, run.schedule) for piece in run.pieces())
+
+def stored_games(run: StoredRun, setting: int | None = None) -> Iterator[Games]:
+    pieces = run.pieces() if setting is None else run.pieces_of(setting)
+    return (Games(piece, run.plan, run.schedule) for piece in pieces)
 
 
 def stored_finishes(run: StoredRun, setting: int | None = None) -> Iterator[Finishes]:
-    pieces = run.pieces() if setting is None else run.pieces_of(setting)
-    return (Games(piece, run.plan, run.schedule).finishes() for piece in pieces)
+    return map(Games.finishes, stored_games(run, setting))
+
+
+def rated_finishes(run: StoredRun, setting: int | None = None) -> Stream:
+    """What the ratings rest on: the games as they ended, or without their luck."""
+    if not run.plan.scoring.adjust_luck:
+        return partial(stored_finishes, run, setting)
+    from commune.core.ratings.luck import without_luck  # Other runs need not wait for it.
+
+    score = Score(run.plan.scoring.score)
+    return without_luck(lambda: map(Games.finishes_with_luck, stored_games(run, setting)), score)

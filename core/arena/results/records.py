@@ -28,6 +28,7 @@ class Row:
     worst_rank: int | None = None
     group: int | None = None  # Groups that never met are ranked separately.
     status: str = "played"  # Or "benched", "did not play" or "did not start".
+    luck: float | None = None  # The Elo that the cards gave, if it was taken out of `elo`.
 
 
 @frozen(kw_only=True)
@@ -38,6 +39,7 @@ class WinRate:
     win_rate: float | None
     win_rate_low: float | None
     win_rate_high: float | None
+    win_rate_luck: float | None = None  # What the cards gave, if it was taken out.
 
 
 @frozen(kw_only=True)

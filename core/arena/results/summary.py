@@ -9,7 +9,7 @@ import numpy as np
 
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import read_anchor
-from commune.core.arena.results.columns import stored_finishes, stored_games
+from commune.core.arena.results.columns import rated_finishes, stored_finishes, stored_games
 from commune.core.arena.results.records import FaultReport, Result, Row, VariantResult, WinRate
 from commune.core.arena.results.sums import Sums
 from commune.core.arena.results.sweeps import sweep_rows
@@ -37,9 +37,14 @@ def summarise(run: StoredRun) -> Result:
     if sum(one.count("games") for one in sums) != run.games:
         raise Damaged("some of its games are missing")
     options = rating_options(plan)
-    ratings = rate(partial(stored_finishes, run), **options)
+    finishes = rated_finishes(run)
+    ratings = rate(finishes, **options)
+    with_luck = rate(partial(stored_finishes, run), **options) if plan.scoring.adjust_luck else None
+    if with_luck and plan.is_sweep:
+        for part in finishes():
+            sums[part.variant].add_adjusted(part)
     boards = _Boards(plan, {plan.rows[one] for one in benched(run.strikes(run.games + 1))})
-    overall = boards.fields(ratings.overall, sums)
+    overall = boards.fields(ratings.overall, sums, with_luck.overall if with_luck else None)
     overall["leaderboard"] += _absent_rows(plan, overall["leaderboard"])
     return Result(
         **overall,
@@ -48,7 +53,9 @@ def summarise(run: StoredRun) -> Result:
         complete=run.is_complete,
         settled=run.is_settled if plan.scoring.until_settled else None,
         variants={
-            plan.settings[index].name: boards.variant(index, standings, sums[index])
+            plan.settings[index].name: boards.variant(
+                index, standings, sums[index], with_luck.variants[index] if with_luck else None
+            )
             for index, standings in sorted(ratings.variants.items())
         },
         sweep=sweep_rows(run, sums, ratings, options) if plan.is_sweep else (),
@@ -66,15 +73,22 @@ class _Boards:
     def __init__(self, plan: Plan, benched_rows: set[int]) -> None:
         self._plan, self._labels, self._benched = plan, plan.labels, benched_rows
 
-    def fields(self, standings: Standings, sums: Sequence[Sums]) -> dict[str, Any]:
-        """What the overall result and a variant's have in common."""
+    def fields(
+        self, standings: Standings, sums: Sequence[Sums], with_luck: Standings | None
+    ) -> dict[str, Any]:
+        """What the overall result and a variant's have in common.
+
+        `with_luck` holds the standings as played, where the others are adjusted.
+        """
+        lucky = _by_strategy(with_luck)
         labels, order = self._labels, [row.strategy for row in standings.rows]
         faults = np.sum([one.total("faults") for one in sums], axis=0)
         shares = standings.head_to_head.round(DIGITS).tolist()
         return {
             **{key: sum(one.count(key) for one in sums) for key in ("games", "hands", "decisions")},
             "leaderboard": tuple(
-                self._row(row, int(faults[row.strategy])) for row in standings.rows
+                self._row(row, int(faults[row.strategy]), lucky.get(row.strategy))
+                for row in standings.rows
             ),
             "not_told_apart": tuple((labels[a], labels[b]) for a, b in standings.not_told_apart),
             "cycles": tuple(tuple(labels[one] for one in cycle) for cycle in standings.cycles),
@@ -88,7 +102,8 @@ class _Boards:
             },
         }
 
-    def _row(self, standing: Standing, faults: int) -> Row:
+    def _row(self, standing: Standing, faults: int, lucky: Standing | None) -> Row:
+        played = lucky.elo if lucky else None
         return Row(
             strategy=self._labels[standing.strategy],
             elo=_tidy(standing.elo),
@@ -104,28 +119,41 @@ class _Boards:
             worst_rank=standing.worst_rank,
             group=standing.group,
             status="benched" if standing.strategy in self._benched else "played",
+            luck=None if played is None or standing.elo is None else _tidy(played - standing.elo),
         )
 
-    def variant(self, index: int, standings: Standings, sums: Sums) -> VariantResult:
+    def variant(
+        self, index: int, standings: Standings, sums: Sums, with_luck: Standings | None
+    ) -> VariantResult:
+        lucky = _by_strategy(with_luck)
         setting = self._plan.settings[index]
         by_chips = sorted(standings.rows, key=lambda row: -row.mean_chips.value)
         return VariantResult(
-            **self.fields(standings, [sums]),
+            **self.fields(standings, [sums], with_luck),
             players=setting.players,
             stats=sums.statistics(),
             win_rates=tuple(
-                self._win_rate(row, sums) for row in by_chips if setting.variant.chip_unit
+                self._win_rate(row, sums, lucky.get(row.strategy))
+                for row in by_chips
+                if setting.variant.chip_unit
             ),
         )
 
-    def _win_rate(self, row: Standing, sums: Sums) -> WinRate:
+    def _win_rate(self, row: Standing, sums: Sums, lucky: Standing | None) -> WinRate:
         chips = row.mean_chips
-        value, low, high = (
+        given = None if lucky is None else lucky.mean_chips.value - chips.value
+        value, low, high, luck = (
             None if end is None else _tidy(sums.win_rate(end))
-            for end in (chips.value, chips.low, chips.high)
+            for end in (chips.value, chips.low, chips.high, given)
         )
         label = self._labels[row.strategy]
-        return WinRate(strategy=label, win_rate=value, win_rate_low=low, win_rate_high=high)
+        return WinRate(
+            strategy=label, win_rate=value, win_rate_low=low, win_rate_high=high, win_rate_luck=luck
+        )
+
+
+def _by_strategy(standings: Standings | None) -> dict[int, Standing]:
+    return {row.strategy: row for row in standings.rows} if standings else {}
 
 
 def _absent_rows(plan: Plan, present: Sequence[Row]) -> tuple[Row, ...]:

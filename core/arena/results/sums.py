@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from commune.core.arena.planning.plan import Plan, Setting
 from commune.core.arena.results.columns import Games
 from commune.core.game.variant import Statistics, ratio
+from commune.core.ratings.finishes import Finishes
 
 
 class Sums:
@@ -31,6 +32,7 @@ class Sums:
         finishes = games.finishes()
         fold, wins = (games.block % self._plan.folds)[:, None], finishes.win_shares()
         seats = np.arange(self._setting.players)
+        chips = finishes.chips * (not self._plan.scoring.adjust_luck)  # Else see `add_adjusted`.
         self._sums["counters"] += games.column("counters", *self._sums["counters"].shape)
         self.thinking += games.column("thinking", *self.thinking.shape)
         for name, columns, values in (
@@ -41,13 +43,18 @@ class Sums:
             ("seat_places", seats, finishes.places),
             ("seats", finishes.strategies, None),
             ("wins", finishes.strategies, wins),
-            ("chips", finishes.strategies, finishes.chips),
+            ("chips", finishes.strategies, chips),
             ("faults", finishes.strategies, games.by_seat("faults")),
         ):
             sums = self._sums[name]
             cells = (fold * sums.shape[1] + columns).ravel()
             weights = None if values is None else values.ravel()
             sums += np.bincount(cells, weights, sums.size).reshape(sums.shape)
+
+    def add_adjusted(self, finishes: Finishes) -> None:
+        """The chips of games without their luck, which is known only once all have been read."""
+        fold = (finishes.block % self._plan.folds)[:, None]
+        np.add.at(self._sums["chips"], (fold, finishes.strategies), finishes.chips)
 
     def total(self, name: str, without: int | None = None) -> NDArray[Any]:
         sums = self._sums[name]

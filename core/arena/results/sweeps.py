@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from attrs import frozen
 
-from commune.core.arena.results.columns import stored_finishes
+from commune.core.arena.results.columns import rated_finishes
 from commune.core.arena.results.sums import Sums
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.ratings.jackknife import Folded, difference, interval
@@ -40,7 +39,7 @@ def sweep_rows(
     firsts: dict[str, dict[str, Measure]] = {}
     for index, standings in sorted(ratings.variants.items()):
         setting, totals = run.plan.settings[index], sums[index]
-        elos = folded_elos(partial(stored_finishes, run, index), **rating_options)
+        elos = folded_elos(rated_finishes(run, index), **rating_options)
         measures = {
             f"elo.{run.plan.labels[one.strategy]}": Measure(
                 elos[one.strategy], Estimate(one.elo, one.elo_low, one.elo_high)

@@ -59,6 +59,15 @@ VERSIONS = (
         (
             "CREATE TABLE entrants (number INTEGER PRIMARY KEY, entrant TEXT, checksum INTEGER)",
             "CREATE TABLE batches (number INTEGER PRIMARY KEY, batch TEXT, checksum INTEGER)",
+            # Pieces gain a column. While it is empty, it leaves a row's checksum as it was.
+            "ALTER TABLE pieces RENAME TO old_pieces",
+            "CREATE TABLE pieces (start INTEGER, setting INTEGER, first_block INTEGER, "
+            "entrants BLOB, places BLOB, faults BLOB, chips BLOB, hands BLOB, decisions BLOB, "
+            "counters BLOB, thinking BLOB, luck BLOB, checksum INTEGER)",
+            "INSERT INTO pieces SELECT start, setting, first_block, entrants, places, faults, "
+            "chips, hands, decisions, counters, thinking, x'', checksum FROM old_pieces "
+            "ORDER BY rowid",
+            "DROP TABLE old_pieces",
         ),
         _split_the_plan,
     ),
@@ -67,7 +76,7 @@ FORMAT = len(VERSIONS)
 # The columns before the checksum, as the newest version has them.
 PIECE_COLUMNS = (
     *("setting", "first_block", "entrants", "places", "faults", "chips"),
-    *("hands", "decisions", "counters", "thinking"),
+    *("hands", "decisions", "counters", "thinking", "luck"),
 )
 FAULT_COLUMNS = ("game", "step", "seat", "entrant", "kind", "cause", "message", "stack")
 

@@ -1,5 +1,6 @@
 """What the parent asks of a worker, and what comes back: a stretch of the schedule, packed."""
 
+import struct
 import sys
 import zlib
 from array import array
@@ -44,6 +45,7 @@ class Piece:
     decisions: bytes
     counters: bytes  # Per fold, the totals of a Tally with a row for each entrant of the field.
     thinking: bytes  # Per entrant of the plan: nanoseconds, and the decisions that took.
+    luck: bytes = b""  # Per game, if luck is adjusted: each seat's terms, then the meter's record.
 
 
 # Type codes that `array` and NumPy read alike.
@@ -82,6 +84,10 @@ def little_endian(numbers: "array[int]") -> bytes:
 
 def pack(numbers: "array[int]") -> bytes:
     return zlib.compress(little_endian(numbers), 1)
+
+
+def luck_row(terms: list[float], record: bytes) -> bytes:
+    return struct.pack(f"<{len(terms)}f", *terms) + record
 
 
 def pack_moves(moves: list[object], notes: Mapping[int, object]) -> bytes:

@@ -8,7 +8,7 @@ from commune.core.game.tally cimport Tally
 
 @cython.final
 cdef class Scoresheet:
-    cdef object _setting, _variant, _thinking
+    cdef object _setting, _variant, _thinking, _meter, _luck
     cdef int _index, _seats
     cdef long long _first_block
     cdef Py_ssize_t _games

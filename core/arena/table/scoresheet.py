@@ -1,6 +1,7 @@
 # cython: wraparound=False, initializedcheck=False
 """Plays one setting's games within a chunk, and writes their results into columns."""
 
+import zlib
 from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,10 +12,11 @@ from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import Fault
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block
-from commune.core.arena.table.chunks import COLUMNS, Piece, pack
+from commune.core.arena.table.chunks import COLUMNS, Piece, luck_row, pack
 from commune.core.arena.table.referee import Referee
 from commune.core.arena.table.table import Table, mix
 from commune.core.cards.deal import Deal
+from commune.core.families import family_of
 from commune.core.game.engine import Engine
 from commune.core.game.tally import Tally
 
@@ -41,6 +43,9 @@ class Scoresheet:
         self._tallies: list[Any] = [None] * plan.folds
         self._thinking = _zeros("thinking", 2 * len(plan.entrants))
         self._games = self.digest = 0
+        self._luck = bytearray()
+        is_measured = plan.scoring.adjust_luck
+        self._meter = family_of(self._variant).luck_meter(self._variant) if is_measured else None
         self.table = Table(setting.variant, setting.players, referee, self._thinking)
         columns = {name: _zeros(name, games * setting.players) for name in PER_SEAT}
         columns |= {name: _zeros(name, games) for name in PER_GAME}
@@ -85,6 +90,9 @@ class Scoresheet:
             self.digest = mix(self.digest, self._chips[cell] + CHIPS_OFFSET)
         self._hands[self._games] = engine.hands
         self._decisions[self._games] = self.table.decisions
+        if self._meter is not None:
+            terms = self._meter.terms(engine, self.table.moves)
+            self._luck += luck_row(terms, self._meter.record(engine))
         self._games += 1
         return None
 
@@ -100,5 +108,6 @@ class Scoresheet:
             first_block=self._first_block,
             counters=pack(counters),
             thinking=pack(self._thinking),
+            luck=zlib.compress(self._luck, 1) if self._luck else b"",
             **packed,
         )
