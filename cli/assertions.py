@@ -18,7 +18,7 @@ from commune.core.arena.jobs.snapshot import recording
 from commune.core.arena.jobs.snapshot.file import snapshot_text
 from commune.core.arena.jobs.snapshot.recording import NotRecorded, load_snapshot
 from commune.core.inputs.errors import InputError
-from commune.core.inputs.outputs import new_file
+from commune.core.inputs.outputs import rewriting
 
 
 class Assertions:
@@ -41,7 +41,7 @@ class Assertions:
             result = recording.check(config, snapshot)
             if self._update and result.verdict == "fail":
                 text = snapshot_text(recording.update(config, snapshot, result), file)
-                with new_file(file, force=True) as draft:
+                with rewriting(file) as draft:
                     draft.write(text)
                 return
         repeated = repeated_options(snapshot.strategy if strategy else None, options)

@@ -13,6 +13,7 @@ import click
 
 from commune.cli.status import Status
 from commune.core.inputs.errors import InputError, JobError
+from commune.core.inputs.outputs import guarding_inputs
 from commune.core.version import is_compiled
 
 
@@ -26,7 +27,8 @@ def guarded() -> Iterator[None]:
     if not is_compiled():
         click.echo("Running interpreted, many times slower: install with a C compiler.", err=True)
     try:
-        yield
+        with guarding_inputs():
+            yield
     except InputError as error:
         _leave(Status.BAD_INPUT, f"Error: {error}")
     except JobError as error:

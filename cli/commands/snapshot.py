@@ -19,7 +19,7 @@ from commune.core.arena.jobs.snapshot.recording import DEFAULT_OPPONENTS, NotRec
 from commune.core.arena.jobs.terms import read_config
 from commune.core.families import BUILT_IN
 from commune.core.inputs.errors import InputError
-from commune.core.inputs.outputs import new_file
+from commune.core.inputs.outputs import new_file, rewriting
 
 DEFAULT_HANDS = ", ".join(f"{family.snapshot_hands} in {family.name}" for family in BUILT_IN)
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -123,7 +123,7 @@ def check(
     result = recording.check(config, snapshot, game)
     updated = update and result.verdict != "fault" and (bool(result.changes) or bool(strategy))
     if updated:
-        with _stopping_at_faults(), new_file(path, force=True) as file:
+        with _stopping_at_faults(), rewriting(path) as file:
             file.write(snapshot_text(recording.update(config, snapshot, result), path))
     repeated = repeated_options(snapshot.strategy if strategy else None, given)
     report = SnapshotReport(result=result, path=path, options=repeated, updated=updated)

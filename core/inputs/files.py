@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.outputs import note_input
 
 MEGABYTE = 2**20
 
@@ -19,6 +20,7 @@ LOOKALIKES = {
 
 
 def read_bytes(path: Path, *, megabytes: int = 1) -> bytes:
+    note_input(path)
     try:
         _check_size(path, path.stat().st_size, megabytes)
         with path.open("rb") as file:  # A pipe has no size, so the reading is bounded too.

@@ -1,8 +1,14 @@
-"""Writes files: whole or not at all."""
+"""One rule for every file that we write.
+
+It is checked before the work begins, never replaces an input, and appears whole or not at all.
+Without `force` it replaces only a file of the same kind that we wrote.
+"""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TextIO
 
@@ -10,32 +16,111 @@ import tomli_w
 
 from commune.core.inputs.errors import InputError
 
+_INPUTS: ContextVar[dict[tuple[int, int], str]] = ContextVar("inputs")  # By device and inode.
+
+
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """For the length of one job."""
+    token = _INPUTS.set({})
+    try:
+        yield
+    finally:
+        _INPUTS.reset(token)
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    """The same by any path or link."""
+    details = path.stat()
+    return details.st_dev, details.st_ino
+
+
+def note_input(path: Path, role: str = "an input of this command") -> None:
+    with suppress(OSError):
+        _INPUTS.get({})[_identity(path)] = role
+
+
+def check_output(
+    path: Path, *, force: bool, opening: bytes | None = None, advice: str = ""
+) -> None:
+    """A file that begins with `opening` is one of ours of the same kind, and can be made again."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file.")
+        if path.is_file():
+            _refuse_input(path)
+            if not force and (
+                opening is None or _start_of(path, len(opening)) not in (opening, b"")
+            ):
+                raise InputError(
+                    f"{path} exists. Choose another name, {advice}or replace it with --force."
+                )
+        if path.is_file() or not path.exists():
+            _new_draft(path.resolve()).unlink()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def _refuse_input(path: Path) -> None:
+    if path.is_file() and (role := _INPUTS.get({}).get(_identity(path))):
+        raise InputError(f"{path} is {role}. Choose another name.")
+
+
+def _start_of(path: Path, size: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(size)
+
+
+def _new_draft(path: Path) -> Path:
+    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_bytes(b"")
+    return draft
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives an empty draft beside the file, which takes its place if the block ends well."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(b"")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+    """Gives an empty draft, which takes the file's place if the block ends well. Links stay."""
+    draft = _new_draft(path := path.resolve())
     try:
         yield draft
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
 @contextmanager
-def new_file(path: Path, *, force: bool) -> Iterator[TextIO]:
-    """The file appears whole or not at all, and replaces another only when forced."""
-    if path.exists() and not force:
-        raise InputError(f"{path} exists. Choose another name, or replace it with --force.")
+def rewriting(path: Path) -> Iterator[TextIO]:
+    """For a file that is meant to be read and written again, or that has been checked."""
+    if path.exists() and not path.is_file():  # Such as /dev/stdout.
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        return
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         yield file
         file.flush()
         os.fsync(file.fileno())
+
+
+@contextmanager
+def new_file(path: Path, *, force: bool, opening: bytes | None = None) -> Iterator[TextIO]:
+    """Checks again at the end, since the block may have read further inputs."""
+    check_output(path, force=force, opening=opening)
+    with rewriting(path) as file:
+        yield file
+        _refuse_input(path)
+
+
+def cache_folder(name: str) -> Path:
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = home / "commune" / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make {folder}: {error.strerror}. Set XDG_CACHE_HOME.") from None
+    return folder.resolve()
 
 
 def toml_lines(values: Mapping[str, object]) -> list[str]:

@@ -3,22 +3,27 @@
 import importlib
 import random
 import sys
+from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
 
 from commune.core.arena.bots.entries import LIVE_CLASSES, Kind, Source
 from commune.core.arena.bots.names import target_of
-from commune.core.arena.bots.neighbours import import_file
-from commune.core.arena.bots.revisions import file_at
+from commune.core.arena.bots.neighbours import bound_names, import_file
+from commune.core.arena.bots.past import InThePast, time_of
+from commune.core.arena.bots.reads import READS
+from commune.core.arena.bots.seat import LocalBot
+from commune.core.cards.stream import Key
 from commune.core.families import decision_names
 from commune.core.game.strategy import Strategy
+from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, unknown
 
 
 def file_of(source: Source) -> Path:
-    path = Path(source.location)
-    return path if source.revision is None else file_at(path, source.revision)
+    path, checkout = Path(source.location), source.checkout
+    return Path(checkout.copy, path.relative_to(checkout.top)).resolve() if checkout else path
 
 
 def _import(source: Source) -> tuple[ModuleType, str | None]:
@@ -38,22 +43,55 @@ def decisions_of(strategy: type) -> tuple[str, ...]:
 
 
 def strategies_in(source: Source) -> dict[str, type[Strategy]]:
-    """The class that the source names, or else all that it defines and that play something."""
-    if live := LIVE_CLASSES.get((source.location, source.class_name or "")):
+    """The class that the source names, or else all that it makes and that play something."""
+    if not source.is_bundled:
+        READS.listen()
+    if source.revision is None and (
+        live := LIVE_CLASSES.get((source.location, source.class_name or ""))
+    ):
         return {str(source.class_name): live}
     module, class_name = _import(source)
     if class_name is not None:
         return {class_name: _named(module, class_name)}
-    own = {
-        name: value
-        for name, value in vars(module).items()
-        if isinstance(value, type) and value.__module__ == module.__name__
-        if name == value.__name__ and not name.startswith("_")
-    }
-    found = {name: value for name, value in own.items() if _is_strategy(value) and _decides(value)}
-    for name, value in own.items() if not found else ():
+    made = _classes_made_in(module)
+    found = {name: value for name, value in made.items() if _is_strategy(value) and _decides(value)}
+    if public := {name: value for name, value in found.items() if not name.startswith("_")}:
+        return public
+    for name in found:
+        raise InputError(f"holds no strategy: {name} is private. Name it, or drop its underscore.")
+    for name, value in made.items():
         _refuse_near_miss(name, value)
-    return found
+    return {}
+
+
+def _classes_made_in(module: ModuleType) -> dict[str, type]:
+    """By a class statement, a decorator or a factory. A class with several names gets its own."""
+    file = Path(module.__file__ or "")
+    imported = bound_names(file)[1] if file.suffix.lower() == ".py" else set()
+    names: dict[type, str] = {}
+    for name, value in vars(module).items():
+        if isinstance(value, type) and name not in imported:
+            home = sys.modules.get(value.__module__)
+            is_theirs = home is not module and any(
+                value is one for one in vars(home or type).values()
+            )
+            if not is_theirs and (value not in names or name == value.__name__):
+                names[value] = name
+    return {name: value for value, name in names.items()}
+
+
+def sole_strategies(source: Source) -> dict[str, type[Strategy]]:
+    """For a source that was named alone: those that it spells out, or else makes or re-exports."""
+    found = strategies_in(source)
+    if source.class_name is not None or source.kind is not Kind.FILE:
+        return found
+    defined = bound_names(file_of(source))[0]
+    offered = {
+        name: value
+        for name, value in vars(_import(source)[0]).items()
+        if _is_strategy(value) and _decides(value) and not value.__module__.startswith("commune.")
+    }
+    return {name: found[name] for name in found if name in defined} or found or offered
 
 
 def _decides(candidate: type) -> bool:
@@ -62,6 +100,8 @@ def _decides(candidate: type) -> bool:
 
 def _refuse_near_miss(name: str, candidate: type) -> None:
     """Taking such a file for a helper would drop an entrant without a word."""
+    if name.startswith("_"):
+        return
     if _is_strategy(candidate):
         raise InputError(
             f"holds no strategy: {name} defines none of {', '.join(decision_names())}."
@@ -89,3 +129,20 @@ def load_class(source: Source) -> type[Strategy]:
     """The class of a source that names one, as every entrant's does."""
     (strategy,) = strategies_in(source).values()
     return strategy
+
+
+def local_bot(entrant: int, source: Source, parameters: Mapping[str, object]) -> LocalBot:
+    if source.checkout is None:
+        return LocalBot(entrant, load_class(source), parameters)
+    return _PastBot(entrant, source, parameters)
+
+
+class _PastBot(LocalBot):
+    def __init__(self, entrant: int, source: Source, parameters: Mapping[str, object]) -> None:
+        self._past = time_of(source)
+        with self._past:
+            super().__init__(entrant, load_class(source), parameters)
+
+    def new_strategy(self, variant: Variant, seat: int, key: Key) -> object:
+        with self._past:
+            return InThePast(super().new_strategy(variant, seat, key), self._past)

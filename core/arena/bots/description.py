@@ -7,21 +7,33 @@ from enum import Enum
 
 from attrs import evolve
 
-from commune.core.arena.bots.classes import decisions_of, strategies_in
+from commune.core.arena.bots.classes import decisions_of, sole_strategies, strategies_in
 from commune.core.arena.bots.entrants import Declared, Entrant
-from commune.core.arena.bots.entries import Entry
-from commune.core.arena.bots.fingerprints import fingerprint
+from commune.core.arena.bots.entries import Entry, Kind
+from commune.core.arena.bots.fingerprints import class_fingerprint, file_fingerprint
+from commune.core.arena.bots.past import time_of
+from commune.core.arena.bots.reads import READS
 from commune.core.arena.faults import own_traceback
 from commune.core.families import decision_names
 from commune.core.game.strategy import Parameter, Strategy, checked_parameters, parameters_of
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import plain
 
+JOBS_STARTED: list[bool] = []  # By the import that is being probed, which then lacks a main guard.
 
-def describe_entry(entry: Entry) -> list[Entrant] | str:
+
+def describe_entry(entry: Entry, *, is_in_folder: bool) -> list[Entrant] | str:
     """The entrants, or why there are none."""
     try:
-        return [_describe(entry, *found) for found in strategies_in(entry.source).items()]
+        source, JOBS_STARTED[:] = entry.source, []
+        with time_of(source):
+            found = (strategies_in if is_in_folder else sole_strategies)(source)
+            entrants = [_describe(entry, *one) for one in found.items()]
+        if source.kind is Kind.FILE:
+            entrants = [evolve(one, fingerprint=file_fingerprint(source)) for one in entrants]
+        reads = READS.take().get(0, {})
+        READS.forget()
+        return [evolve(one, reads=reads, starts_a_job=bool(JOBS_STARTED)) for one in entrants]
     except InputError as error:
         return str(error)
     except BaseException as error:
@@ -36,7 +48,7 @@ def _describe(entry: Entry, class_name: str, strategy: type[Strategy]) -> Entran
         declared=tuple(_declared(one, strategy) for one in parameters_of(strategy).values()),
         decisions=decisions_of(strategy),
         about=inspect.cleandoc(strategy.__doc__ or "").partition("\n")[0],
-        fingerprint=fingerprint(entry.source, strategy),
+        fingerprint="" if entry.source.kind is Kind.FILE else class_fingerprint(strategy),
     )
 
 

@@ -36,12 +36,21 @@ class Entrant:
     declared: tuple[Declared, ...] = ()
     decisions: tuple[str, ...] = ()
     about: str = ""  # The first line of its docstring.
-    fingerprint: str = ""
+    fingerprint: str = ""  # Of its source files.
+    reads: dict[str, str] = field(factory=dict, eq=False)  # Every file that it read: see reads.py.
+    starts_a_job: bool = field(default=False, eq=False)  # As it is imported.
     error: str | None = None  # Why it did not start, for a file in a folder of entrants.
 
     @property
     def defaults(self) -> dict[str, object]:
         return {one.name: one.default for one in self.declared}
+
+    def guard_notices(self) -> list[str]:
+        text = (
+            f"{self.label} starts a tournament whenever it is imported. "
+            'Put that code under `if __name__ == "__main__":`.'
+        )
+        return [text] if self.starts_a_job else []
 
     def plays(self, variant: Variant) -> bool:
         return set(variant.decisions) <= set(self.decisions)

@@ -30,6 +30,15 @@ class Kind(Enum):
 
 
 @frozen(kw_only=True)
+class Checkout:
+    """A repository at one commit, unpacked on this machine."""
+
+    top: str  # Of the working tree.
+    copy: str
+    gaps: dict[str, str] = field(factory=dict)  # Paths in the copy that could not be had, and why.
+
+
+@frozen(kw_only=True)
 class Source:
     """Where a strategy's code is."""
 
@@ -38,6 +47,13 @@ class Source:
     class_name: str | None = None
     revision: str | None = None
     folder: str | None = None  # Where a command runs, or a module is also looked for.
+    revision_name: str | None = field(default=None, eq=False)  # As the user gave it.
+    checkout: Checkout | None = field(default=None, eq=False)
+
+    @property
+    def revision_text(self) -> str:
+        name = self.revision_name or self.revision or ""
+        return name[:7] if name == self.revision else name
 
     @property
     def is_bundled(self) -> bool:
@@ -157,12 +173,17 @@ def read_source(text: str, folder: Path) -> Source:
     if not _exists(folder / text):
         text = text.replace("\\", "/")
     if file := re.fullmatch(r"(.*\.py)(?::(\w+))?(?:@(.+?))?(?::(\w+))?", text, re.IGNORECASE):
-        path = (folder / Path(file[1]).expanduser()).resolve()
+        path = folder.resolve() / Path(file[1]).expanduser()
+        # At a revision, a link may have pointed elsewhere.
+        path = Path(os.path.normpath(path)) if file[3] else path.resolve()
         return Source(
             kind=Kind.FILE, location=str(path), class_name=file[2] or file[4], revision=file[3]
         )
-    if module := re.fullmatch(r"([\w.]+):([\w.]+)", text):
-        return Source(kind=Kind.MODULE, location=module[1], class_name=module[2], folder=here)
+    if module := re.fullmatch(r"([\w.]+):([\w.]+)(?:@(.+))?", text):
+        name, class_name, revision = module.groups()
+        return Source(
+            kind=Kind.MODULE, location=name, class_name=class_name, revision=revision, folder=here
+        )
     path = folder / Path(text).expanduser()
     if "/" in text or (_exists(path) and path.is_dir() and not is_known_name(text)):
         return Source(kind=Kind.FOLDER, location=str(path.resolve()))

@@ -25,22 +25,20 @@ PLAY_VERSIONS = {
 }
 
 
-def fingerprint(source: Source, strategy: type[Strategy]) -> str:
+def file_fingerprint(source: Source) -> str:
+    return _hash(files_used_by(file_of(source)))
+
+
+def class_fingerprint(strategy: type[Strategy]) -> str:
     package, _, name = strategy.__module__.rpartition(".")
     if package == "commune.strategies" and name in PLAY_VERSIONS:
         return PLAY_VERSIONS[name]
-    return _hash(source_files(source, strategy))
-
-
-def source_files(source: Source, strategy: type[Strategy]) -> list[Path]:
-    if source.kind is Kind.FILE:
-        return files_used_by(file_of(source))
     files = set()
     for owner in strategy.__mro__:
         file = Path(getattr(sys.modules.get(owner.__module__), "__file__", None) or "")
         if file.suffix == ".py" and file.is_file() and not _is_library(owner):
             files |= set(file.parent.rglob("*.py")) if file.stem == "__init__" else {file}
-    return sorted(files)
+    return _hash(sorted(files))
 
 
 def _is_library(owner: type) -> bool:
@@ -61,7 +59,11 @@ def _hash(files: list[Path]) -> str:
 def refuse_if_edited(entrant: Entrant) -> None:
     """A worker that starts late reads the files again, and must not mix two versions in a run."""
     source = entrant.source
-    if source.kind is Kind.FILE and _hash(files_used_by(file_of(source))) != entrant.fingerprint:
+    if (
+        source.kind is Kind.FILE
+        and not source.revision
+        and file_fingerprint(source) != entrant.fingerprint
+    ):
         raise JobError(
             f"the source of {entrant.label} has changed since the job began. Put it back to go on."
         )

@@ -1,28 +1,51 @@
-"""Finds the files in a folder that may hold strategies."""
+"""Finds the files in a folder that can hold strategies."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from commune.core.arena.bots.holdings import Holding, Script
 from commune.core.inputs.errors import InputError
 
 MAX_FILES = 20_000
-NOT_ENTRANTS = ("test_*.py", "*_test.py", "conftest.py", "setup.py", ".*")
+NOT_ENTRANTS = ("test_*.py", "*_test.py", "conftest.py", "setup.py")
 NOT_SEARCHED = ("__pycache__", "__MACOSX", "node_modules", "site-packages")
 
 
-def python_files(folder: Path) -> Iterator[Path]:
+def candidate_files(folder: Path) -> Iterator[tuple[Path, Holding]]:
+    """A test may define strategies for its own use. A file that is only named like one may not."""
+    read: dict[Path, Script] = {}
+    for path in list(_python_files(folder)):
+        script = read.get(path) or Script(path, read)
+        is_entry = script.holding is Holding.STRATEGY and not script.has_tests
+        if script.holding is not Holding.NOTHING and (is_entry or not is_named_like_a_test(path)):
+            if path.name != "conftest.py":
+                yield path, script.holding
+
+
+def is_named_like_a_test(path: Path) -> bool:
+    return any(map(path.match, NOT_ENTRANTS))
+
+
+def _python_files(folder: Path) -> Iterator[Path]:
     if not folder.is_dir():
         raise InputError("there is no such folder.")
-    seen = 0
-    for parent, subfolders, names in os.walk(folder):
-        subfolders[:] = sorted(name for name in subfolders if is_searched(Path(parent, name)))
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}.")
+
+    seen, visited = 0, {folder.resolve()}
+    for parent, subfolders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        inner = {Path(parent, name).resolve(): name for name in sorted(subfolders, reverse=True)}
+        new = [name for real, name in inner.items() if real not in visited]
+        subfolders[:] = sorted(name for name in new if is_searched(Path(parent, name)))
+        visited |= inner.keys()
         seen += len(names) + 1
         if seen > MAX_FILES:
             raise InputError(f"a folder of strategies may hold at most {MAX_FILES:,} files.")
-        for path in sorted(Path(parent, name) for name in names):
-            if path.suffix.lower() == ".py" and not any(map(path.match, NOT_ENTRANTS)):
-                yield path
+        for name in sorted(names):
+            if name.lower().endswith(".py") and not name.startswith("."):
+                yield Path(parent, name)
 
 
 def is_searched(folder: Path) -> bool:

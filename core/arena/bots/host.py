@@ -4,7 +4,7 @@ import gc
 import json
 from functools import cache
 
-from commune.core.arena.bots.classes import load_class
+from commune.core.arena.bots.classes import local_bot
 from commune.core.arena.bots.description import describe_entry
 from commune.core.arena.bots.entries import Entry
 from commune.core.arena.bots.generators import (
@@ -15,7 +15,8 @@ from commune.core.arena.bots.generators import (
 )
 from commune.core.arena.bots.moves import move_text
 from commune.core.arena.bots.neighbours import forget_files
-from commune.core.arena.bots.seat import LocalBot, Seat
+from commune.core.arena.bots.reads import READS
+from commune.core.arena.bots.seat import Seat
 from commune.core.arena.process.forks import Server
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.launcher import Ends
@@ -30,6 +31,7 @@ from commune.core.variants import variant_from_json
 
 def serve(ends: Ends) -> None:
     forget_files()
+    READS.forget()
     _Host(ends).serve()
 
 
@@ -59,6 +61,8 @@ class _Host(Server):
         answer = super().answer(message)
         if answer is not None and self._generators not in (None, state := self._state()):
             answer["generators"] = self._generators = state
+        if answer is not None and (reads := READS.take()):
+            answer["reads"] = reads[0]
         return answer
 
     def _state(self) -> State | None:
@@ -74,11 +78,15 @@ class _Host(Server):
         return build(Entry, message["entry"])
 
     def _probe(self, message: Message) -> Message:
-        return {"found": plain(describe_entry(self._entry(message)))}
+        return {
+            "found": plain(
+                describe_entry(self._entry(message), is_in_folder=message["is_in_folder"])
+            )
+        }
 
     def _load(self, message: Message) -> Message:
         entry = self._entry(message)
-        self._bot = LocalBot(0, load_class(entry.source), entry.parameters)
+        self._bot = local_bot(0, entry.source, entry.parameters)
         seed_generators(0)  # NumPy loads its generators on first use: here, and not in each game.
         return {"uses_numpy": len(generator_state()) > 1}
 

@@ -51,7 +51,7 @@ def _telling_label(entrant: Entrant, namesakes: Sequence[Entrant]) -> str:
         label = _telling_path(entrant, namesakes)
     twins = [other for other in namesakes if other.source.location == entrant.source.location]
     details: list[Callable[[Entrant], str]] = [
-        lambda other: f"@{other.source.revision[:7]}" if other.source.revision else "",
+        lambda other: f"@{other.source.revision_text}" if other.source.revision else "",
         lambda other: f":{other.source.class_name}",
         lambda other: parameters_text(dict(sorted(other.parameters.items()))),
     ]

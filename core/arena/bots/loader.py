@@ -5,13 +5,15 @@ from functools import cached_property, partial
 
 from attrs import evolve
 
-from commune.core.arena.bots.classes import load_class
+from commune.core.arena.bots.classes import local_bot
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.fingerprints import refuse_if_edited
 from commune.core.arena.bots.neighbours import forget_files
+from commune.core.arena.bots.reads import READS
 from commune.core.arena.bots.remote import HostedBot, ProgramBot, RemoteBot, clean_host
-from commune.core.arena.bots.seat import Bot, LocalBot
+from commune.core.arena.bots.revisions import checked_out
+from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import Fault, fault_of
 from commune.core.arena.options import Limits
 from commune.core.arena.process.forks import Template
@@ -28,6 +30,7 @@ class Loader:
         self._loaded: dict[tuple[int, bool], Bot | Fault] = {}
         self.users_here: set[int] = set()  # The entrants in this process that are not our own.
         forget_files()
+        READS.forget()
         for variant in self._variants:
             variant.prepare()
 
@@ -42,6 +45,7 @@ class Loader:
         apart = apart or self._limits.isolate or entrant.source.kind is Kind.EXEC
         if (index, apart) not in self._loaded:
             refuse_if_edited(entrant)
+            entrant = evolve(entrant, source=checked_out(entrant.source))
             HEARTBEAT.loading(index)
             try:
                 self._loaded[index, apart] = self._new_bot(index, entrant, apart)
@@ -59,7 +63,7 @@ class Loader:
             return HostedBot(index, entrant, self._limits, self.clean_template.fork)
         if not entrant.source.is_bundled:
             self.users_here.add(index)
-        return LocalBot(index, load_class(entrant.source), entrant.parameters)
+        return local_bot(index, entrant.source, entrant.parameters)
 
     def close(self) -> None:
         """A worker need not call this, since its children end with it."""

@@ -12,18 +12,18 @@ import importlib.util
 import linecache
 import sys
 import tokenize
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from io import BytesIO
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.files import decode, read_bytes
 
 LARGEST_FILE_MB = 64
+PRIVATE_PREFIX = "_strategies_"
 
 
 def source_text(path: Path) -> str:
@@ -37,6 +37,12 @@ def source_text(path: Path) -> str:
                 return decode(data.decode(encoding).encode())
             except (SyntaxError, UnicodeError):
                 raise error from None
+
+
+def package_root(path: Path) -> Path:
+    """The folder above the packages that a file is in, or else its own."""
+    folders = (folder for folder in path.parents if not (folder / "__init__.py").is_file())
+    return next(folders, path.parent)
 
 
 def _is_neighbour(folder: Path, name: str) -> bool:
@@ -54,26 +60,34 @@ class _Folder(MetaPathFinder, Loader):
     def __init__(self, folder: Path, package: str) -> None:
         self._folder = folder
         self._package = package
-        self._neighbours: dict[str, bool] = {}
+        self._homes: dict[str, str | None] = {}  # By top-level name, its private package if any.
         self._builtins = vars(builtins) | {"__import__": self._import}
 
     def _import(
         self,
         name: str,
-        globals: Any = None,
-        locals: Any = None,
+        globals: Mapping[str, object] | None = None,
+        locals: Mapping[str, object] | None = None,
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if not level and top not in self._neighbours:
-            self._neighbours[top] = _is_neighbour(self._folder, top)
-        if level or not self._neighbours[top]:
+        if not level and top not in self._homes:
+            self._homes[top] = self._home_of(top)
+        if level or (home := self._homes[top]) is None:
             return builtins.__import__(name, globals, locals, fromlist, level)
-        module = builtins.__import__(f"{self._package}.{name}", globals, locals, fromlist)
-        return module if fromlist else sys.modules[f"{self._package}.{top}"]
+        module = builtins.__import__(f"{home}.{name}", globals, locals, fromlist)
+        return module if fromlist else sys.modules[f"{home}.{top}"]
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+    def _home_of(self, name: str) -> str | None:
+        """A file in a package can import that package by name, even if it is not installed."""
+        if _is_neighbour(self._folder, name):
+            return self._package
+        root = package_root(self._folder / "__init__.py")
+        is_own_package = self._folder.relative_to(root).parts[:1] == (name,)
+        return _package_for(root) if is_own_package and not importlib.util.find_spec(name) else None
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         package, *parts = name.split(".")
         if package != self._package:
             return None
@@ -86,7 +100,8 @@ class _Folder(MetaPathFinder, Loader):
         return ModuleSpec(name, None, is_package=True) if base.is_dir() else None
 
     def file_spec(self, name: str, file: Path) -> ModuleSpec:
-        spec = ModuleSpec(name, self, origin=str(file), is_package=file.name == "__init__.py")
+        is_package = file.name == "__init__.py" and not name.endswith(".__init__")
+        spec = ModuleSpec(name, self, origin=str(file), is_package=is_package)
         spec.has_location = True
         return spec
 
@@ -102,12 +117,17 @@ class _Folder(MetaPathFinder, Loader):
 _FOLDERS: dict[str, _Folder] = {}
 
 
-def import_file(path: Path) -> ModuleType:
-    package = "_strategies_" + hashlib.sha256(bytes(path.parent)).hexdigest()[:12]
+def _package_for(folder: Path) -> str:
+    package = PRIVATE_PREFIX + hashlib.sha256(bytes(folder)).hexdigest()[:12]
     if package not in _FOLDERS:
-        _FOLDERS[package] = _Folder(path.parent, package)
+        _FOLDERS[package] = _Folder(folder, package)
         sys.meta_path.insert(0, _FOLDERS[package])
         importlib.import_module(package)
+    return package
+
+
+def import_file(path: Path) -> ModuleType:
+    package = _package_for(path.parent)
     name = f"{package}.{path.stem.replace('.', '-')}"
     if name not in sys.modules:
         module = importlib.util.module_from_spec(_FOLDERS[package].file_spec(name, path))
@@ -118,6 +138,14 @@ def import_file(path: Path) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
+
+
+def bound_names(path: Path) -> tuple[set[str], set[str]]:
+    """The names that a file gives by `class` or `def`, and those that it only imports."""
+    nodes = list(ast.walk(ast.parse(source_text(path))))
+    defined = {node.name for node in nodes if isinstance(node, ast.ClassDef | ast.FunctionDef)}
+    imported = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    return defined, imported - defined
 
 
 def forget_files() -> None:

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,43 +12,50 @@ from typing import Any
 from attrs import evolve
 
 from commune.core.arena.bots.classes import decisions_of
+from commune.core.arena.bots.description import JOBS_STARTED
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Entry, Kind, Source, require_importable
-from commune.core.arena.bots.folders import python_files
+from commune.core.arena.bots.folders import candidate_files, is_named_like_a_test
+from commune.core.arena.bots.holdings import Holding
 from commune.core.arena.bots.labels import with_labels
 from commune.core.arena.bots.names import proper_name
 from commune.core.arena.bots.neighbours import files_used_by
-from commune.core.arena.bots.programs import files_hash, greeted
+from commune.core.arena.bots.programs import files_hash, files_named_by, greeted
+from commune.core.arena.bots.reads import WRITTEN, changed_files
 from commune.core.arena.bots.remote import ask_about, clean_host
-from commune.core.arena.bots.revisions import commit_of
+from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.faults import FaultError, printable
 from commune.core.arena.options import Limits
 from commune.core.arena.process.forks import Template
+from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.peer import Peer
 from commune.core.arena.process.streams import RELAY
 from commune.core.families import decision_names
 from commune.core.game.strategy import Strategy
 from commune.core.inputs.errors import InputError, located, unknown
+from commune.core.inputs.outputs import note_input
 from commune.core.inputs.records import build, convert, plain
 
 MAX_STRATEGIES = 2000
 
 
 class _Prober:
-    """Under `isolate`, no import runs in a process that has seen the seed or another entry."""
+    """The files of a folder share a process, for speed. Under `isolate` no two imports do."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._host: Template | None = None
+        self._shared: Peer | None = None
         RELAY.begin_job()
 
     def close(self) -> None:
-        if self._host is not None:
-            self._host.peer.close()
+        for peer in filter(None, [self._shared, self._host and self._host.peer]):
+            peer.close()
 
-    def entrants_in(self, entry: Entry) -> list[Entrant]:
+    def entrants_in(self, entry: Entry, *, is_in_folder: bool = False) -> list[Entrant]:
         is_program = entry.source.kind is Kind.EXEC
         try:
-            return [self._program(entry)] if is_program else self._classes(entry)
+            return [self._program(entry)] if is_program else self._classes(entry, is_in_folder)
         except FaultError as error:
             what = "did not answer hello" if is_program else "could not be imported"
             raise InputError(f"{what}: {error}\n{error.fault.stack}".rstrip()) from None
@@ -66,17 +74,20 @@ class _Prober:
             fingerprint=hashlib.sha256(f"{files} {greeting.version!a}".encode()).hexdigest(),
         )
 
-    def _classes(self, entry: Entry) -> list[Entrant]:
+    def _classes(self, entry: Entry, is_in_folder: bool) -> list[Entrant]:
         if self._limits.isolate:
             require_importable(entry.source, "isolate")
-        if self._host is None or not self._host.peer.child.is_open:
-            self._host = Template(partial(clean_host, self._limits))
-        if self._limits.isolate:
-            with closing(self._host.fork()) as peer:
-                found = ask_about(peer, "probe", entry).get("found")
-        else:
-            self._host.peer.begin_game()
-            found = ask_about(self._host.peer, "probe", entry).get("found")
+        self._host = self._host or Template(partial(clean_host, self._limits))
+        is_shared = (is_in_folder or entry.source.is_bundled) and not self._limits.isolate
+        if is_shared and not (self._shared and self._shared.child.is_open):
+            self._shared = self._host.fork()
+        peer = self._shared if self._shared and is_shared else self._host.fork()
+        try:
+            peer.begin_game()
+            found = ask_about(peer, "probe", entry, is_in_folder=is_in_folder).get("found")
+        finally:
+            if not is_shared:
+                peer.close()
         if isinstance(found, str):
             raise InputError(printable(found))
         entrants = [build(Entrant, one) for one in convert(found, tuple[dict[str, Any], ...])]
@@ -91,6 +102,7 @@ def probe(entries: Sequence[Entry], limits: Limits, *, strict: bool = False) -> 
     """The entrants, in the order given. In a folder, one that fails to load carries its error."""
     entrants: list[Entrant] = []
     _check_count(len(entries))
+    _note_nested_job(entries)
     with closing(_Prober(limits)) as prober:
         for entry in entries:
             if entry.source.kind is Kind.FOLDER:
@@ -99,7 +111,30 @@ def probe(entries: Sequence[Entry], limits: Limits, *, strict: bool = False) -> 
             else:
                 entrants.append(_probe_one(entry, prober))
             _check_count(len(entrants))
+    for entrant in entrants:
+        for path in _files_of(entrant):
+            note_input(path, f"a strategy's file, read by {Path(entrant.source.location).name}")
     return with_labels(entrants)
+
+
+def _files_of(entrant: Entrant) -> list[Path]:
+    if entrant.source.kind is Kind.EXEC:
+        return files_named_by(entrant.source)
+    own = [entrant.source.location] if entrant.source.kind is Kind.FILE else []
+    return [*map(Path, own), *(Path(one) for one in entrant.reads if entrant.reads[one] != WRITTEN)]
+
+
+def _note_nested_job(entries: Sequence[Entry]) -> None:
+    """Run from the import of a strategy, a job that enters a file could do so for ever."""
+    if HEARTBEAT.position().is_loading:
+        JOBS_STARTED.append(True)
+        loaded = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+        folders = {str(folder) for file in filter(None, loaded) for folder in Path(file).parents}
+        if any(entry.source.location in loaded | folders for entry in entries):
+            raise InputError(
+                "it starts a tournament of itself whenever it is imported. "
+                'Put that code under `if __name__ == "__main__":`.'
+            )
 
 
 def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
@@ -110,8 +145,12 @@ def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
             entry = Entry(source=entrant.source, text=entrant.label)
             if entrant.source.kind is Kind.EXEC:  # It may not start without them.
                 entry = evolve(entry, parameters=entrant.parameters)
-            if _probe_one(entry, prober).fingerprint != entrant.fingerprint:
-                changed.append(f"{entrant.label} ({entrant.source.location})")
+            files = [] if entrant.source.revision else changed_files(entrant.reads)
+            now = _probe_one(entry, prober).fingerprint
+            if files or (now != entrant.fingerprint and not entrant.source.revision):
+                changed.append(
+                    f"{entrant.label} ({', '.join(files[:3]) or entrant.source.location})"
+                )
     if changed:
         raise InputError(
             f"the source has changed since the run began: {', '.join(changed)}. "
@@ -130,7 +169,7 @@ def _probe_one(entry: Entry, prober: _Prober) -> Entrant:
         source = evolve(source, location=_proper_name(source.location))
     with located(entry.text):
         if source.revision is not None:
-            source = evolve(source, revision=commit_of(Path(source.location), source.revision))
+            source = checked_out(source)
         elif source.kind is Kind.FILE:
             _check_exists(Path(source.location))
         found = prober.entrants_in(evolve(entry, source=source))
@@ -163,14 +202,19 @@ def _check_exists(path: Path) -> None:
 def _probe_folder(entry: Entry, prober: _Prober, strict: bool) -> list[Entrant]:
     entrants: list[Entrant] = []
     folder = Path(entry.source.location)
-    for path in list(python_files(folder)):
+    candidates = dict(candidate_files(folder))
+    for path in candidates:
         source = Source(kind=Kind.FILE, location=str(path))
         try:
-            entrants += prober.entrants_in(evolve(entry, source=source))
+            if is_named_like_a_test(path):
+                raise InputError(
+                    "is named like a test or a set-up script. Rename it, or name it by -s."
+                )
+            entrants += prober.entrants_in(evolve(entry, source=source), is_in_folder=True)
         except InputError as error:
             entrants.append(Entrant(label="", source=source, error=str(error)))
         _check_count(len(entrants))
-    entrants = _without_helpers(entrants)
+    entrants = _without_helpers(entrants, candidates)
     for one in entrants:
         if strict and one.error is not None:
             raise InputError(f"{Path(one.source.location).relative_to(folder)}: {one.error}")
@@ -181,7 +225,7 @@ def _probe_folder(entry: Entry, prober: _Prober, strict: bool) -> list[Entrant]:
     return entrants
 
 
-def _without_helpers(entrants: list[Entrant]) -> list[Entrant]:
+def _without_helpers(entrants: list[Entrant], holdings: Mapping[Path, Holding]) -> list[Entrant]:
     """A file that another imports need not load alone. If it is broken, its importer says so."""
     if all(one.error is None for one in entrants):
         return entrants
@@ -193,5 +237,5 @@ def _without_helpers(entrants: list[Entrant]) -> list[Entrant]:
     return [
         one
         for one, file in zip(entrants, files, strict=True)
-        if not (one.error and file in helpers)
+        if not (one.error and file in helpers and holdings[file] is not Holding.STRATEGY)
     ]

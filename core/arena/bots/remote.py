@@ -17,6 +17,7 @@ from commune.core.arena.bots.generators import State, generator_state, restore_g
 from commune.core.arena.bots.moves import LONGEST_MOVE
 from commune.core.arena.bots.programs import bare_environment, greeted
 from commune.core.arena.bots.protocol import new_game
+from commune.core.arena.bots.reads import READS
 from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import FaultError, FaultKind, fault_error, printable
 from commune.core.arena.options import Limits
@@ -41,9 +42,9 @@ def clean_host(limits: Limits, variants: Sequence[Variant] = ()) -> Peer:
     return peer
 
 
-def ask_about(peer: Peer, question: str, entry: Entry) -> Message:
+def ask_about(peer: Peer, question: str, entry: Entry, **more: object) -> Message:
     message = {"type": question, "entry": plain(entry), "memory_limit": peer.limits.memory_limit}
-    return peer.ask(message, is_loading=True)
+    return peer.ask(message | more, is_loading=True)
 
 
 class RemoteBot(Bot):
@@ -174,13 +175,18 @@ class HostedBot(RemoteBot):
         if NOTEPAD.is_open():
             message = message | {"notes": True}
         if self._limits.isolate:
-            return peer.ask(message)
+            return self._noting_reads(peer, peer.exchange(message))
         if (state := generator_state()) != self._generators.pop(peer, None):
             message = message | {"generators": state}
         answer = peer.exchange(message)
         if "generators" in answer:
             restore_generators(state := answer["generators"])
         self._generators[peer] = state
+        return self._noting_reads(peer, answer)
+
+    def _noting_reads(self, peer: Peer, answer: Message) -> Message:
+        if isinstance(reads := answer.get("reads"), dict):
+            READS.add(self.entrant, {path: str(reads[path]) for path in reads})
         return peer.checked(answer)
 
     def release(self, peer: Peer) -> None:

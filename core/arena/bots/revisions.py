@@ -1,83 +1,171 @@
-"""Fetches a strategy's folder as it was at a git revision."""
+"""Unpacks a git repository as it was at a revision."""
 
-import io
+import importlib.util
 import os
 import shutil
 import subprocess
 import tempfile
-import zipfile
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
+from attrs import evolve
+
+from commune.core.arena.bots.entries import Checkout, Kind, Source
+from commune.core.arena.bots.reads import is_library
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import cache_folder
+
+SUBMODULE_MODE = b"160000"
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
-def _git(folder: Path, *arguments: str) -> bytes | None:
+class _GitError(InputError):
+    pass
+
+
+def _git(folder: Path, *arguments: str, variables: Mapping[str, str] | None = None) -> bytes:
+    """Inside a hook, git's own variables would point to the repository that the hook is in."""
+    local = _local_variables()
+    inherited = {name: value for name, value in os.environ.items() if name not in local}
+    done = subprocess.run(
+        ["git", *arguments],
+        cwd=folder,
+        env=inherited | dict(variables or {}),
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+        check=False,
+    )
+    if done.returncode:
+        raise _GitError(f"git says: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+@cache
+def _local_variables() -> set[str]:
     try:
-        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=False)
+        names = subprocess.check_output(["git", "rev-parse", "--local-env-vars"], text=True).split()
     except FileNotFoundError:
         raise InputError("a strategy at a revision needs git, which is not installed.") from None
-    return done.stdout if done.returncode == 0 else None
+    return {name for name in names if not name.startswith("GIT_CONFIG")}  # Such as safe.directory.
 
 
-def _repository(path: Path) -> Path:
-    # The file's own folder may exist only at the revision.
-    top = _git(next(filter(Path.is_dir, path.parents)), "rev-parse", "--show-toplevel")
-    if top is None:
-        raise InputError(f"{path.parent} is not in a git repository, so there is no revision.")
+def checked_out(source: Source) -> Source:
+    """The same source with its revision fixed as a commit, and that commit unpacked."""
+    if source.revision is None or source.checkout is not None:
+        return source
+    if source.kind is Kind.FILE:
+        top, inside = _place_in_repository(Path(source.location))
+        source = evolve(source, location=str(top / inside))
+    else:
+        top = _repository_of(_home_of(source))
+    commit = _commit_of(top, str(source.revision))
+    checkout = _checkout_of(top, commit)
+    if source.kind is Kind.FILE and not Path(checkout.copy, inside).exists():
+        raise InputError(
+            f"{inside} does not exist at revision {commit[:10]}. Commit it there first, give the "
+            "path that it had then, or name another baseline."
+        )
+    return evolve(source, revision=commit, revision_name=source.revision, checkout=checkout)
+
+
+def _place_in_repository(path: Path) -> tuple[Path, Path]:
+    """A link within the repository is left for the revision to follow."""
+    top = _repository_of(path.resolve())
+    above = [folder for folder in path.parents if folder.resolve() == top]
+    return top, path.relative_to(above[-1]) if above else path.resolve().relative_to(top)
+
+
+def _home_of(source: Source) -> Path:
+    """Where a module's package is worked on: an editable install may be anywhere."""
+    spec = importlib.util.find_spec(source.location.partition(".")[0])
+    origin = Path(spec.origin).resolve() if spec and spec.origin and spec.has_location else None
+    return Path(source.folder or "") if origin is None or is_library(origin) else origin
+
+
+def _repository_of(path: Path) -> Path:
+    folder = next(filter(Path.is_dir, [path, *path.parents]))  # It may exist only at the revision.
+    try:
+        top = _git(folder, "rev-parse", "--show-toplevel")
+    except _GitError as error:
+        raise InputError(f"a revision needs a git repository at {folder}, and {error}") from None
     return Path(os.fsdecode(top.rstrip(b"\n"))).resolve()
 
 
-def commit_of(path: Path, revision: str) -> str:
+def _commit_of(top: Path, revision: str) -> str:
     """The commit that the revision means now, so that a branch may move on during a run."""
-    top = _repository(path)
-    # A CI checkout often knows a branch only as origin's.
-    for name in (revision, f"origin/{revision}"):
-        found = _git(top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
-        if found is not None:
+    errors = []
+    for name in (revision, f"origin/{revision}"):  # A CI checkout often knows only origin's.
+        try:
+            found = _git(top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
             return found.decode().strip()
+        except _GitError as error:
+            errors.append(error)
     if _git(top, "rev-parse", "--is-shallow-repository") == b"true\n":
         raise InputError(
             f'the revision "{revision}" is not in this shallow clone. Run `git fetch --unshallow '
             "origin '+refs/heads/*:refs/remotes/origin/*'`, or in GitHub Actions give "
             "actions/checkout `fetch-depth: 0`."
         )
-    raise InputError(f'git knows no revision "{revision}". Check its name, or run `git fetch`.')
+    raise InputError(
+        f'git knows no revision "{revision}". Check its name, or run `git fetch`. ({errors[0]})'
+    )
 
 
-def file_at(path: Path, commit: str) -> Path:
-    """A copy of the file at that commit, among its neighbours of the time."""
-    top = _repository(path)
-    inside = path.relative_to(top)
-    if _git(top, "cat-file", "-e", f"{commit}:./{inside.as_posix()}") is None:
-        raise InputError(
-            f"{inside} does not exist at revision {commit[:10]}. Commit it there first, give the "
-            "path that it had then, or name another baseline."
-        )
-    folder = "/".join(inside.parent.parts)
-    tree = (_git(top, "rev-parse", f"{commit}:{folder}") or b"").decode().strip()
-    copy = _cache() / tree
-    if not copy.is_dir():
-        _unpack(_git(top, "archive", "--format=zip", "-0", tree) or b"", copy)
-    return copy / path.name
+def _checkout_of(top: Path, commit: str) -> Checkout:
+    """Makes the copy if it is not there, and mends it if a strategy has written over its files."""
+    home = cache_folder("revisions") / f"{commit}.checkout"
+    if not home.is_dir():
+        draft = Path(tempfile.mkdtemp(dir=home.parent))
+        try:
+            list(_unpack(top, commit, draft / "files", draft))
+            draft.rename(home)  # Whole or not at all, even when two runs unpack it at once.
+        except OSError:
+            if not home.is_dir():
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    gaps = dict(_unpack(top, commit, home / "files", home))
+    return Checkout(top=str(top), copy=str(home / "files"), gaps=gaps)
 
 
-def _cache() -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = home / "commune" / "revisions"
+def _unpack(top: Path, commit: str, copy: Path, home: Path) -> Iterator[tuple[str, str]]:
+    """Gives each path whose content could not be had, with the reason.
+
+    A checkout through an index of our own touches nothing in the repository. Unlike an archive,
+    it keeps links and modes, and ignores `export-ignore` and `export-subst`.
+    """
+    copy.mkdir(parents=True, exist_ok=True)
+    index = home / f"{commit}-{len(copy.relative_to(home).parts)}-{copy.name}.index"
+    variables = {"GIT_INDEX_FILE": str(index), "GIT_WORK_TREE": str(copy)}
+    variables["GIT_DIR"] = os.fsdecode(_git(top, "rev-parse", "--absolute-git-dir").rstrip(b"\n"))
+    settings = ("core.sparseCheckout=false", "core.fsmonitor=false", "core.splitIndex=false")
+    git = [word for setting in settings for word in ("-c", setting)]
+    if not index.exists():
+        _git(copy, *git, "read-tree", commit, variables=variables)
+    if _git(copy, *git, "diff-files", "--ignore-submodules", "--name-only", variables=variables):
+        _git(copy, *git, "checkout-index", "--all", "--force", "--index", variables=variables)
+    for line in _git(top, "ls-tree", "-r", "-z", "--long", commit).split(b"\0")[:-1]:
+        details, name = line.split(b"\t", 1)
+        (mode, _, content, size), path = details.split(), Path(os.fsdecode(name))
+        if mode == SUBMODULE_MODE:
+            yield from _submodule(top / path, content.decode(), copy / path, home)
+        elif 100 < int(size) < 1024 and _is_pointer(copy / path):
+            yield str(copy / path), "is kept in Git LFS. Run `git lfs install` and `git lfs fetch`"
+
+
+def _submodule(top: Path, commit: str, copy: Path, home: Path) -> Iterator[tuple[str, str]]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make {folder}: {error.strerror}. Set XDG_CACHE_HOME.") from None
-    return folder
+        if not (top / ".git").exists():
+            raise _GitError
+        yield from _unpack(top, commit, copy, home)
+    except _GitError:
+        advice = f"Run `git submodule update --init`, and fetch its commit {commit[:10]}"
+        yield str(copy), f"is in a submodule that is not there. {advice}"
 
 
-def _unpack(archive: bytes, target: Path) -> None:
-    """The target appears whole or not at all, even when two runs unpack it at once."""
-    draft = Path(tempfile.mkdtemp(dir=target.parent))
-    try:
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(draft)
-        draft.rename(target)
-    except OSError:
-        shutil.rmtree(draft)
-        if not target.is_dir():
-            raise
+def _is_pointer(path: Path) -> bool:
+    if path.is_symlink() or not path.read_bytes().startswith(LFS_POINTER):
+        return False
+    path.touch()  # So that the next checkout tries it again.
+    return True

@@ -9,6 +9,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from commune.core.arena.bots.entries import read_entry
+from commune.core.arena.bots.reads import ABSENT, WRITTEN
 from commune.core.arena.jobs.playing import Ending, Progress, new_run, play
 from commune.core.arena.options import Config, Execution
 from commune.core.arena.planning.config import read_options
@@ -19,6 +20,7 @@ from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
+from commune.core.inputs.outputs import guarding_inputs
 from commune.core.inputs.records import plain
 from commune.core.ratings.finishes import Floats
 from commune.core.ratings.luck import DuelLuck
@@ -66,11 +68,13 @@ class Comparison(VariantComparison):
     faults: tuple[FaultReport, ...]
     notices: tuple[str, ...]
     adjust_luck: bool = False
+    warning: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT, **plain(self)}
 
 
+@guarding_inputs()
 def compare(
     candidate: object,
     baseline: object,
@@ -129,16 +133,16 @@ class Duel:
         self._luck = [DuelLuck() if is_adjusted else None for _ in range(variants)]
         self._saving = DuplicateSaving()
         self._stop = 0  # The test has read the blocks before this position.
-        self._faulted = False
+        self._faulted = self._has_differed = False
 
     @property
     def games(self) -> int:
         return self._schedule.games_before(self._stop)
 
     def play(self, execution: Execution, progress: Progress | None = None) -> Ending:
-        return play(self._writer, execution, progress=progress, should_stop=self._read)
+        return play(self._writer, execution, progress=progress, stop_within=self._read)
 
-    def _read(self, chunk: Chunk) -> bool:
+    def _read(self, chunk: Chunk) -> int | None:
         """Feeds the test in schedule order, up to its verdict or to a rival's fault."""
         pieces = [Games(piece, self._plan, self._schedule) for piece in chunk.pieces]
         faulty = [fault.game for fault in chunk.faults if fault.entrant in (CANDIDATE, BASELINE)]
@@ -151,13 +155,15 @@ class Duel:
         blocks = blocks[blocks[:, 0] < stop]
         baseline = None if len(self._plan.settings[0].field) == 2 else blocks[:, 3]
         if read := self.test.feed(blocks[:, 1].astype(int), blocks[:, 2], baseline, blocks[:, 4]):
+            self._has_differed |= bool((raw[:, 0] != raw[:, 1])[:read].any())
             self._stop = int(blocks[read - 1, 0]) + 1
         for games, positions, sides in scored:
             if (seen := positions < self._stop).any():
                 self._saving.add(games.index, *(side[seen] for side in sides))
         if faulty and self.test.verdict is Verdict.UNDECIDED:
             self._faulted, self._stop = True, stop + 1
-        return self._faulted or self.test.verdict is not Verdict.UNDECIDED
+        has_ended = self._faulted or self.test.verdict is not Verdict.UNDECIDED
+        return self._stop if has_ended else None
 
     def _positions(self, games: Games) -> Floats:
         numbers = games.block[:: games.block_size].tolist()
@@ -187,6 +193,17 @@ class Duel:
             faults=fault_reports(self._writer.stored(), self.games),
             notices=plan.notices,
             adjust_luck=plan.scoring.adjust_luck,
+            warning=self._warning(),
+        )
+
+    def _warning(self) -> str | None:
+        rivals = self._writer.stored().plan.entrants[:2]
+        files = [(one.fingerprint, set(one.reads.values()) - {WRITTEN, ABSENT}) for one in rivals]
+        if self._has_differed or self._faulted or not self.games or files[0] == files[1]:
+            return None
+        return (
+            f"The files of {rivals[0].label} and {rivals[1].label} differ, yet every block came "
+            "out the same. If the change was meant to alter play, these games never reached it."
         )
 
     def _figures(self, variant: int | None) -> dict[str, Any]:

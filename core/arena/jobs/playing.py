@@ -8,10 +8,10 @@ from pathlib import Path
 from commune.core.arena.options import Execution
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.interrupts import noting_interrupts
-from commune.core.arena.runfile.writer import RunWriter, create_run
+from commune.core.arena.runfile.writer import RunWriter, check_run_output, create_run
 from commune.core.arena.runner.dispatch import Dispatcher
-from commune.core.arena.runner.pool import LocalPool, Pool
-from commune.core.arena.table.chunks import Chunk
+from commune.core.arena.runner.pool import LocalPool, Pool, play_alone
+from commune.core.arena.table.chunks import Chunk, Order
 
 Progress = Callable[[int, int], object]  # Games played, and games planned.
 
@@ -32,6 +32,10 @@ def open_pool(plan: Plan, execution: Execution) -> closing[Pool]:
 
 def new_run(plan: Plan, execution: Execution) -> AbstractContextManager[RunWriter]:
     out = None if execution.out is None else Path(execution.out)
+    if out is not None and out.exists() and out.stat().st_size and execution.cluster is not None:
+        check_run_output(out, overwrite=execution.force)
+        with open_pool(plan, execution) as pool:  # The old run stays unless the new one can start.
+            pool.wait_until_ready()
     return create_run(out, plan, overwrite=execution.force)
 
 
@@ -41,9 +45,14 @@ def play(
     *,
     progress: Progress | None = None,
     should_stop: Callable[[Chunk], bool] | None = None,
+    stop_within: Callable[[Chunk], int | None] | None = None,
     checkpoint: Callable[[int], int] | None = None,
 ) -> Ending:
-    """Goes on from where the file ends. Every chunk that `should_stop` sees is already kept."""
+    """Goes on from where the file ends.
+
+    `stop_within` sees each chunk first, and may give a position at which the run is to end. Every
+    chunk that `should_stop` sees is already kept.
+    """
     run = writer.stored()
     schedule, played = run.schedule, run.games
     planned = schedule.games_before(schedule.stop)
@@ -55,6 +64,9 @@ def play(
         try:
             for chunk in dispatcher.chunks():
                 if chunk is not None:
+                    if stop_within is not None and (stop := stop_within(chunk)) is not None:
+                        writer.add(_cut(chunk, stop, writer, pool))
+                        return Ending.STOPPED
                     writer.add(chunk)
                     played = schedule.games_before(chunk.stop)
                     if should_stop is not None and should_stop(chunk):
@@ -67,3 +79,14 @@ def play(
         finally:
             writer.commit()
     return Ending.FINISHED
+
+
+def _cut(chunk: Chunk, stop: int, writer: RunWriter, pool: Pool) -> Chunk:
+    """A chunk's length depends on the machine, and its counters cannot be cut: so it is replayed."""
+    run = writer.stored()
+    if run.schedule.count_blocks(stop, chunk.stop) == 0:
+        return chunk
+    pool.cancel()
+    strikes, batch = dict(run.strikes(run.games + 1)), run.schedule.batch_at(chunk.start)
+    shorter = play_alone(pool, Order(start=chunk.start, stop=stop, batch=batch, strikes=strikes))
+    return shorter if chunk.hashes.startswith(shorter.hashes) else chunk  # Else not repeatable.

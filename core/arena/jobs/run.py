@@ -14,6 +14,7 @@ from commune.core.arena.results.records import Result
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import guarding_inputs
 from commune.core.inputs.records import require_between
 
 
@@ -25,6 +26,7 @@ class StrategyFault(RuntimeError):
         self.result = result
 
 
+@guarding_inputs()
 def run(
     config: str | Path | None = None,
     /,

@@ -85,6 +85,11 @@ class _Planner:
             notices=self._notices(),
             folder=str(Path.cwd()),
         )
+        seated = {plan.entrants[one].label for setting in settings for one in setting.field}
+        for label in [label for label in plan.labels if asked.strict and label not in seated]:
+            raise InputError(
+                f"{label} plays none of these variants, and --strict leaves nobody out."
+            )
         if plan.scoring.anchor is not None:
             read_anchor(plan.scoring.anchor, plan.labels)
         if plan.scoring.until_settled and all(len(setting.field) == 1 for setting in settings):
@@ -182,4 +187,5 @@ class _Planner:
             for label, variants in self._sitting_out.items()
         ]
         failures = [f"{one.label} did not start." for one in self._entrants if one.error]
-        return tuple(dict.fromkeys([*self._skipped, *absences, *failures]))
+        unguarded = [notice for one in self._entrants for notice in one.guard_notices()]
+        return tuple(dict.fromkeys([*self._skipped, *absences, *failures, *unguarded]))

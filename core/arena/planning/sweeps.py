@@ -45,6 +45,8 @@ def grid(
     axes: dict[str, list[Any]] = {}
     for key, given in _flattened(sweep).items():
         name = look_up("thing to sweep", key, known)
+        if name in axes:
+            raise InputError(f"{name} is swept twice. Give all its values at once.")
         with located(f"sweep of {name}"):
             values = _values(given)
             axes[name] = [convert(value, int) for value in values] if name == PLAYERS else values

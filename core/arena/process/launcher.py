@@ -21,6 +21,7 @@ from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.parent_death import die_with_parent
 from commune.core.arena.process.resources import allow_open_files, limit_memory
 from commune.core.arena.process.streams import redirect_streams
+from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
 
 TICK = 0.05  # Seconds between looks at a child.
@@ -56,6 +57,7 @@ class Ends(NamedTuple):
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         faulthandler.enable(self.stacks.fileno(), all_threads=False)
         faulthandler.register(STACK_SIGNAL, self.stacks.fileno(), all_threads=False)
+        os.write(self.stacks.fileno(), b"\n")  # A sign that it got this far.
         HEARTBEAT.share(None)
         redirect_streams(self.output.fileno())
         self.output.close()
@@ -111,10 +113,17 @@ class Child:
             message = f"killed its process: {signal.strsignal(-status)}"
         else:
             message = f"ended its process with status {status}"
-        return Fault(FaultKind.CRASH, message, _as_traceback(_drain(self._stacks)))
+        dump = _drain(self._stacks)
+        if isinstance(self.process, _Multiprocess) and status == 1 and not dump:
+            raise InputError(
+                "a worker could not start, since it ran your script again as it imported it. "
+                'Put the code that starts the job under `if __name__ == "__main__":`.'
+            )
+        return Fault(FaultKind.CRASH, message, _as_traceback(dump))
 
     def stack(self) -> str:
         """Where a Python child is stuck."""
+        _drain(self._stacks)
         with suppress(ProcessLookupError):
             os.kill(self.process.pid, STACK_SIGNAL)
         if self._stacks.poll(LAST_WORDS_SECONDS):

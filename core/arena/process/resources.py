@@ -10,6 +10,7 @@ from pathlib import Path
 from commune.core.inputs.files import MEGABYTE
 
 CGROUPS = Path("/sys/fs/cgroup")
+SYSTEM_FOLDERS = [Path(one) for one in ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")]
 MAX_OPEN_FILES = 10_240
 FILES_PER_WORKER = 8
 SPARE_FILES = 40

@@ -11,6 +11,7 @@ from pathlib import Path
 from commune.core.arena.runfile.rows import Damaged
 from commune.core.arena.runfile.versions import FORMAT, migrate, version_of
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import note_input
 
 APPLICATION_ID = int.from_bytes(b"Cmun")
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -36,6 +37,7 @@ def is_run_file(path: Path) -> bool:
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """The file in the newest version. Any sign of damage while it is open becomes an InputError."""
     _check_header(path)
+    note_input(path, "the run itself")
     try:
         with ExitStack() as stack:
             database = _readable(path, stack)

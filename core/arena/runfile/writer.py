@@ -16,7 +16,7 @@ from commune.core.arena.runfile.shapes import batch_shape, entrant_shape, run_sh
 from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS, migrate
 from commune.core.arena.table.chunks import Chunk
 from commune.core.inputs.errors import InputError, JobError
-from commune.core.inputs.outputs import replacing
+from commune.core.inputs.outputs import check_output, note_input, replacing
 from commune.core.inputs.records import plain
 from commune.core.version import version
 
@@ -85,21 +85,22 @@ def create_run(path: Path | None, plan: Plan, *, overwrite: bool = False) -> Ite
         with _disk_errors(path), closing(connect(None)) as database:
             yield _begin(database, plan)
         return
-    if any(one.source.location == str(path.resolve()) for one in plan.entrants):
-        raise InputError(f"{path} is a strategy of this run. Choose another name.")
     with _sole_writer(path), _disk_errors(path):
-        if path.exists() and not overwrite:
-            raise InputError(
-                f"{path} exists. Choose another name, go on with it by `commune resume`, "
-                "or replace it with --force."
-            )
+        check_run_output(path, overwrite=overwrite)
         with replacing(path) as draft:
             with closing(connect(draft)) as database:
                 _begin(database, plan)
             for ending in SIDE_FILES:  # They belong to the old run.
                 Path(f"{path.resolve()}{ending}").unlink(missing_ok=True)
+        note_input(path, "the run itself")
         with _writing(path) as writer:
             yield writer
+
+
+def check_run_output(path: Path, *, overwrite: bool) -> None:
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path}: a run needs an ordinary file. To keep none, leave it out.")
+    check_output(path, force=overwrite, advice="go on with it by `commune resume`, ")
 
 
 def _begin(database: sqlite3.Connection, plan: Plan) -> RunWriter:

@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 
 from attrs import evolve
 
+from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.faults import NOBODY, Fault, FaultKind
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.streams import RELAY
@@ -32,6 +33,9 @@ class Pool(Protocol):
     @property
     def size(self) -> int:
         """How many orders it can hold at once."""
+
+    def wait_until_ready(self) -> None:
+        """Raises JobError if it cannot be reached."""
 
     def submit(self, order: Order) -> None: ...
 
@@ -54,6 +58,8 @@ def play_alone(pool: Pool, order: Order) -> Chunk:
 
 class LocalPool:
     def __init__(self, plan: Plan, jobs: int | None) -> None:
+        entrants = [evolve(one, source=checked_out(one.source)) for one in plan.entrants]
+        plan = evolve(plan, entrants=tuple(entrants))
         scheduler = Scheduler[BlockPlayer, Any](plan.limits, jobs, partial(BlockPlayer, plan))
         self._scheduler, self._plan = scheduler, plan
         self.size, self.cancel, self.close = (
@@ -65,6 +71,9 @@ class LocalPool:
         self._acquittals: Counter[int] = Counter()
         self._apart: frozenset[int] = frozenset()
         self._stale: set[Worker[BlockPlayer]] = set()  # Too used to set anybody apart from.
+
+    def wait_until_ready(self) -> None:
+        """This machine always is."""
 
     def submit(self, order: Order) -> None:
         self._scheduler.submit(partial(self.see_through, order))

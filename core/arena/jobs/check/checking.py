@@ -86,6 +86,9 @@ class _Check:
         if entrant.error is not None:
             self._note(Problem(kind=findings.IMPORT, message=entrant.error))
             return self._result([])
+        for message in entrant.guard_notices():
+            self._note(Problem(kind=findings.IMPORT, message=message))
+            return self._result([])
         try:
             variants = claimed_variants(entrant, self._asked)
         except InputError as error:

@@ -64,7 +64,12 @@ def search_space(
     if asked:
         with located("--param"):
             named = [one for text in asked for one in _named(text, entrant, declared, free)]
-        return sorted({one.name: one for one in named}.values(), key=lambda one: one.name)
+        chosen = {one.name: one for one in named}
+        for one in [one for one in named if one != declared[one.name]]:  # Those given a range.
+            if chosen[one.name] not in (one, declared[one.name]):
+                raise InputError(f"--param: {one.name} is given two ranges. Keep one.")
+            chosen[one.name] = one
+        return sorted(chosen.values(), key=lambda one: one.name)
     space = [one for one in free if not one.decisions or set(one.decisions) & set(decisions)]
     if not space:
         raise InputError(

@@ -14,7 +14,7 @@ from commune.core.arena.planning.plan import Plan
 from commune.core.arena.results.records import FaultReport
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.files import read_text
-from commune.core.inputs.outputs import new_file
+from commune.core.inputs.outputs import rewriting
 from commune.core.inputs.records import build, plain
 from commune.core.variants import check_format, variant_to_json
 
@@ -93,5 +93,5 @@ def require_same_setup(stored: Study, wanted: Study) -> None:
 
 def write_study(study: Study, path: Path) -> None:
     """Whole or not at all, so that a kill at any moment leaves a study to go on from."""
-    with new_file(path, force=True) as file:
+    with rewriting(path) as file:
         json.dump(plain(study), file, indent=1)

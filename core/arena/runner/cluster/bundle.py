@@ -11,12 +11,13 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from commune.core.arena.bots.classes import file_of
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.entries import LIVE_CLASSES, Kind, Source, require_importable
+from commune.core.arena.bots.entries import LIVE_CLASSES, Checkout, Kind, Source, require_importable
 from commune.core.arena.bots.folders import is_searched
 from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.programs import files_named_by, words_of
+from commune.core.arena.bots.reads import WRITTEN
+from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.runfile.opening import is_run_file
 from commune.core.inputs.errors import InputError, located
@@ -41,7 +42,7 @@ def pack(plan: Plan) -> bytes:
         if entrant.error is None:
             with located(entrant.label):
                 entrant = evolve(entrant, source=_portable(entrant.source))
-                paths.update(_files_of(entrant.source))
+                paths.update(_files_of(entrant.source), _files_read(entrant))
                 _check_size(paths)
         entrants.append(entrant)
     files = {str(path): (path.read_bytes(), path.stat().st_mode & 0o777) for path in paths}
@@ -70,14 +71,17 @@ def _moved(entrant: Entrant, root: Path) -> Entrant:
         source = evolve(source, location=f"{root}{source.location}")
     if source.folder is not None:
         source = evolve(source, folder=f"{root}{source.folder}")
-    return evolve(entrant, source=source)
+    if (checkout := source.checkout) is not None:
+        gaps = {f"{root}{path}": reason for path, reason in checkout.gaps.items()}
+        checkout = Checkout(top=f"{root}{checkout.top}", copy=f"{root}{checkout.copy}", gaps=gaps)
+    return evolve(entrant, source=evolve(source, checkout=checkout), reads={})
 
 
 def _portable(source: Source) -> Source:
     """The same code, found without git and without this process's memory."""
     require_importable(source, "a cluster")
     if source.revision is not None:
-        return evolve(source, location=str(file_of(source)), revision=None)
+        return checked_out(source)
     if (source.location, source.class_name) in LIVE_CLASSES:
         top = sys.modules.get(source.location.partition(".")[0])
         file = Path(getattr(top, "__file__", None) or sys.prefix)
@@ -86,11 +90,18 @@ def _portable(source: Source) -> Source:
     return source
 
 
+def _files_read(entrant: Entrant) -> list[Path]:
+    paths = [Path(path) for path, mark in entrant.reads.items() if mark != WRITTEN]
+    return [path for path in paths if _may_travel(path) and not _is_run_file(path)]
+
+
 def _files_of(source: Source) -> set[Path]:
     """An installed package stays behind: the cluster must have its own."""
     if source.kind is Kind.EXEC:
         words = words_of(source.location)
         code = [path for path in files_named_by(source) if str(path) not in words]
+    elif source.checkout is not None:
+        return set(_below(Path(source.checkout.copy)))
     else:
         words, code = [], _python_code(source)
     names = {*words, *(name for path in code for name in QUOTED_NAME.findall(_text_of(path)))}

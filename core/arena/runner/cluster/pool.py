@@ -40,8 +40,7 @@ class ClusterPool:
         """At least one, since a cluster that grows on demand needs to see some."""
         return max(ORDERS_PER_THREAD * self._link.threads, 1)
 
-    def wait_for_scheduler(self) -> None:
-        """Raises JobError if none answers."""
+    def wait_until_ready(self) -> None:
         while not self._link.is_connected:
             self.finished()
             wait([self._connection], TICK)

@@ -1,0 +1,179 @@
+"""Tells from a file's text whether it can hold a strategy, so that other scripts are never run."""
+
+import ast
+import importlib.util
+import sys
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+
+from commune.core.arena.bots.neighbours import package_root, source_text
+from commune.core.families import decision_names
+from commune.core.inputs.errors import InputError
+
+ANY_NAME = "*"
+
+
+class Holding(Enum):
+    NOTHING = auto()
+    PERHAPS = auto()  # Also a file that cannot be parsed, whose import runs nothing and says why.
+    STRATEGY = auto()  # It spells out a public class that makes decisions.
+
+
+class Script:
+    """The top-level names of a file that may be strategies, or functions that make them."""
+
+    def __init__(self, path: Path, read: dict[Path, "Script"] | None = None) -> None:
+        self._path, self._read = path, {} if read is None else read
+        self._read[path] = self
+        self.holding, self.has_tests = Holding.NOTHING, False
+        self._classes: set[str] = set()
+        self._makers: set[str] = set()
+        self._modules: set[str] = set()  # Anything got from one of these may be a base.
+        try:
+            statements = list(_top_level(ast.parse(source_text(path)).body))
+        except (SyntaxError, ValueError, RecursionError, InputError):
+            self.holding = Holding.PERHAPS
+            self._classes.add(ANY_NAME)
+            return
+        for node in statements:
+            self._take_in(node)
+
+    def _take_in(self, node: ast.stmt) -> None:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            self._take_import(node)
+        elif isinstance(node, ast.ClassDef | ast.FunctionDef):
+            self.has_tests |= node.name.lower().startswith("test")
+            if any(map(self._makes, node.decorator_list)) or self._is_strategy(node):
+                is_spelt = isinstance(node, ast.ClassDef) and node.bases and _decides(node)
+                self._found([node.name], bool(is_spelt) and not node.name.startswith("_"))
+            elif isinstance(node, ast.FunctionDef) and self._is_maker(node):
+                self._makers.add(node.name)
+        elif isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr) and node.value is not None:
+            names = [
+                one.id
+                for one in ast.walk(node)
+                if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)
+            ]
+            if any(map(self._builds_class, ast.walk(node.value))):
+                self._found(names, False)
+            elif self._may_be_base(node.value) and not isinstance(node.value, ast.Call):
+                self._classes.update(names)
+
+    def _found(self, names: Sequence[str], is_spelt: bool) -> None:
+        self._classes.update(names)
+        if self.holding is not Holding.STRATEGY:
+            self.holding = Holding.STRATEGY if is_spelt else Holding.PERHAPS
+
+    def _is_strategy(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.ClassDef) and (
+            _decides(node) or any(map(self._may_be_base, node.bases))
+        )
+
+    def _may_be_base(self, node: ast.expr) -> bool:
+        name = _dotted(node)
+        is_known = name in self._classes or name.partition(".")[0] in self._modules
+        is_starred = ANY_NAME in self._classes and name[:1].isupper() and name not in __builtins__  # type: ignore[operator]
+        return is_known or is_starred or self._makes(node)
+
+    def _makes(self, node: ast.expr) -> bool:
+        return _dotted(node) in self._makers
+
+    def _builds_class(self, node: ast.AST) -> bool:
+        if not isinstance(node, ast.Call):
+            return False
+        is_by_hand = (
+            _dotted(node) in ("type", "types.new_class", "new_class") and len(node.args) > 1
+        )
+        return is_by_hand or self._makes(node)
+
+    def _is_maker(self, function: ast.FunctionDef) -> bool:
+        """It defines a strategy, or a subclass of whatever it is given."""
+        given = {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+        return any(
+            self._builds_class(node)
+            or self._is_strategy(node)
+            or (isinstance(node, ast.ClassDef) and given & set(map(_dotted, node.bases)))
+            for node in ast.walk(function)
+        )
+
+    def _take_import(self, node: ast.Import | ast.ImportFrom) -> None:
+        origin, level = (
+            (node.module or "", node.level) if isinstance(node, ast.ImportFrom) else ("", 0)
+        )
+        for alias in node.names:
+            name, whole = alias.asname or alias.name, f"{origin}.{alias.name}".strip(".")
+            top = whole.partition(".")[0]
+            if not level and top in sys.stdlib_module_names:
+                continue
+            if not level and top == "commune":
+                is_base = alias.name in ("Strategy", "Policy", ANY_NAME) or "strategies" in whole
+                if is_base or alias.name.islower():
+                    self._modules.update(
+                        ["Strategy", "Policy"] if name == ANY_NAME else [name.partition(".")[0]]
+                    )
+            elif module := self._neighbour(whole, level):
+                self._classes.update(f"{name}.{one}" for one in module._classes)
+                self._makers.update(f"{name}.{one}" for one in module._makers)
+                self._modules.update([name] if ANY_NAME in module._classes else [])
+            elif module := self._neighbour(origin, level):
+                self._take_names(module, alias.name, name)
+            elif level or _may_extend_commune(top):
+                (self._classes if name == ANY_NAME else self._modules).add(name.partition(".")[0])
+
+    def _take_names(self, module: "Script", theirs: str, ours: str) -> None:
+        pairs = [(self._classes, module._classes), (self._makers, module._makers)]
+        for own, other in [*pairs, (self._modules, module._modules)]:
+            if theirs == ANY_NAME:
+                own |= other
+            elif theirs in other or ANY_NAME in other:
+                own.add(ours)
+
+    def _neighbour(self, module: str, level: int) -> "Script | None":
+        near = self._path.parents[max(min(level, len(self._path.parents)) - 1, 0)]
+        for folder in [near] if level else [near, package_root(self._path)]:
+            base = folder.joinpath(*module.split("."))
+            for file in (base / "__init__.py", base.with_name(f"{base.name}.py")):
+                if (module or level) and file.is_file():
+                    return self._read.get(file) or Script(file, self._read)
+        return None
+
+
+def _top_level(body: Sequence[ast.AST]) -> Iterator[ast.stmt]:
+    """What an import would run, in order."""
+    for node in body:
+        if isinstance(node, ast.If) and "__name__" in map(_dotted, ast.walk(node.test)):
+            continue
+        if isinstance(node, ast.stmt):
+            yield node
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.expr):
+            yield from _top_level(list(ast.iter_child_nodes(node)))
+
+
+def _dotted(node: ast.AST) -> str:
+    if isinstance(node, ast.Call | ast.Subscript):
+        return _dotted(node.func if isinstance(node, ast.Call) else node.value)
+    if isinstance(node, ast.Attribute):
+        return f"{_dotted(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _decides(node: ast.ClassDef) -> bool:
+    names = {one.name for one in node.body if isinstance(one, ast.FunctionDef)}
+    names |= {_dotted(to) for one in node.body if isinstance(one, ast.Assign) for to in one.targets}
+    return bool(names.intersection(decision_names()) - {"draw"})  # Many a helper draws something.
+
+
+@cache
+def _may_extend_commune(package: str) -> bool:
+    """Whether a library may supply a base class. Of one that is not found, nothing is known."""
+    try:
+        spec = importlib.util.find_spec(package)
+    except ValueError:
+        spec = None
+    if spec is None:
+        return True
+    folders, origin = spec.submodule_search_locations or (), Path(spec.origin or "")
+    files = [file for folder in folders for file in Path(folder).rglob("*.py")] or [origin]
+    return any(file.suffix == ".py" and b"commune" in file.read_bytes() for file in files)

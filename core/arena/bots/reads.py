@@ -1,0 +1,121 @@
+"""Notes the files that each strategy reads, through Python's audit hook."""
+
+import hashlib
+import os
+import sys
+import sysconfig
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib.util import source_from_cache
+from pathlib import Path
+
+from commune.core.arena.bots.neighbours import source_text
+from commune.core.arena.faults import NOBODY
+from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.resources import SYSTEM_FOLDERS
+from commune.core.inputs.errors import InputError
+
+# By path, the hash of each file as a strategy first read it, or one of these two marks.
+Reads = dict[str, str]
+ABSENT = "absent"
+WRITTEN = "written"  # By the strategy itself, like a log. Its changing is no change of strategy.
+MAX_NOTED = 10_000  # For one strategy in one process. Past that, its files count as unknown.
+UNKNOWN = {"*": WRITTEN}
+
+WRITING = os.O_WRONLY | os.O_RDWR
+LISTINGS = ("os.listdir", "os.scandir")
+EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen", *LISTINGS})
+_OURS = [
+    Path(__file__).resolve().parents[3] / name for name in ("cli", "configs", "core", "strategies")
+]
+LIBRARIES = (
+    *SYSTEM_FOLDERS,
+    *_OURS,
+    *(Path(sysconfig.get_path(one)).resolve() for one in ("stdlib", "scripts")),
+)
+
+
+def is_library(path: Path) -> bool:
+    is_installed = "site-packages" in path.parts or "dist-packages" in path.parts
+    return is_installed or any(map(path.is_relative_to, LIBRARIES))
+
+
+def file_hash(path: Path) -> str:
+    """For Python source, the same however its lines end."""
+    try:
+        if path.suffix.lower() == ".py":
+            return hashlib.sha256(source_text(path).encode()).hexdigest()
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, InputError):
+        return ABSENT
+
+
+def changed_files(reads: Mapping[str, str]) -> list[str]:
+    return [path for path, old in reads.items() if old != WRITTEN and file_hash(Path(path)) != old]
+
+
+def merged(known: Mapping[str, str], new: Mapping[str, str]) -> Reads:
+    """The first hash of a file stands, unless the strategy turns out to write to it."""
+    return {**new, **known, **{path: WRITTEN for path in new if new[path] == WRITTEN}}
+
+
+class _Listener:
+    """A hook cannot be removed, so a process has one, from its first strategy that is not ours."""
+
+    def __init__(self) -> None:
+        self.guard: Callable[[Path], None] | None = None  # It may refuse a read, by raising.
+        self._is_installed = self._is_busy = False
+        self.forget()
+
+    def forget(self) -> None:
+        self._seen: dict[int, set[tuple[str, bool]]] = {}
+        self._new: dict[int, Reads] = {}
+
+    def listen(self) -> None:
+        if not self._is_installed:
+            self._is_installed = True
+            sys.addaudithook(self._hear)
+
+    def add(self, entrant: int, reads: Mapping[str, str]) -> None:
+        self._new[entrant] = merged(self._new.get(entrant, {}), reads)
+
+    def take(self) -> dict[int, Reads]:
+        """By entrant, what is new since the last time."""
+        new, self._new = self._new, {}
+        return new
+
+    def _hear(self, event: str, arguments: tuple[object, ...]) -> None:
+        if event not in EVENTS or self._is_busy:
+            return
+        name, entrant = arguments[event == "os.rename"], HEARTBEAT.position().entrant
+        if entrant == NOBODY or not isinstance(name, str | bytes | os.PathLike):
+            return
+        flags = arguments[2] if event == "open" and isinstance(arguments[2], int) else 0
+        self._is_busy = True
+        try:
+            with suppress(ValueError, OSError):  # The strategy's own call will say what is wrong.
+                self._note(entrant, os.fsdecode(name), event, flags)
+        finally:
+            self._is_busy = False
+
+    def _note(self, entrant: int, name: str, event: str, flags: int) -> None:
+        writes = event == "os.rename" or bool(flags & WRITING)
+        key, seen = (os.path.abspath(name), writes), self._seen.setdefault(entrant, set())  # noqa: PTH100
+        if key in seen or (event != "open" and not writes and not os.path.exists(name)):  # noqa: PTH110
+            return None
+        path = Path(name).resolve()
+        if path.parent.name == "__pycache__" and not writes:
+            path = Path(source_from_cache(str(path)))
+        if self.guard is not None and event != "os.rename" and not flags & os.O_WRONLY:
+            self.guard(path)
+        if len(seen) >= MAX_NOTED:
+            return self.add(entrant, UNKNOWN)
+        seen.add(key)
+        is_plain = path.is_file() or not path.exists()
+        if is_plain and path.parent.name != "__pycache__" and not is_library(path):
+            self.add(entrant, {str(path): WRITTEN if writes else file_hash(path)})
+        return None
+
+
+READS = _Listener()
