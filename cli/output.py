@@ -8,7 +8,6 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import Any
 
 import click
 from attrs import frozen
@@ -44,7 +43,7 @@ class Verbatim:
 Part = Table | Verbatim | str
 
 
-def show(form: Format, data: Any, rows: Sequence[Row], parts: Iterable[Part]) -> None:
+def show(form: Format, data: object, rows: Sequence[Row], parts: Iterable[Part]) -> None:
     """Prints `data` as JSON, `rows` as CSV, or the tables and paragraphs in `parts`."""
     if form is Format.JSON:
         click.echo(json.dumps(data, indent=2, allow_nan=False))
@@ -95,7 +94,7 @@ def csv_text(rows: Sequence[Row]) -> str:
     return text.getvalue()
 
 
-def csv_cell(value: Any) -> Any:
+def csv_cell(value: object) -> object:
     """Spreadsheets run text that starts like a formula; a leading apostrophe keeps it text."""
     if isinstance(value, dict):
         return json.dumps(value)

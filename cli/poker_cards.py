@@ -56,13 +56,17 @@ def board_text(shape: Shape, centre: Sequence[Card]) -> str:
     return "\n".join(f"    {row}" for row in rows)
 
 
-def hand_row(shape: Shape, hole: Sequence[Card], best: BestHand) -> dict[str, Any]:
-    row = {"hand": cards_text(hole), "high": best.name, "high_cards": cards_text(best.cards)}
+def hand_row(shape: Shape, hole: Sequence[Card], best: BestHand) -> dict[str, object]:
+    row: dict[str, object] = {
+        "hand": cards_text(hole),
+        "high": best.name,
+        "high_cards": cards_text(best.cards),
+    }
     if shape.split is not Split.NONE:
         row |= {"low": best.low_name, "low_cards": cards_text(best.low_cards)}
     return row
 
 
-def headed(row: dict[str, Any]) -> dict[str, Any]:
+def headed(row: dict[str, object]) -> dict[str, object]:
     """The same row under headings for people."""
     return {key.replace("_", " "): value or None for key, value in row.items()}

@@ -67,7 +67,7 @@ def _columns(table: Table) -> Columns:
     return {name: [_cell(row.get(name)) for row in table.rows] for name in column_names(table.rows)}
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     return "-" if value is None else f"{value:,}" if type(value) is int else str(value)
 
 

@@ -131,7 +131,7 @@ def _record(game: str) -> type[Variant]:
     return look_up("game", game, records)
 
 
-def rule_options(variant: Variant) -> dict[str, Any]:
+def rule_options(variant: Variant) -> dict[str, object]:
     return {key: value for key, value in plain(variant).items() if key not in NOT_RULES}
 
 
@@ -143,7 +143,7 @@ def with_rules(variant: Variant, rules: Mapping[str, object]) -> Variant:
         return build(type(variant), plain(variant) | changed)
 
 
-def variant_to_json(variant: Variant) -> dict[str, Any]:
+def variant_to_json(variant: Variant) -> dict[str, object]:
     games = family_of(variant).games
     game = next(game for game, record in games.items() if isinstance(variant, record))
     return {"game": game, **plain(variant)}

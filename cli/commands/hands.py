@@ -1,7 +1,6 @@
 """Show what is held and what wins in a poker variant."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
@@ -95,7 +94,7 @@ def _medians(shape: Shape, counts: Counts) -> dict[str, str | None]:
     return medians
 
 
-def _figures(shape: Shape, counts: Counts) -> dict[str, Any]:
+def _figures(shape: Shape, counts: Counts) -> dict[str, object]:
     return {**_rates(shape, counts), **_medians(shape, counts)}
 
 

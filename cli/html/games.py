@@ -1,7 +1,6 @@
 """Turns a stored game into the frames that the page steps through."""
 
 from collections.abc import Hashable
-from typing import Any
 
 from commune.cli.reports.replay import note_text
 from commune.core.arena.jobs.replay import Playback, Step
@@ -12,7 +11,7 @@ from commune.core.game.views import Scene, Summary
 MAX_MOVES = 1500  # Of a longer game only the last hands are shown, to keep the page small.
 
 
-def game_data(notable: Notable) -> dict[str, Any]:
+def game_data(notable: Notable) -> dict[str, object]:
     playback = notable.playback
     reel = _Reel(playback)
     return {
@@ -32,7 +31,7 @@ class _Reel:
     """
 
     def __init__(self, playback: Playback) -> None:
-        self.frames: list[dict[str, Any]] = []
+        self.frames: list[dict[str, object]] = []
         self.parts: dict[Hashable, int] = {}
         self._playback, self._hand = playback, 0
         self._family = family_of(playback.setting.variant)
@@ -69,7 +68,7 @@ class _Reel:
         self._hand = max(0, self._hand - 1)
         self._add(engine.scene(), "\n".join(["Final places", *lines]))
 
-    def _add(self, scene: Scene, text: str, **move: Any) -> None:
+    def _add(self, scene: Scene, text: str, **move: object) -> None:
         table = (scene.centre, scene.row_names, scene.status)
         parts = [table, *((seat.cards, seat.status) for seat in scene.seats)]
         places = [self.parts.setdefault(part, len(self.parts)) for part in parts]

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
 from commune.cli.junit import Case
 from commune.cli.output import Format, Part, Table, Verbatim
@@ -50,7 +49,7 @@ def _alone(examined: Checked) -> Iterator[Part]:
         )
 
 
-def _row(examined: Checked) -> dict[str, Any]:
+def _row(examined: Checked) -> dict[str, object]:
     return {
         "strategy": examined.strategy,
         "verdict": examined.verdict,

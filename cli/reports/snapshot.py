@@ -4,7 +4,6 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from attrs import frozen
 
@@ -76,7 +75,7 @@ class SnapshotReport:
         return shlex.join(["commune", "snapshot", "check", str(self.path), *self.options, *more])
 
 
-def repeated_options(strategy: Entry | None, given: Mapping[str, Any]) -> tuple[str, ...]:
+def repeated_options(strategy: Entry | None, given: Mapping[str, object]) -> tuple[str, ...]:
     """The words for the options that can change what a check finds."""
     words = [] if strategy is None else ["-s", entry_text(strategy, Path.cwd())]
     for name in ("move_timeout", "memory_limit"):

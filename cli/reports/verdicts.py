@@ -1,7 +1,6 @@
 """What the reports of compare, snapshot and check share: a verdict, and details under it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import click
 
@@ -19,7 +18,7 @@ STATUSES = {
 }
 
 
-def show_verdict(form: Format, data: Any, rows: Sequence[Row], parts: Iterable[Part]) -> None:
+def show_verdict(form: Format, data: object, rows: Sequence[Row], parts: Iterable[Part]) -> None:
     """The first part is the verdict. As Markdown, the whole fits a pull-request comment."""
     if form is Format.MARKDOWN:
         click.echo("\n\n".join(_comment(*parts)))

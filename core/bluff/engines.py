@@ -28,7 +28,7 @@ from commune.core.cards.deal import Deal
 from commune.core.game.engine import GAME_OVER, Engine, IllegalMove, is_spare
 from commune.core.game.tally import Tally
 from commune.core.game.views import FACE_DOWN, Scene, SeatScene
-from commune.core.game.words import brief, text_advice
+from commune.core.game.words import brief
 
 _CHALLENGE, _ACCEPT = CHALLENGE, ACCEPT
 SWAPS = tuple([Swap(count) for count in range(5)])
@@ -134,8 +134,7 @@ class BluffEngine(Engine):
         if type(move) is Bid and not self._judge.knows(move):
             return IllegalMove("that bid belongs to another variant.")
         allowed = self._rules.legal_moves_text(self.view())
-        advice = text_advice(move, self._rules.move_forms[self.decision])
-        return IllegalMove(f"{brief(move)} is not a legal move. {advice}{allowed}")
+        return IllegalMove(f"{brief(move)} is not a legal move. {allowed}")
 
     def _bid(self, bid: Bid, bluff: cython.bint) -> cython.int:
         self._tally._credit(self.actor, BIDS, 1)

@@ -29,11 +29,6 @@ def _judge(ladder: MenteurLadder, truth: Truth) -> MenteurJudge:
 @frozen(kw_only=True)
 class MenteurRules(BluffRules):
     decisions: ClassVar[tuple[str, ...]] = ("respond", "draw", "claim")
-    move_forms: ClassVar[tuple[str, ...]] = (
-        "ACCEPT or CHALLENGE",
-        "discard(cards)",
-        "view.parse_bid(text)",
-    )
 
     kickers: bool = True
     truth: Truth = Truth.CONTAINS

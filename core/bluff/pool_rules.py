@@ -29,7 +29,6 @@ class PoolRules(BluffRules):
     """A variant sets `lives` or `max_cards`: two names for how many lost hands put a seat out."""
 
     decisions: ClassVar[tuple[str, ...]] = ("bid",)
-    move_forms: ClassVar[tuple[str, ...]] = ("CHALLENGE or view.parse_bid(text)",)
 
     jokers: Literal[0, 2] = 0
     twos_wild: bool = False

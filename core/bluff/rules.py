@@ -25,7 +25,6 @@ class BluffRules(Variant):
     family: ClassVar[str] = "bluff"
     table_counters: ClassVar[tuple[str, ...]] = statistics.TABLE_COUNTERS
     seat_counters: ClassVar[tuple[str, ...]] = statistics.SEAT_COUNTERS
-    move_forms: ClassVar[tuple[str, ...]]  # What a strategy returns, for each decision.
 
     @property
     @abstractmethod

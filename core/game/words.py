@@ -25,8 +25,3 @@ def brief(value: object) -> str:
     except BaseException:
         text = "this " + vars(type)["__name__"].__get__(type(value))  # No metaclass has a say.
     return str.encode(text, errors="backslashreplace").decode()[:MAX_QUOTED]
-
-
-def text_advice(move: object, examples: str) -> str:
-    """A sentence for a strategy that returned a move's text, and else nothing."""
-    return f"Return the move itself, not text: {examples}. " if type(move) is str else ""

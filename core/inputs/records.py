@@ -16,7 +16,7 @@ T = TypeVar("T")
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def build(record: type[T], values: Mapping[str, Any], *, kind: str = "key") -> T:
+def build(record: type[T], values: Mapping[str, object], *, kind: str = "key") -> T:
     """A record from loosely spelt keys and loosely typed values."""
     fields = {field.name: field for field in attrs.fields(record) if field.init}  # type: ignore[arg-type]
     hints = typing.get_type_hints(record)
@@ -31,11 +31,11 @@ def build(record: type[T], values: Mapping[str, Any], *, kind: str = "key") -> T
 
 
 def canonical_keys(
-    values: Mapping[str, Any], known: Iterable[str], *, kind: str = "key"
-) -> dict[str, Any]:
+    values: Mapping[str, T], known: Iterable[str], *, kind: str = "key"
+) -> dict[str, T]:
     """The same values under the proper spelling of each key."""
     names = {name: name for name in known}
-    spelt: dict[str, Any] = {}
+    spelt: dict[str, T] = {}
     for key, value in values.items():
         name = look_up(kind, key, names)
         if name in spelt:
@@ -44,7 +44,7 @@ def canonical_keys(
     return spelt
 
 
-def convert(value: Any, hint: Any) -> Any:
+def convert(value: object, hint: Any) -> Any:
     """The value as the annotated type. Text is parsed, since the command line has only text."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin in (types.UnionType, typing.Union):
@@ -72,7 +72,7 @@ def convert(value: Any, hint: Any) -> Any:
     return _convert_scalar(value, hint)
 
 
-def _convert_union(value: Any, choices: tuple[Any, ...]) -> Any:
+def _convert_union(value: object, choices: tuple[object, ...]) -> object:
     if value is None and types.NoneType in choices:
         return None
     failures = []
@@ -87,7 +87,7 @@ def _convert_union(value: Any, choices: tuple[Any, ...]) -> Any:
     raise failures[0]
 
 
-def _items(value: Any, item_hint: Any) -> Iterable[Any]:
+def _items(value: object, item_hint: object) -> Iterable[object]:
     if isinstance(value, list | tuple):
         return value
     if isinstance(value, str) and item_hint in (int, float):
@@ -95,7 +95,7 @@ def _items(value: Any, item_hint: Any) -> Iterable[Any]:
     return [value]
 
 
-def _convert_scalar(value: Any, hint: Any) -> Any:
+def _convert_scalar(value: object, hint: Any) -> Any:
     if hint is bool:
         if loosely(str(value)) in TRUTHS:
             return TRUTHS[loosely(str(value))]
@@ -111,7 +111,7 @@ def _convert_scalar(value: Any, hint: Any) -> Any:
     raise _expected("text" if hint is str else "a table", value)
 
 
-def _expected(what: str, value: Any) -> InputError:
+def _expected(what: str, value: object) -> InputError:
     return InputError(f"expected {what}, not {value!r:.80}.")
 
 

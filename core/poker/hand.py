@@ -8,7 +8,7 @@ import cython
 
 from commune.core.game.engine import IllegalMove
 from commune.core.game.tally import Tally
-from commune.core.game.words import brief, text_advice
+from commune.core.game.words import brief
 from commune.core.poker.betting import Betting
 from commune.core.poker.dealer import Dealer
 from commune.core.poker.entries import ANTE, FORFEITED, STACK
@@ -132,10 +132,7 @@ class Hand:
         legal = legal_bets(betting.to_call, betting.min_raise_to, betting.max_raise_to)
         if self.undeclared:
             legal = LEGAL_DECLARES
-        advice = text_advice(
-            move, "HIGH, LOW or BOTH" if self.undeclared else "CALL, FOLD or raise_to(total)"
-        )
-        return IllegalMove(f"{brief(move)} is not legal here. {advice}Legal: {legal}.")
+        return IllegalMove(f"{brief(move)} is not legal here. Legal: {legal}.")
 
     def forfeit(self, seat: cython.int) -> cython.int:
         """Folds the seat, in turn or not, and takes the rest of its stack out of play."""

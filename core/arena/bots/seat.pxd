@@ -1,8 +1,11 @@
 cimport cython
+from cpython.object cimport PyObject_GenericSetAttr
 
 from commune.core.arena.process.heartbeat cimport Heartbeat
 from commune.core.cards.stream cimport Key
 from commune.core.game.rng cimport seat_random
+
+cdef void _assign(object strategy, str name, object value)
 
 
 cdef class Bot:

@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False
 # cc: -O2
 """The one way to call a strategy: a Seat, taken by a fresh instance for each game."""
 
@@ -16,7 +17,14 @@ from commune.core.game.variant import Variant
 from commune.core.game.views import Summary, View
 
 _allocate = cython.declare(object, object.__new__)
-_assign = cython.declare(object, object.__setattr__)  # Works on a frozen class too.
+
+
+def _assign(strategy: object, name: str, value: object) -> None:
+    """Works on a frozen class too. The C function spares a tuple and a check of the type."""
+    if cython.compiled:
+        PyObject_GenericSetAttr(strategy, name, value)  # type: ignore[name-defined]  # noqa: F821
+    else:
+        object.__setattr__(strategy, name, value)
 
 
 class Bot:
@@ -47,9 +55,9 @@ class LocalBot(Bot):
 
     def new_strategy(self, variant: Variant, seat: cython.int, key: Key) -> object:
         strategy = _allocate(self._strategy)  # type: ignore[operator]
-        _assign(strategy, "rng", seat_random(key))  # type: ignore[operator]
+        _assign(strategy, "rng", seat_random(key))
         for name, value in self._parameters:
-            _assign(strategy, name, value)  # type: ignore[operator]
+            _assign(strategy, name, value)
         if self._has_init:
             strategy.__init__(**self._keywords)
         return strategy
@@ -77,7 +85,8 @@ class Seat:
 
     def decide(self, decision: cython.Py_ssize_t, view: View) -> object:
         self._heartbeat.calling(self.number, self.entrant)
-        return self.methods[decision](view)  # type: ignore[misc]
+        method = self.methods[decision]
+        return method(view)  # type: ignore[misc]
 
     def hear(self, summary: Summary) -> object:
         self._heartbeat.calling(self.number, self.entrant)

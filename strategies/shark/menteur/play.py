@@ -54,7 +54,7 @@ class MenteurShark(Strategy):
     # What each card swapped is worth, beside the chance that the swap gives a true raise.
     ambition: Annotated[float, Range(-0.1, 0.1)] = 0.01
 
-    def __init__(self, **parameters: Any) -> None:
+    def __init__(self, **parameters: object) -> None:
         super().__init__(**parameters)
         self._players: defaultdict[int, Profile] = defaultdict(Profile)
         self._hands_reviewed = 0

@@ -32,7 +32,7 @@ class Matchup(NamedTuple):
 
 def matchups(
     view: BetView | DeclareView, seat: int, chances: Any, sides: Sides
-) -> dict[Any, Matchup]:
+) -> dict[object, Matchup]:
     """The matchup under each declare still open to us, or under None if the cards speak.
 
     `chances` are ours against that seat alone, if it could hold anything.
@@ -52,7 +52,7 @@ def matchups(
 
 def _declared(
     view: BetView | DeclareView, seat: int, chances: Any, goes_high: float
-) -> dict[Any, Matchup]:
+) -> dict[object, Matchup]:
     """A seat goes for its better side, so it is stronger there than a random hand would be."""
     settled = settled_by_round(view.rules)[view.round]
     mine, theirs = view.declares[view.seat], view.declares[seat]

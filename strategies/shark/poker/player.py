@@ -74,7 +74,7 @@ class Planner:
         self.reader, self._sides = Reader(rules, seat), Sides()
         self._cards: object = None
         self._chances: dict[object, Any] = {}
-        self._matchups: dict[object, dict[Any, Matchup]] = {}
+        self._matchups: dict[object, dict[object, Matchup]] = {}
 
     def plan(self, view: BetView | DeclareView) -> tuple[object, list[Rival]]:
         """The declare that wins most against the ranges as they stand, and the rivals under it."""
@@ -94,7 +94,7 @@ class Planner:
         self.reader.follow(summary)
         self._sides.learn(summary.declares)
 
-    def _against(self, view: BetView | DeclareView, seat: int) -> dict[Any, Matchup]:
+    def _against(self, view: BetView | DeclareView, seat: int) -> dict[object, Matchup]:
         """Seats that show the same dead cards, which is usually none, share one sample."""
         cards = view.hand_number, view.board
         if cards != self._cards:

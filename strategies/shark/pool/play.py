@@ -1,7 +1,7 @@
 """Weighs a challenge against the best raise, in deals that fit what everyone has bid."""
 
 from operator import mul
-from typing import Annotated, Any
+from typing import Annotated
 
 from commune.core import CHALLENGE, Belief, Bid, BidView, Range, Strategy
 from commune.strategies.shark.pool.profile import Profile
@@ -35,7 +35,7 @@ class PoolShark(Strategy):
     # Added to the value of a challenge.
     nerve: Annotated[float, Range(-0.3, 0.3)] = 0.0
 
-    def __init__(self, **parameters: Any) -> None:
+    def __init__(self, **parameters: object) -> None:
         super().__init__(**parameters)
         self._profiles: list[Profile] = []
         self._hands_studied = 0

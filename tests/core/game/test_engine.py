@@ -65,13 +65,3 @@ def test_anything_but_a_move_is_illegal_and_changes_nothing(name):
             is_bet = decision == "bet"
             engine.apply(CALL if is_bet else getattr(bot, decision)(engine.view()))
     assert decisions == set(variant.decisions) - ({"declare"} if name == "holdem" else set())
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "advice"),
-    [("holdem", "call", "CALL, FOLD or raise_to"), ("commune", "pair 5", "view.parse_bid")],
-)
-def test_a_move_returned_as_text_is_told_what_to_return(name, text, advice):
-    variant = load_variant(name)
-    with pytest.raises(IllegalMove, match=f"not text: .*{advice}"):
-        variant.start(2, sample_deal(2), variant.new_tally(2)).apply(text)
