@@ -6,6 +6,8 @@ from commune.core.cards.deal import Deal, sample_deal
 from commune.core.game.engine import GAME_OVER, Engine, IllegalMove
 from commune.core.game.family import Drill, Exploiter, Family, Response, Weakness
 from commune.core.game.luck import LuckMeter
+from commune.core.game.notes import NOTEPAD
+from commune.core.game.review import Advice, Alternative, Holding, ReviewTerms
 from commune.core.game.tally import Tally
 from commune.core.game.variant import Statistics, Variant
 from commune.core.game.views import FACE_DOWN, Scene, SeatScene
@@ -16,15 +18,20 @@ if TYPE_CHECKING:
 __all__ = [
     "FACE_DOWN",
     "GAME_OVER",
+    "NOTEPAD",
+    "Advice",
+    "Alternative",
     "Deal",
     "Drill",
     "Encoding",
     "Engine",
     "Exploiter",
     "Family",
+    "Holding",
     "IllegalMove",
     "LuckMeter",
     "Response",
+    "ReviewTerms",
     "Scene",
     "SeatScene",
     "Statistics",

@@ -11,7 +11,7 @@ from commune.cli.html.games import game_data
 from commune.cli.html.statistics import bar_charts, figures
 from commune.cli.html.sweeps import MAX_CHARTS, sweep_charts
 from commune.cli.output import percent
-from commune.cli.reports.leaks import INTERVALS, examples_text
+from commune.cli.reports.leaks import METHOD, examples_text
 from commune.cli.reports.sweep import sweep_parts
 from commune.cli.reports.tournament import duration
 from commune.cli.tables import column_names
@@ -54,7 +54,7 @@ def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> s
         by_variant=_by_variant(result),
         settling=settling_plot(refits, plan.labels),
         leaks=leaks_of_all(run, result) if plan.record or plays_again else None,
-        leak_intervals=INTERVALS,
+        leak_method=METHOD,
         games=[game_data(notable) for notable in notable_games(run, result)],
         recipe=recipe_for(plan, result.seed),
         starters=starters(plan),

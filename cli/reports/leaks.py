@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commune.cli.output import Format, Part, Verbatim, show
+from commune.cli.tables import WIDTH
 from commune.core.arena.jobs.leaks import Leak, Leaks
 from commune.core.inputs.records import plain
 
 LISTED = 5
-INTERVALS = (
-    "The intervals hold together at 95%, allowing for every situation searched. Leaks can "
-    "overlap, so mend one and look again."
+METHOD = (
+    "A gain is worked out from the cards that were dealt, against rivals who do not adapt. The "
+    "intervals allow for every situation searched. Leaks can overlap, so mend one and look again."
 )
 
 
@@ -29,17 +30,18 @@ def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
         leaks = [leak for leak in found.leaks if leak.variant == name]
         size = f"{searched.games:,} games, {searched.hands:,} hands"
         if not leaks:
-            yield f"{found.strategy} in {name} ({size}): no leak stands out from the luck."
+            yield f"{found.strategy} in {name} ({size}): no leak stands out from the luck yet."
             continue
         lines = [f"{found.strategy} in {name} ({size})"]
         for rank, leak in enumerate(leaks if full else leaks[:LISTED], 1):
-            lines.append(f"{rank:>2}. {leak.advice}")
+            line = f"{rank:>2}. {leak.advice}"
+            lines.append(line if len(line) <= WIDTH else line.replace("; ", ";\n    "))
             lines.append(f"    in {leak.times:,} hands, such as {examples_text(leak)}")
         yield Verbatim("\n".join(lines))
         if len(leaks) > LISTED and not full:
             yield f"--full shows {len(leaks) - LISTED} more."
+    yield METHOD
     yield from dict.fromkeys(searched.assumes for searched in found.variants.values())
-    yield INTERVALS
     yield from found.notices
     for example in [one for leak in found.leaks for one in leak.examples][:1]:
         replay = f"commune replay {shlex.quote(str(path))} {example.game} --hand {example.hand}"

@@ -15,15 +15,12 @@ from commune.core.bluff.views import BidView, BluffView, ClaimView, DrawView, Re
 from commune.core.cards.card import Card
 from commune.core.game.review import Advice, Alternative, Decision
 
-_EXACT = (
-    "A gain is worked out from the cards that were dealt, against rivals who do not adapt. "
-    "Challenging is exact. A bid that was not made is taken to lose the hand when it is false"
-)
+_EXACT = "challenging is exact. A bid that was not made is taken to lose the hand when it is false"
 POOL_ASSUMES = (
-    f"{_EXACT}. A true one wins it if the next seat's likeliest raise is false, and otherwise "
-    "leaves it anyone's."
+    f"In Commune and Liars Cards, {_EXACT}. A true one wins it if the next seat's likeliest raise "
+    "is false, and otherwise leaves it anyone's."
 )
-MENTEUR_ASSUMES = f"{_EXACT}, and to leave it anyone's when it is true."
+MENTEUR_ASSUMES = f"In Menteur, {_EXACT}, and to leave it anyone's when it is true."
 MUCH_LIKELIER = 1.5  # A bid or a draw is questioned where another was this many times as likely.
 
 Options = Iterator[tuple[Sequence[Advice], float]]  # Each with its chance of losing the hand.

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from enum import Enum
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Real
 from typing import TypeAlias
 
 import cython
@@ -17,6 +17,8 @@ MAX_TEXT = 200
 MAX_ITEMS = 32
 MAX_DEPTH = 3
 CUT = "..."  # Stands for whatever did not fit: as a key, as an item or at the end of a text.
+ROOM = MAX_NOTE_CHARACTERS - len(json.dumps({CUT: CUT}))
+_encode = json.JSONEncoder(check_circular=False).encode
 
 
 class Notepad:
@@ -45,7 +47,7 @@ class Notepad:
         """The note as one line of JSON, or None if nothing was noted."""
         values = self._values
         self._view = self._values = None
-        return None if values is None else json.dumps(values)
+        return None if values is None else _encode(values)
 
 
 NOTEPAD = Notepad()
@@ -53,26 +55,28 @@ NOTEPAD = Notepad()
 
 def _fitted(earlier: dict[str, Value], values: Mapping[str, object]) -> dict[str, Value]:
     """A later value replaces an earlier one of its name. One that does not fit is left out."""
+    plain = {_text(name): _plain(value, MAX_DEPTH) for name, value in values.items()}
+    if len(_encode(note := earlier | plain)) <= ROOM:
+        return note
     note = earlier
-    for name, value in values.items():
-        grown = {**note, _text(name): _plain(value, MAX_DEPTH)}
-        fits = len(json.dumps(grown)) <= MAX_NOTE_CHARACTERS - len(json.dumps({CUT: CUT}))
-        note = grown if fits else {**note, CUT: CUT}
+    for name, value in plain.items():
+        grown = note | {name: value}
+        note = grown if len(_encode(grown)) <= ROOM else note | {CUT: CUT}
     return note
 
 
 def _plain(value: object, depth: cython.int) -> Value:
     """A copy that JSON can hold. What is no number, list or mapping becomes its text."""
     try:
-        if isinstance(value, Enum):
+        if isinstance(value, str | Enum):
             return _text(value)
         if hasattr(value, "tolist"):  # NumPy's numbers, booleans and arrays.
             value = value.tolist()
         if value is None or isinstance(value, bool):
             return value
-        if isinstance(value, Integral) and abs(int(value)) < 2**63:
+        if isinstance(value, int) and abs(value) < 2**63:
             return int(value)
-        if isinstance(value, Real):
+        if isinstance(value, float | Real):
             return float(value) if math.isfinite(value) else None
         if isinstance(value, list | tuple) and depth:
             items = [_plain(item, depth - 1) for item in value[:MAX_ITEMS]]

@@ -19,10 +19,9 @@ from commune.core.poker.showdown import Declare
 from commune.core.poker.views import BetView, DeclareView, PokerView
 
 ASSUMES = (
-    "A gain is worked out from the cards that were dealt, against rivals who do not adapt. "
-    "Both moves are followed to the end of the round and then checked down, so the last round is "
-    "exact, and weak hands are flattered before it. A bet or raise that was not made wins nothing "
-    "from folds. Equity is against one random hand."
+    "In poker, both moves are followed to the end of the round and then checked down, so the last "
+    "round is exact, and weak hands are flattered before it. A bet or raise that was not made wins "
+    "nothing from folds. Equity is against one random hand."
 )
 RAISES = frozenset({Act.BET, Act.RAISE})
 CHOSEN = RAISES | {Act.FOLD, Act.CHECK, Act.CALL}

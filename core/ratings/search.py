@@ -15,7 +15,8 @@ PARTS = 10_000  # Amounts are summed as whole numbers of parts, so that order ca
 class Search(Generic[Key]):
     """Each rate is an amount per unit of exposure, such as chips per hand. Blocks are independent.
 
-    All the intervals hold together 95% of the time, so the best-looking rate's does too.
+    Each interval is widened for the number of rates, so that the best-looking one's can be
+    trusted. That of a rare amount is too narrow until the rare amount has been seen.
     """
 
     def __init__(self) -> None:

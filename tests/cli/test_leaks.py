@@ -36,7 +36,7 @@ def test_a_planted_leak_comes_first_with_hands_that_show_it(trusting):
     assert (first["move"], first["instead"], first["category"]) == ("raise", "challenge", "pair")
     assert 0 < first["gain_low"] < first["gain"] < first["gain_high"]
     text = commune("leaks", "Trusting", "-j", 1).stdout
-    assert f" 1. {first['advice']}\n" in text and "rivals who do not" in text
+    assert f" 1. {first['advice']} " in " ".join(text.split()) and "rivals who do not" in text
     for example in first["examples"]:
         (hand,) = commune_json("replay", run, example["game"], "--hand", example["hand"])["hands"]
         mine = [move for move in hand["moves"] if move["strategy"] == "trusting"]

@@ -171,6 +171,10 @@ def test_a_snapshot_notices_a_change_of_play():
 def test_tools_that_the_family_lacks_say_so():
     refusal = "the kuhn family does not support"
     assert f"{refusal} commune exploit" in commune("exploit", BOT, *KUHN, status=2).stderr
+    commune("run", *KUHN, "-s", f"me={BOT}", "-n", 2)
+    assert f"{refusal} commune leaks" in commune("leaks", "me", status=2).stderr
+    assert f"{refusal} results by hand" in commune("export", "--per", "hand", status=2).stderr
+    assert commune("export", "--per", "decision").stdout.splitlines()[1].startswith("1,kuhn,0,1,")
     for call, tool in (("env", "training"), ("make_view", "make_view")):
         code = f"import commune.core; commune.core.{call}('kuhn')"
         done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

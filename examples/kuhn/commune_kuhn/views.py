@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from attrs import frozen
 
 from commune.core import Card, parse_cards
+from commune.core.plugin import NOTEPAD
 
 if TYPE_CHECKING:
     from commune_kuhn.variant import KuhnVariant
@@ -63,6 +64,9 @@ class KuhnView:
     @property
     def faces_bet(self) -> bool:
         return BET in self.history
+
+    def note(self, /, **values: object) -> None:
+        NOTEPAD.write(self, values)
 
     def to_json(self) -> dict[str, Any]:
         return {"seat": self.seat, "card": str(self.card), "history": list(map(str, self.history))}
