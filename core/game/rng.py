@@ -54,7 +54,7 @@ class SeatRandom(random.Random):
         self.gauss_next = state[1]
 
 
-_allocate = cython.declare(object, SeatRandom.__new__)
+_example = cython.declare(object, SeatRandom.__new__(SeatRandom))
 _slot = cython.declare(object, vars(SeatRandom)["_stream"])
 
 
@@ -66,6 +66,12 @@ def _stream_of(rng: object) -> Stream:
 
 
 def seat_random(key: Key) -> random.Random:
-    rng: SeatRandom = _allocate(SeatRandom)  # type: ignore[operator]
-    rng._stream = key.stream(OWN_STREAM)
+    """It is made for every seat of every game, so compiled it goes straight to the C functions."""
+    rng: SeatRandom
+    if cython.compiled:
+        rng = PyType_GenericAlloc(Py_TYPE(_example), 0)  # type: ignore[name-defined]  # noqa: F821
+        Py_TYPE(_slot).tp_descr_set(_slot, rng, key.stream(OWN_STREAM))  # type: ignore  # noqa: F821
+    else:
+        rng = SeatRandom.__new__(SeatRandom)
+        rng._stream = key.stream(OWN_STREAM)
     return rng

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 from commune.core.arena.planning.plan import Batch, Lineup, Plan, Setting
@@ -32,6 +31,7 @@ class Schedule:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._count = len(plan.settings)
+        self._starts = [batch.start for batch in plan.batches]
         self._seatings: dict[tuple[int, int], Seating] = {}
         self.sizes = [_block_size(setting, plan.duel) for setting in plan.settings]
         self.stop = plan.games * self._count
@@ -66,8 +66,7 @@ class Schedule:
         )
 
     def batch_at(self, position: int) -> Batch:
-        batches = self._plan.batches
-        return batches[bisect_right(batches, position // self._count, key=attrgetter("start")) - 1]
+        return self._plan.batches[bisect_right(self._starts, position // self._count) - 1]
 
     def stop_of(self, batch: Batch) -> int:
         return batch.stop * self._count
@@ -108,7 +107,7 @@ class Schedule:
         sizes = len(field), seats
         if sizes not in self._seatings:
             self._seatings[sizes] = Seating(*sizes)
-        return tuple([field[member] for member in self._seatings[sizes].table(block)])
+        return tuple(map(field.__getitem__, self._seatings[sizes].table(block)))
 
 
 def _block_size(setting: Setting, duel: bool) -> int:

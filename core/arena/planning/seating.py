@@ -39,7 +39,7 @@ class Seating:
             everyone = list(range(self._strategies))
             self._roles = _shuffled(everyone, self._key.stream(cycle)) if cycle else everyone
             self._roles_cycle = cycle
-        return tuple([self._roles[role] for role in self._tables[index]])
+        return tuple(map(self._roles.__getitem__, self._tables[index]))
 
     def _members(self) -> list[int]:
         members: list[int] = []

@@ -1,4 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cc: -O2
 """A few shared numbers in which a worker says whose code it is running.
 
 Writing them costs a decision a few nanoseconds. The parent reads them to time a call, and to
