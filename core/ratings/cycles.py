@@ -1,7 +1,7 @@
 """Finds where one scale misleads: A beats B, B beats C, and C beats A."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -16,7 +16,7 @@ Cycle: TypeAlias = tuple[int, int, int]
 MAX_CYCLES = 10
 
 
-def significant_cycles(totals: Totals) -> tuple[Cycle, ...]:
+def significant_cycles(totals: Totals, hidden: Sequence[int] = ()) -> tuple[Cycle, ...]:
     """The clearest cycles whose three leads all hold up, allowing for the number of pairs."""
     pairs = np.count_nonzero(totals.squared_leads) // 2
     if pairs < 3:
@@ -24,6 +24,7 @@ def significant_cycles(totals: Totals) -> tuple[Cycle, ...]:
     spread = np.sqrt(np.where(totals.squared_leads > 0, totals.squared_leads, np.inf))
     clarity = (totals.wins - totals.wins.T) / spread
     clarity[clarity < -NormalDist().inv_cdf(MISS_RATE / 2 / pairs)] = 0
+    clarity[list(hidden)] = 0
     return tuple(cycle for _, cycle in heapq.nlargest(MAX_CYCLES, _cycles(clarity)))
 
 

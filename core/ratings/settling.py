@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
@@ -55,15 +56,8 @@ class Settling:
     def check(self) -> Settlement:
         """Settled once any two strategies of a group are told apart, or tied within the margin."""
         uncertainty = self._refit()
-        leads = uncertainty.fit.leads()
-        reach = _sequence_reach(uncertainty)
-        pairs = np.triu(uncertainty.fit.together(), 1) > 0
-        pairs = (pairs & (leads >= 0)) | (pairs.T & (leads > 0))
-        close = pairs & (leads <= reach)
-        tied = close & (leads + reach < self._margin)
-        still_open = close & ~tied
-
-        blocks = sum((sums.blocks_played for sums in self._totals.values()), np.zeros(len(leads)))
+        still_open, tied = undecided_pairs(uncertainty, self._margin, range(self._strategies))
+        blocks = sum((sums.blocks_played for sums in self._totals.values()), np.zeros(len(tied)))
         enough = blocks.any() and blocks[blocks > 0].min() >= LEAST_BLOCKS
         return Settlement(
             settled=bool(enough and not still_open.any()),
@@ -88,13 +82,27 @@ class Settling:
         return Uncertainty(fitted, self._totals, weights, self._scatters)
 
 
+def undecided_pairs(
+    uncertainty: Uncertainty, margin: float, among: Sequence[int]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """By [higher rated, lower rated]: the pairs that are still open, and those that are tied."""
+    leads = uncertainty.fit.leads()
+    counts = np.isin(np.arange(len(leads)), among)
+    pairs = np.triu(uncertainty.fit.together() * np.outer(counts, counts), 1) > 0
+    reach = _sequence_reach(uncertainty, int(pairs.sum()))
+    pairs = (pairs & (leads >= 0)) | (pairs.T & (leads > 0))
+    close = pairs & (leads <= reach)
+    tied = close & (leads + reach < margin)
+    return close & ~tied, tied
+
+
 def _listed(pairs: NDArray[np.bool_]) -> tuple[tuple[int, int], ...]:
     return tuple((upper, lower) for upper, lower in np.argwhere(pairs).tolist())
 
 
-def _sequence_reach(uncertainty: Uncertainty) -> Floats:
+def _sequence_reach(uncertainty: Uncertainty, pairs: int) -> Floats:
     """Half the width of each difference's confidence sequence: Robbins's normal mixture."""
-    miss_rate = MISS_RATE / max(uncertainty.fit.pairs(), 1)
+    miss_rate = MISS_RATE / max(pairs, 1)
     freedom = np.minimum.outer(uncertainty.freedom, uncertainty.freedom)
     age = freedom / TUNING_BLOCKS
     squared = (1 + 1 / age) * (np.log1p(age) - 2 * math.log(miss_rate))

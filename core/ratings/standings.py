@@ -1,10 +1,11 @@
 """Leaderboards: ratings with their intervals, overall and for each variant."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from commune.core.ratings.cycles import Cycle, significant_cycles
 from commune.core.ratings.finishes import Floats, Score, Stream
@@ -76,9 +77,18 @@ class Ratings:
 
 
 def rate(
-    stream: Stream, *, strategies: int, score: Score = Score.PLACE, anchor: Anchor = None
+    stream: Stream,
+    *,
+    strategies: int,
+    score: Score = Score.PLACE,
+    anchor: Anchor = None,
+    hidden: Sequence[int] = (),
 ) -> Ratings:
-    """Rates strategies 0 to `strategies` - 1. Both calls of `stream` must give the same games."""
+    """Rates strategies 0 to `strategies` - 1. Both calls of `stream` must give the same games.
+
+    The games of the `hidden` count, but they have no row and take no rank.
+    """
+    shown = ~np.isin(np.arange(strategies), hidden)
     totals = add_up(paired(stream(), strategies, score), strategies)
     pooled, weights = pool(totals, strategies)
     overall = fit(pooled.wins)
@@ -95,9 +105,9 @@ def rate(
     for variant, sums in totals.items():
         scatters = {variant: around_own.pop(variant).centred()}
         uncertainty = Uncertainty(fits[variant], totals, {variant: 1.0}, scatters)
-        variants[variant] = _Board(sums, uncertainty, anchor).standings(_seat_records(sums))
+        variants[variant] = _Board(sums, uncertainty, anchor, shown).standings(_seat_records(sums))
     scatters = {variant: around_overall.pop(variant).centred() for variant in totals}
-    board = _Board(pooled, Uncertainty(overall, totals, weights, scatters), anchor)
+    board = _Board(pooled, Uncertainty(overall, totals, weights, scatters), anchor, shown)
     return Ratings(overall=board.standings(seats=()), variants=variants)
 
 
@@ -109,11 +119,13 @@ def _seat_records(totals: Totals) -> tuple[SeatRecord, ...]:
 class _Board:
     """Reads one leaderboard off a fit and its covariance."""
 
-    def __init__(self, totals: Totals, uncertainty: Uncertainty, anchor: Anchor) -> None:
-        self._totals = totals
+    def __init__(
+        self, totals: Totals, uncertainty: Uncertainty, anchor: Anchor, shown: NDArray[np.bool_]
+    ) -> None:
+        self._totals, self._shown = totals, shown
         self._fit = uncertainty.fit
         self._elos = self._fit.elos(anchor)
-        self._leads = self._fit.leads()
+        self._leads = self._fit.leads() * np.outer(shown, shown)
         self._gap_variances = uncertainty.gap_variances
         contrasts = self._fit.contrasts(anchor)
         self._variances = np.diag(contrasts @ uncertainty.covariance @ contrasts.T)
@@ -135,16 +147,16 @@ class _Board:
                 if upper.group == lower.group
             ),
             head_to_head=(wins / np.where(results > 0, results, np.nan)).clip(0, 1),
-            cycles=significant_cycles(self._totals),
+            cycles=significant_cycles(self._totals, np.flatnonzero(~self._shown).tolist()),
             seats=seats,
             games=self._totals.games,
             blocks=self._totals.blocks,
         )
 
     def _rows(self) -> tuple[Standing, ...]:
-        played = np.flatnonzero(self._totals.seats_played).tolist()
+        played = np.flatnonzero(self._totals.seats_played * self._shown).tolist()
         groups = self._fit.groups
-        sizes = np.bincount(groups)
+        sizes = np.bincount(groups[self._shown])
         largest_first = sorted(set(groups[played].tolist()), key=lambda low: (-sizes[low], low))
         clearly_ahead = self._leads > self._simultaneous_reach()
         rows = (
@@ -189,7 +201,8 @@ class _Board:
 
     def _simultaneous_reach(self) -> Floats:
         """Half the width of each difference's interval, when all must hold at once (Bonferroni)."""
-        pairs = max(self._fit.pairs(), 1)
+        sizes = np.bincount(self._fit.groups[self._shown])
+        pairs = max(int((sizes * (sizes - 1)).sum()) // 2, 1)
         errors = np.array(
             [critical_value(each, MISS_RATE / pairs) for each in self._freedom.tolist()]
         )
