@@ -3,8 +3,9 @@
 import math
 import types
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from functools import cache
 from typing import Any, TypeVar
 
 import attrs
@@ -15,11 +16,13 @@ T = TypeVar("T")
 
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
+_hints_of: Callable[[type], Mapping[str, object]] = cache(typing.get_type_hints)
+
 
 def build(record: type[T], values: Mapping[str, object], *, kind: str = "key") -> T:
     """A record from loosely spelt keys and loosely typed values."""
     fields = {field.name: field for field in attrs.fields(record) if field.init}  # type: ignore[arg-type]
-    hints = typing.get_type_hints(record)
+    hints = _hints_of(record)
     typed = {}
     for name, value in canonical_keys(values, fields, kind=kind).items():
         with located(name):
