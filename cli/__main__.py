@@ -1,6 +1,6 @@
 """Lets `python -m commune.cli` stand in for `commune`."""
 
-from commune.cli.main import main
+from commune.cli.start import start
 
 if __name__ == "__main__":
-    main(prog_name="commune")
+    start()

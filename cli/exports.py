@@ -10,6 +10,7 @@ from itertools import chain
 from typing import TextIO
 
 from commune.cli.output import csv_cell, notice
+from commune.cli.reports.verdicts import counted
 from commune.cli.session import progress_bar
 from commune.core.arena.jobs import export
 from commune.core.arena.jobs.replay import Playback
@@ -71,7 +72,7 @@ def write_histories(run: StoredRun, file: TextIO, jobs: int | None) -> None:
             written += len(tables)
             left_out += missed
     for reason, count in left_out.items():
-        notice(f"Left out {count:,} hands: {reason}")
+        notice(f"Left out {counted(count, 'hand')}: {reason}")
 
 
 def _histories(blocks: Blocks) -> tuple[list[dict[str, object]], Counter[str]]:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from commune.cli import options
-from commune.cli.junit import junit_option, write_junit
+from commune.cli.junit import check_junit, force_option, junit_option, write_junit
 from commune.cli.output import Format, format_option
 from commune.cli.reports.check import check_cases, show_check
 from commune.cli.reports.verdicts import STATUSES
@@ -38,8 +38,11 @@ from commune.core.arena.jobs.check.checking import DEFAULT_SLOW, check
 @options.limit_options
 @options.isolate_option
 @junit_option
+@force_option
 @format_option
-def command(strategies: tuple[str, ...], junit: Path | None, form: Format, **given: Any) -> None:
+def command(
+    strategies: tuple[str, ...], junit: Path | None, force: bool, form: Format, **given: Any
+) -> None:
     """Try a strategy, or each one in a folder, in every variant that it plays.
 
     It plays at the smallest and largest tables and in the awkward spots. The status is 3 for
@@ -51,7 +54,8 @@ def command(strategies: tuple[str, ...], junit: Path | None, form: Format, **giv
       commune check my_bot.py
       commune check entries/ -v bluff --junit check.xml
     """
+    check_junit(junit, force=force)
     result = check(strategies, **given)
     show_check(result, form)
-    write_junit(junit, "commune check", list(check_cases(result)))
+    write_junit(junit, "commune check", list(check_cases(result)), force=force)
     sys.exit(STATUSES[result.verdict])

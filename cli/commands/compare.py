@@ -1,13 +1,14 @@
 """Test whether a candidate is worse, or better, than a baseline."""
 
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
 import click
 
 from commune.cli import options
-from commune.cli.junit import junit_option, write_junit
+from commune.cli.junit import check_junit, junit_option, write_junit
 from commune.cli.output import Format, format_option
 from commune.cli.reports.comparison import comparison_cases, gauge, show_comparison
 from commune.cli.reports.verdicts import STATUSES
@@ -15,6 +16,7 @@ from commune.cli.session import kept_run, progress_bar
 from commune.core.arena.jobs.compare import DEFAULT_CAP, Duel, duel_config, read_bounds
 from commune.core.arena.jobs.playing import Ending
 from commune.core.arena.jobs.terms import plan_duel
+from commune.core.inputs.errors import InputError
 
 BOUNDS = ("elo0", "elo1", "alpha", "beta")
 
@@ -69,7 +71,12 @@ def command(
     """
     bounds = read_bounds(better, **{name: given.pop(name) for name in BOUNDS})
     config = duel_config(candidate, baseline, strategies or (), given)
-    with kept_run(plan_duel(config), config.execution, no_save=no_save) as writer:
+    plan, out, force = plan_duel(config), config.execution.out, config.execution.force
+    check_junit(junit, force=force)
+    if junit and out and junit.resolve() == Path(out).resolve():
+        raise InputError(f"--out and --junit are both {junit}. Give each a file of its own.")
+    started = time.monotonic()
+    with kept_run(plan, config.execution, no_save=no_save) as writer:
         duel = Duel(writer, bounds, better=better)
         with progress_bar(miniters=0, bar_format="{desc}  {n_fmt} games, {elapsed}") as (
             advance,
@@ -86,5 +93,6 @@ def command(
     if ending is Ending.INTERRUPTED:
         raise KeyboardInterrupt
     verdict = undecided if undecided and result.verdict == "undecided" else result.verdict
-    write_junit(junit, "commune compare", list(comparison_cases(result, verdict, writer.path)))
+    cases = list(comparison_cases(result, verdict, writer.path, time.monotonic() - started))
+    write_junit(junit, "commune compare", cases, force=force)
     sys.exit(STATUSES[verdict])

@@ -6,6 +6,7 @@ import click
 
 from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, percent, show
+from commune.cli.reports.verdicts import counted
 from commune.core.cards.card import Card
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
@@ -101,7 +102,7 @@ def command(
         for odds, cards in zip(chances, held, strict=True)
     ]
     data = rows[0] | {"equities": [equity.share for equity in equities]}
-    note = f"From {trials:,} deals to {opponents + 1} players."
+    note = f"From {counted(trials, 'deal')} to {opponents + 1} players."
     show(form, data, rows, [poker_cards.board_text(shape, centre), Table(rows=shown), note])
 
 

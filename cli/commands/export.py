@@ -50,8 +50,6 @@ def command(
     form = form or BY_SUFFIX.get(out.suffix.lower() if out else "", "csv")
     if out is not None and out.suffix.lower() == ".phh":
         raise InputError(f"{out}: a .phh file holds one hand. For several, end the name in .phhs.")
-    if out is not None and out.resolve() == path.resolve():
-        raise InputError(f"{out} is the run itself. Choose another name.")
     if form == "phh" and per not in (None, "hand"):
         raise InputError(f"PHH holds whole hands. For --per {per}, choose csv or jsonl.")
     jobs = Execution(jobs=jobs).jobs

@@ -6,6 +6,7 @@ import click
 
 from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, show
+from commune.cli.reports.verdicts import counted
 from commune.core.cards.deal import Deal
 from commune.core.cards.naming import high_name
 from commune.core.inputs.errors import located, loosely
@@ -110,7 +111,7 @@ def _rates_table(shape: Shape, census: Census, deals: int) -> Table:
         for name, rate in columns["held"].items()
         if rate or name == "with_low"
     ]
-    return Table(rows=rows, title=f"{shape.title or shape.name}: {deals:,} deals")
+    return Table(rows=rows, title=f"{shape.title or shape.name}: {counted(deals, 'deal')}")
 
 
 def _medians_table(shape: Shape, census: Census) -> Table:

@@ -13,7 +13,7 @@ from commune.cli.reports.tournament import show_result
 from commune.core.arena.jobs.report import summarise
 from commune.core.arena.jobs.terms import open_run
 from commune.core.inputs.errors import InputError
-from commune.core.inputs.outputs import new_file
+from commune.core.inputs.outputs import check_output, new_file
 
 PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="commune">'
 
@@ -59,18 +59,12 @@ def command(
         kept = run.plan.scoring
         scoring = evolve(kept, score=score or kept.score, anchor=anchor or kept.anchor)
         run.plan = evolve(run.plan, scoring=scoring)
+        if page is not None:
+            check_output(page, force=force, opening=PAGE_OPENING)
         result = summarise(run)
         if page is not None:
-            with new_file(page, force=force or _is_replaceable(page)) as file:
+            with new_file(page, force=force, opening=PAGE_OPENING) as file:
                 file.write(html_page(run, result, plays_again=leaks))
         show_result(result, path, form, full=full)
     if page is not None:
         notice(f"Wrote {page}.")
-
-
-def _is_replaceable(page: Path) -> bool:
-    """An earlier report can be made again from its run, and an empty file holds nothing."""
-    if not page.is_file():
-        return False
-    with page.open("rb") as file:
-        return file.read(len(PAGE_OPENING)) in (PAGE_OPENING, b"")

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from commune.cli import options
-from commune.cli.junit import junit_option, write_junit
+from commune.cli.junit import check_junit, force_option, junit_option, write_junit
 from commune.cli.output import Format, format_option, notice
 from commune.cli.reports.snapshot import SnapshotReport, change_text, repeated_options
 from commune.cli.reports.verdicts import STATUSES, counted
@@ -97,6 +97,7 @@ def record(
 @options.limit_options
 @options.isolate_option
 @junit_option
+@force_option
 @format_option
 def check(
     path: Path,
@@ -105,6 +106,7 @@ def check(
     game: int | None,
     debug: bool,
     junit: Path | None,
+    force: bool,
     form: Format,
     **given: object,
 ) -> None:
@@ -120,6 +122,7 @@ def check(
     if update and (game is not None or debug):
         raise InputError("--update accepts the whole file, so leave out --game and --debug.")
     config, snapshot = recording.snapshot_config(given), recording.load_snapshot(path, strategy)
+    check_junit(junit, force=force)
     result = recording.check(config, snapshot, game)
     updated = update and result.verdict != "fault" and (bool(result.changes) or bool(strategy))
     if updated:
@@ -128,7 +131,7 @@ def check(
     repeated = repeated_options(snapshot.strategy if strategy else None, given)
     report = SnapshotReport(result=result, path=path, options=repeated, updated=updated)
     report.show(form)
-    write_junit(junit, "commune snapshot", list(report.cases()))
+    write_junit(junit, "commune snapshot", list(report.cases()), force=force)
     if debug and result.changes:
         recording.debug(config, snapshot, result.changes[0])
     sys.exit(Status.DONE if updated else STATUSES[result.verdict])

@@ -1,4 +1,4 @@
-"""What an examination of strategies found."""
+"""What a check of strategies found."""
 
 import textwrap
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from commune.cli.tables import WIDTH
 from commune.core.arena.jobs.check.findings import Checked, CheckResult, Problem
 
 MAX_PER_STRATEGY = 8
-GIVEN_UP = "not examined, after a hang, a crash or a slow decision"
+GIVEN_UP = "not checked, after a hang, a crash or a slow decision"
 
 
 def show_check(result: CheckResult, form: Format) -> None:
@@ -25,42 +25,42 @@ def check_parts(result: CheckResult) -> Iterator[Part]:
         total = len(result.strategies)
         yield f"{result.verdict.upper()}: problems in {faulty or 'none'} of {total} strategies."
         yield Table(rows=list(map(_row, result.strategies)), wrapped="problems")
-    for examined in result.strategies:
-        for problem in examined.problems[:MAX_PER_STRATEGY]:
-            yield Verbatim(_problem_text(examined, problem))
-        if more := len(examined.problems[MAX_PER_STRATEGY:]):
-            yield f"{examined.strategy} has {more} more: --format json lists them all."
-        if examined.skipped:
-            yield f"{examined.strategy}: {counted(len(examined.skipped), 'variant')} {GIVEN_UP}."
-        yield from examined.notices
+    for checked in result.strategies:
+        for problem in checked.problems[:MAX_PER_STRATEGY]:
+            yield Verbatim(_problem_text(checked, problem))
+        if more := len(checked.problems[MAX_PER_STRATEGY:]):
+            yield f"{checked.strategy} has {more} more: --format json lists them all."
+        if checked.skipped:
+            yield f"{checked.strategy}: {counted(len(checked.skipped), 'variant')} {GIVEN_UP}."
+        yield from checked.notices
 
 
-def _alone(examined: Checked) -> Iterator[Part]:
-    found = counted(len(examined.problems), "problem") if examined.problems else "no problems"
-    yield f"{examined.verdict.upper()}: {examined.strategy} has {found}."
-    covered = examined.variants.values()
+def _alone(checked: Checked) -> Iterator[Part]:
+    found = counted(len(checked.problems), "problem") if checked.problems else "no problems"
+    yield f"{checked.verdict.upper()}: {checked.strategy} has {found}."
+    covered = checked.variants.values()
     if sizes := [players for coverage in covered for players in coverage.players]:
         seats = " to ".join(map(str, sorted({min(sizes), max(sizes)})))
         spots = ", ".join(dict.fromkeys(spot for coverage in covered for spot in coverage.spots))
         yield (
-            f"It made {counted(examined.decisions, 'decision')} in "
+            f"It made {counted(checked.decisions, 'decision')} in "
             f"{counted(len(covered), 'variant')}, at tables of {seats}."
             + (f" Awkward spots: {spots}." if spots else "")
         )
 
 
-def _row(examined: Checked) -> dict[str, object]:
+def _row(checked: Checked) -> dict[str, object]:
     return {
-        "strategy": examined.strategy,
-        "verdict": examined.verdict,
-        "variants": len(examined.variants),
-        "decisions": examined.decisions,
-        "problems": ", ".join(dict.fromkeys(problem.kind for problem in examined.problems)),
+        "strategy": checked.strategy,
+        "verdict": checked.verdict,
+        "variants": len(checked.variants),
+        "decisions": checked.decisions,
+        "problems": ", ".join(dict.fromkeys(problem.kind for problem in checked.problems)),
     }
 
 
-def _problem_text(examined: Checked, problem: Problem) -> str:
-    heading = f"{examined.strategy}: {problem.kind}"
+def _problem_text(checked: Checked, problem: Problem) -> str:
+    heading = f"{checked.strategy}: {problem.kind}"
     heading += f" in {problem.method}()" if problem.method else ""
     if problem.variants:
         spots = "".join(f", {spot}" for spot in problem.spots)
@@ -78,16 +78,17 @@ def _filled(text: str) -> str:
 
 
 def check_cases(result: CheckResult) -> Iterator[Case]:
-    for examined in result.strategies:
-        group = examined.strategy
-        for name in examined.variants or [problem.kind for problem in examined.problems]:
-            problems = [one for one in examined.problems if name in (one.variants or [name])]
+    for checked in result.strategies:
+        group = checked.strategy
+        for name in checked.variants or [problem.kind for problem in checked.problems]:
+            problems = [one for one in checked.problems if name in (one.variants or [name])]
             yield Case(
                 group=group,
                 name=name,
+                seconds=checked.seconds.get(name, 0.0),
                 outcome="failure" if problems else "passed",
                 message=", ".join(dict.fromkeys(problem.kind for problem in problems)),
-                details="\n\n".join(_problem_text(examined, problem) for problem in problems),
+                details="\n\n".join(_problem_text(checked, problem) for problem in problems),
             )
-        for name in examined.skipped:
+        for name in checked.skipped:
             yield Case(group=group, name=name, outcome="skipped", message=GIVEN_UP)

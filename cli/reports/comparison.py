@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commune.cli.junit import Case, Outcome
-from commune.cli.output import Format, Part, Table
+from commune.cli.output import Format, Part, Table, notice
 from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.compare import Comparison, VariantComparison
@@ -32,17 +32,22 @@ def show_comparison(result: Comparison, path: Path | None, form: Format) -> None
     rows = [{"variant": name, **plain(one)} for name, one in result.variants.items()]
     if len(rows) > 1:
         rows.append({key: data.get(key, OVERALL) for key in rows[0]})
+    if result.warning and form in (Format.JSON, Format.CSV):
+        notice(f"WARNING: {result.warning}")
     show_verdict(form, data, rows, comparison_parts(result, path))
 
 
-def comparison_cases(result: Comparison, verdict: str, path: Path | None) -> Iterator[Case]:
-    """`verdict` is the one that the status follows."""
+def comparison_cases(
+    result: Comparison, verdict: str, path: Path | None, seconds: float
+) -> Iterator[Case]:
+    """`verdict` is the one that the status follows. The variants take turns, so it has the time."""
     group = f"{result.candidate} against {result.baseline}"
     yield Case(
         group=group,
         name=OVERALL,
         outcome=OUTCOMES[verdict],
         message=headline(result),
+        seconds=seconds,
         details=plain_text(comparison_parts(result, path)),
     )
     for name, one in result.variants.items() if len(result.variants) > 1 else ():
@@ -56,14 +61,26 @@ def headline(result: Comparison) -> str:
     faulty = {fault.strategy for fault in result.faults}
     culprits = " and ".join(one for one in (candidate, baseline) if one in faulty)
     return {
-        "pass": f"PASS: {candidate} is above {result.elo0:g} Elo against {baseline}.",
-        "fail": f"FAIL: {candidate} is below {result.elo1:g} Elo against {baseline}"
+        "pass": f"PASS: {candidate} is {_above(result.elo0)} {baseline}.",
+        "fail": f"FAIL: {candidate} is {_below(result.elo1)} {baseline}"
         + ("." if len(result.variants) == 1 else ", overall or in a variant."),
         "fault": f"FAULT: {culprits} committed a fault.",
         "undecided": f"UNDECIDED: about {result.games_needed or 0:,} more games would tell."
         if result.games
         else "UNDECIDED: no block was finished.",
     }[result.verdict]
+
+
+def _above(elo: float) -> str:
+    if elo < 0:
+        return f"not {-elo:g} Elo worse than"
+    return f"more than {elo:g} Elo better than" if elo else "better than"
+
+
+def _below(elo: float) -> str:
+    if elo > 0:
+        return f"not {elo:g} Elo better than"
+    return f"more than {-elo:g} Elo worse than" if elo else "worse than"
 
 
 def elo_text(one: VariantComparison) -> str:
@@ -76,6 +93,8 @@ def _end(elo: float | None) -> str:
 
 def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
     yield headline(result)
+    if result.warning:
+        yield f"WARNING: {result.warning}"
     if result.verdict != "fault" and result.games:
         yield from _figures(result)
     yield from fault_parts(result.faults, path)

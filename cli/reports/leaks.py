@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commune.cli.output import Format, Part, Verbatim, show
+from commune.cli.reports.verdicts import counted
 from commune.cli.tables import WIDTH
 from commune.core.arena.jobs.leaks import Leak, Leaks
 from commune.core.inputs.records import plain
@@ -28,7 +29,7 @@ def examples_text(leak: Leak) -> str:
 def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
     for name, searched in found.variants.items():
         leaks = [leak for leak in found.leaks if leak.variant == name]
-        size = f"{searched.games:,} games, {searched.hands:,} hands"
+        size = f"{counted(searched.games, 'game')}, {counted(searched.hands, 'hand')}"
         if not leaks:
             yield f"{found.strategy} in {name} ({size}): no leak stands out from the luck yet."
             continue
@@ -36,7 +37,7 @@ def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
         for rank, leak in enumerate(leaks if full else leaks[:LISTED], 1):
             line = f"{rank:>2}. {leak.advice}"
             lines.append(line if len(line) <= WIDTH else line.replace("; ", ";\n    "))
-            lines.append(f"    in {leak.times:,} hands, such as {examples_text(leak)}")
+            lines.append(f"    in {counted(leak.times, 'hand')}, such as {examples_text(leak)}")
         yield Verbatim("\n".join(lines))
         if len(leaks) > LISTED and not full:
             yield f"--full shows {len(leaks) - LISTED} more."

@@ -55,11 +55,12 @@ class SnapshotReport:
             changes = result.changes_in(name)
             faults = [change for change in changes if change.fault]
             if not changes or self.updated:
-                yield Case(group=str(self.path), name=name)
+                yield Case(group=str(self.path), name=name, seconds=result.seconds[name])
                 continue
             yield Case(
                 group=str(self.path),
                 name=name,
+                seconds=result.seconds[name],
                 outcome="error" if faults else "failure",
                 message=f"{len(changes):,} of {counted(games, 'game')} changed",
                 details=self._with_commands((faults or changes)[0]),

@@ -9,6 +9,7 @@ from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.leaderboard import head_to_head_table, leaderboard_parts
 from commune.cli.reports.statistics import statistics_parts, win_rate_table
 from commune.cli.reports.sweep import sweep_parts
+from commune.cli.reports.verdicts import counted
 from commune.core.arena.jobs.terms import OVERALL, Board, Result
 from commune.core.inputs.records import plain
 
@@ -55,7 +56,8 @@ def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
         times = sorted(result.seconds_per_decision.items(), key=lambda item: -item[1])
         yield f"Per decision: {', '.join(f'{who} {duration(time)}' for who, time in times)}."
     yield Verbatim(
-        f"{result.games:,} games, {result.hands:,} hands, {result.decisions:,} decisions\n"
+        f"{counted(result.games, 'game')}, {counted(result.hands, 'hand')}, "
+        f"{counted(result.decisions, 'decision')}\n"
         f"seed {result.seed}, digest {result.digest[:16]}" + (f"\nkept in {path}" if path else "")
     )
 

@@ -18,9 +18,9 @@ def candidate_files(folder: Path) -> Iterator[tuple[Path, Holding]]:
     for path in list(_python_files(folder)):
         script = read.get(path) or Script(path, read)
         is_entry = script.holding is Holding.STRATEGY and not script.has_tests
-        if script.holding is not Holding.NOTHING and (is_entry or not is_named_like_a_test(path)):
-            if path.name != "conftest.py":
-                yield path, script.holding
+        is_test = path.name == "conftest.py" or (is_named_like_a_test(path) and not is_entry)
+        if script.holding is not Holding.NOTHING and not is_test:
+            yield path, script.holding
 
 
 def is_named_like_a_test(path: Path) -> bool:

@@ -13,7 +13,7 @@ LONGEST_MOVE = 200
 def move_text(variant: Variant, move: object, view: View) -> str:
     """Raises IllegalMove unless the text reads back as that very move."""
     problem = f"{brief(move)} is not a legal move."
-    with suppress(Exception):  # Each step can run the strategy's own code.
+    with suppress(BaseException):  # Each step can run the strategy's own code.
         meant = variant.parse_move(str(move)[:LONGEST_MOVE], view)
         if type(meant) is type(move) and meant == move:
             return str(meant)

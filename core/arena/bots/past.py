@@ -111,8 +111,7 @@ class Past(MetaPathFinder):
         if path is not None or name in KEPT or name in sys.stdlib_module_names:
             return None
         roots = [one for one in sys.path if Path(one).is_relative_to(self._copy)] + self._roots
-        others = (one.find_spec(name, None) for one in sys.meta_path if one is not self)
-        usual = next(filter(None, others), None)
+        usual = self._found_by_others(name)
         # An editable install may map a name to any folder of the working tree.
         today = [place for place in _places(usual) if self._is_today(place)]
         own = PathFinder.find_spec(name, [str(self._then(one.parent)) for one in today] + roots)
@@ -126,6 +125,15 @@ class Past(MetaPathFinder):
             message = f"No module named {name!r} at {self._name}, only in the working tree"
             raise ModuleNotFoundError(message, name=name)
         return usual
+
+    def _found_by_others(self, name: str) -> ModuleSpec | None:
+        """They may look through the working tree."""
+        guard, READS.guard = READS.guard, None
+        try:
+            others = (one.find_spec(name, None) for one in sys.meta_path if one is not self)
+            return next(filter(None, others), None)
+        finally:
+            READS.guard = guard
 
     def _guard(self, path: Path) -> None:
         """Called with whatever it reads."""

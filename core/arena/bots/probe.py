@@ -50,7 +50,7 @@ class _Prober:
         decision_names()  # Found once, here: each fork would spend 40 ms on it.
 
     def close(self) -> None:
-        for peer in filter(None, [self._shared, self._host and self._host.peer]):
+        for peer in filter(None, [self._shared, self._host.peer if self._host else None]):
             peer.close()
 
     def entrants_in(self, entry: Entry, *, is_in_folder: bool = False) -> list[Entrant]:

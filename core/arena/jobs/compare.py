@@ -160,6 +160,8 @@ class Duel:
         for games, positions, sides in scored:
             if (seen := positions < self._stop).any():
                 self._saving.add(games.index, *(side[seen] for side in sides))
+                as_played = block_scores(games, positions, sides)[seen]
+                self._has_differed |= bool((as_played[:, 2] != as_played[:, 3]).any())
         if faulty and self.test.verdict is Verdict.UNDECIDED:
             self._faulted, self._stop = True, stop + 1
         has_ended = self._faulted or self.test.verdict is not Verdict.UNDECIDED

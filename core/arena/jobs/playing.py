@@ -82,7 +82,7 @@ def play(
 
 
 def _cut(chunk: Chunk, stop: int, writer: RunWriter, pool: Pool) -> Chunk:
-    """A chunk's length depends on the machine, and its counters cannot be cut: so it is replayed."""
+    """A chunk's length depends on the machine. Its counters cannot be cut, so it is replayed."""
     run = writer.stored()
     if run.schedule.count_blocks(stop, chunk.stop) == 0:
         return chunk

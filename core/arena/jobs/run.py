@@ -76,7 +76,7 @@ def play_tournament(writer: RunWriter, execution: Execution, progress: Progress 
         if chunk.faults and stored.plan.limits.on_fault is OnFault.ABORT:
             return True
         if settler is not None and settler.is_settled_by(chunk):
-            writer.set_plan(stored.plan, settled=True)
+            writer.set_plan(writer.stored().plan, settled=True)
             return True
         return False
 

@@ -53,9 +53,8 @@ class StoredRun:
         self.is_settled = bool(settled)
         self.games = self.schedule.games_before(self.stop)
         seated = {entrant for setting in self.plan.settings for entrant in setting.field}
-        if self.games > self.schedule.games_before(self.schedule.stop) or not seated <= set(
-            range(len(self.plan.entrants))
-        ):
+        is_overrun = self.games > self.schedule.games_before(self.schedule.stop)
+        if is_overrun or not seated <= set(range(len(self.plan.entrants))):
             raise Damaged("some of its entrants or batches are missing")
 
     @property

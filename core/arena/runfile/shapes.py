@@ -22,7 +22,7 @@ Shape = Mapping[str, Any]
 # The keys that are stored just as the record's attribute of that name has them.
 RUN_KEYS = ("seed", "secret_seed", "duel", "record", "folds", "notices", "folder")
 SETTING_KEYS = ("name", "players", "field", "swept", "table_counters", "seat_counters")
-ENTRANT_KEYS = ("label", "parameters", "decisions", "about", "fingerprint", "error")
+ENTRANT_KEYS = ("label", "parameters", "decisions", "about", "fingerprint", "reads", "error")
 SOURCE_KEYS = ("kind", "location", "class_name", "revision", "folder")
 BATCH_KEYS = ("start", "stop", "tables")
 
@@ -79,7 +79,9 @@ def _entrant(shape: Shape, home: str | None) -> Entrant:
     for name, default in shape["defaults"].items():
         low, high = shape["ranges"].get(name, (None, None))
         declared.append(Declared(name=name, default=default, low=low, high=high))
-    return build(Entrant, _read(shape, ENTRANT_KEYS) | {"source": source, "declared": declared})
+    reads = {_moved(path, home): mark for path, mark in shape["reads"].items()}
+    parts = {"source": source, "declared": declared, "reads": reads}
+    return build(Entrant, _read(shape, ENTRANT_KEYS) | parts)
 
 
 def _moved(old: str, home: str | None) -> str:

@@ -22,7 +22,7 @@ def _split_the_plan(database: sqlite3.Connection) -> None:
     text, release, settled = checked(database.execute("SELECT * FROM run").fetchone())
     plan = json.loads(text)
     for number, old in enumerate(plan["entrants"]):
-        old |= old.pop("source") | {"fingerprint": old.pop("source_hash")}
+        old |= old.pop("source") | {"fingerprint": old.pop("source_hash"), "reads": {}}
         insert(database, "entrants", [(number, json.dumps(old))])
     insert(
         database, "batches", [(0, json.dumps({"start": 0, "stop": plan["games"], "tables": []}))]

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from commune.core.arena.bots.reads import WRITTEN, Reads, merged
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.locks import locked
+from commune.core.arena.process.streams import RELAY
 from commune.core.arena.runfile.opening import APPLICATION_ID, SIDE_FILES, connect
 from commune.core.arena.runfile.reader import StoredRun, open_run
-from commune.core.arena.runfile.rows import insert
+from commune.core.arena.runfile.rows import checked, insert
 from commune.core.arena.runfile.shapes import batch_shape, entrant_shape, run_shape
 from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS, migrate
 from commune.core.arena.table.chunks import Chunk
@@ -39,13 +41,9 @@ class RunWriter:
         with self._changing():
             database.execute("DELETE FROM run")
             insert(database, "run", [(run, version(), int(settled))])
-            entrants = map(json.dumps, map(entrant_shape, plan.entrants))
-            insert(database, "entrants", list(enumerate(entrants)))
-            insert(
-                database,
-                "batches",
-                list(enumerate(map(json.dumps, map(batch_shape, plan.batches)))),
-            )
+            entrants, batches = map(entrant_shape, plan.entrants), map(batch_shape, plan.batches)
+            for table, shapes in (("entrants", entrants), ("batches", batches)):
+                insert(database, table, list(enumerate(map(json.dumps, shapes))))
         self.commit()
 
     @contextmanager
@@ -65,6 +63,21 @@ class RunWriter:
             insert(self._database, "pieces", [(chunk.start, *piece) for piece in pieces])
             insert(self._database, "faults", faults)
             insert(self._database, "moves", list(chunk.moves.items()))
+            for entrant, reads in chunk.reads.items():
+                self._add_reads(entrant, reads)
+
+    def _add_reads(self, entrant: int, reads: Reads) -> None:
+        row = self._database.execute("SELECT * FROM entrants WHERE number = ?", (entrant,))
+        shape = json.loads(checked(row.fetchone())[1])
+        known, shape["reads"] = shape["reads"], merged(shape["reads"], reads)
+        for path in [path for path in reads if shape["reads"][path] not in (reads[path], WRITTEN)]:
+            RELAY.show(
+                f"{path} has changed since {shape['label']} first read it.\n".encode(
+                    errors="replace"
+                )
+            )
+        if shape["reads"] != known:
+            insert(self._database, "entrants", [(entrant, json.dumps(shape))])
 
     def commit_if_due(self) -> None:
         if time.monotonic() - self._committed_at >= COMMIT_SECONDS:

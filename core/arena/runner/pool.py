@@ -62,11 +62,8 @@ class LocalPool:
         plan = evolve(plan, entrants=tuple(entrants))
         scheduler = Scheduler[BlockPlayer, Any](plan.limits, jobs, partial(BlockPlayer, plan))
         self._scheduler, self._plan = scheduler, plan
-        self.size, self.cancel, self.close = (
-            len(scheduler.workers),
-            scheduler.cancel,
-            scheduler.close,
-        )
+        self.size = len(scheduler.workers)
+        self.cancel, self.close = scheduler.cancel, scheduler.close
         self._proven: frozenset[tuple[int, FaultKind, str]] = frozenset()
         self._acquittals: Counter[int] = Counter()
         self._apart: frozenset[int] = frozenset()

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.generators import seed_generators
 from commune.core.arena.bots.loader import Loader
+from commune.core.arena.bots.reads import READS
 from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import Fault, FaultKind
 from commune.core.arena.options import OnFault
@@ -58,6 +59,7 @@ class BlockPlayer:
             pieces=tuple(sheet.piece() for sheet in sheets.values()),
             faults=tuple(referee.faults),
             moves=moves,
+            reads=READS.take(),
             seconds=time.perf_counter() - started,
         )
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 from attrs import field, frozen
 
+from commune.core.arena.bots.reads import Reads
 from commune.core.arena.faults import Fault, FaultKind
 from commune.core.arena.planning.plan import Batch
 
@@ -69,6 +70,7 @@ class Chunk:
     pieces: tuple[Piece, ...]
     faults: tuple[Fault, ...] = ()
     moves: dict[int, bytes] = field(factory=dict)  # By game: its moves as text, compressed.
+    reads: dict[int, Reads] = field(factory=dict)  # By entrant: those new to its worker.
     seconds: float = 0.0
 
     def strikes(self) -> Counter[int]:

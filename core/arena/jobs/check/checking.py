@@ -6,6 +6,7 @@ that does not is random. Only moves count, so a cache of pure results is never a
 """
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import partial
@@ -80,6 +81,7 @@ class _Check:
         self._trials: dict[str, list[Trial]] = {}
         self._repeatable: list[Trial] = []  # Those of the last process, in the order played.
         self._skipped: list[str] = []
+        self._seconds: dict[str, float] = {}
 
     def steps(self, worker: Worker[Loader]) -> Steps[Loader, Checked]:
         entrant, self._worker = self._entrant, worker
@@ -112,8 +114,9 @@ class _Check:
             if variant.decisions in given_up:
                 self._skipped.append(variant.name)
                 continue
-            drills = _drills(variant, self._asked.players)
+            drills, started = _drills(variant, self._asked.players), time.monotonic()
             played = yield from call(partial(self._candidate.play_first, drills, slow, seconds))
+            self._seconds[variant.name] = time.monotonic() - started
             self._trials[variant.name] = trials = self._read(played, drills)
             if trials and not trials[-1].is_fatal and trials[-1].slowest <= slow:
                 self._repeatable += trials
@@ -178,6 +181,7 @@ class _Check:
             strategy=self._entrant.label,
             variants={name: _coverage(trials) for name, trials in self._trials.items()},
             problems=tuple(self._problems.values()),
+            seconds=self._seconds,
             skipped=tuple(self._skipped),
             notices=tuple(dict.fromkeys(notices)),
         )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from commune.core.inputs.records import plain
 
@@ -44,6 +44,7 @@ class Checked:
     problems: tuple[Problem, ...]
     skipped: tuple[str, ...] = ()  # Variants left out after a hang, a crash or a slow decision.
     notices: tuple[str, ...] = ()
+    seconds: dict[str, float] = field(factory=dict, eq=False)  # Of each variant's first pass.
 
     @property
     def verdict(self) -> str:
@@ -64,4 +65,6 @@ class CheckResult:
 
     def to_json(self) -> dict[str, Any]:
         strategies = [{"verdict": one.verdict, **plain(one)} for one in self.strategies]
+        for one in strategies:
+            del one["seconds"]
         return {"format": FORMAT, "verdict": self.verdict, "strategies": strategies}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.jobs.snapshot.games import PINNED, Outcome, PinnedGame
@@ -33,6 +33,7 @@ class SnapshotResult:
     strategy: str
     checked: dict[str, int]  # Games, by variant.
     changes: tuple[Change, ...]
+    seconds: dict[str, float] = field(factory=dict, eq=False)  # By variant.
 
     @property
     def games(self) -> int:

@@ -1,8 +1,9 @@
 """Plays a snapshot's games: by its script while the strategy keeps to it, and live from there."""
 
+import time
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from commune.core.arena.bots.generators import seed_generators
 from commune.core.arena.bots.loader import Loader
@@ -24,6 +25,7 @@ class Outcome:
     game: int
     moves: Script | None  # None if they were lost with the worker.
     fault: Fault | None = None
+    seconds: float = 0.0
 
     @property
     def is_fatal(self) -> bool:
@@ -121,7 +123,9 @@ def play_games(
         _ = loader.clean_template
     outcomes: list[Outcome] = []
     for number in games:
-        outcomes.append(PinnedGame(section, seed, number).play_out(loader, opponents, apart=apart))
+        started = time.monotonic()
+        outcome = PinnedGame(section, seed, number).play_out(loader, opponents, apart=apart)
+        outcomes.append(evolve(outcome, seconds=time.monotonic() - started))
         if outcomes[-1].is_fatal:
             break
     return outcomes

@@ -144,7 +144,13 @@ class _Players:
                     played = PinnedGame(section, snapshot.seed, game)
                     changes.append(change_in(played, self.entrants, outcomes.get(game)))
         found = tuple(filter(None, changes))
-        return SnapshotResult(strategy=pinned.label, checked=checked, changes=found)
+        seconds = {
+            one.variant.name: sum(outcomes[game].seconds for game in one.among(outcomes))
+            for one in snapshot.sections
+        }
+        return SnapshotResult(
+            strategy=pinned.label, checked=checked, changes=found, seconds=seconds
+        )
 
     def rewritten(self, snapshot: Snapshot, games: Collection[int]) -> Snapshot:
         pinned, *opponents = self.entrants

@@ -28,6 +28,7 @@ class Showing:
 
     blocks: list[Floats]  # By variant: its score in each block, from 0 to 1.
     games: int
+    entrants: tuple[Entrant, ...]  # All of the duel's, with the files that they read.
     has_faulted: bool
     faults: tuple[FaultReport, ...]  # Its own and the field's.
 
@@ -65,6 +66,7 @@ def play_pair(
         Showing(
             blocks=[variant[:, 2 + side] for variant in variants],
             games=run.games // 2,
+            entrants=run.plan.entrants,
             has_faulted=any(fault.strategy == own.label for fault in faults),
             faults=tuple(fault for fault in faults if fault.strategy != other.label),
         )

@@ -18,6 +18,7 @@ from commune.core.arena.planning.keys import RANDOM_SEED
 from commune.core.arena.planning.planner import plan_duel
 from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.inputs.errors import located, loosely
+from commune.core.inputs.outputs import check_output
 from commune.core.inputs.records import plain, require_between
 from commune.core.ratings.scale import Estimate
 
@@ -93,7 +94,7 @@ class Tuning:
 
     def keep_in(self, path: Path, *, afresh: bool = False) -> None:
         """Goes on from the study in that file if there is one, and keeps every new trial there."""
-        if path.exists() and not afresh:
+        if path.is_file() and not afresh:
             stored = studies.read_study(path)
             if self._any_seed_will_do and isinstance(seed := stored.setup.get("seed"), int):
                 self.plan = evolve(self.plan, seed=seed)
@@ -101,13 +102,15 @@ class Tuning:
                 studies.require_same_setup(stored, studies.new_study(self.plan, self.space))
             self.study = stored
         else:
+            check_output(path, force=afresh)
             studies.write_study(self.study, path)
         self._path = path
 
     def play(self, progress: Progress = lambda *_: None) -> Tuned:
         self._progress = progress
         while len(self.study.trials) < self._trials and not self._has_faulty_start():
-            self.study = evolve(self.study, trials=(*self.study.trials, *self._next_trials()))
+            new = self._next_trials()  # First, since it notes the files that were read.
+            self.study = evolve(self.study, trials=(*self.study.trials, *new))
             if self._path is not None:
                 studies.write_study(self.study, self._path)
         trials = self.study.trials[: self._trials]
@@ -138,6 +141,7 @@ class Tuning:
                 evolve(new, score=old.score) for new, old in zip(pair, twins, strict=True) if old
             ]
         showings = self._play("search", pair, self.plan.games)
+        self.study = self.study.with_reads(showings[0].entrants)
         return [
             evolve(trial, score=showing.score, faults=showing.faults)
             for trial, showing in zip(pair, showings, strict=True)

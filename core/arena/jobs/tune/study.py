@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.bots.entries import relative_path
+from commune.core.arena.bots.reads import changed_files, merged
 from commune.core.arena.jobs.tune.space import Dimension
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.results.records import FaultReport
@@ -18,7 +20,7 @@ from commune.core.inputs.outputs import rewriting
 from commune.core.inputs.records import build, plain
 from commune.core.variants import check_format, variant_to_json
 
-FORMAT = 1
+FORMAT = 2  # Version 1 has no `reads`.
 LARGEST_MEGABYTES = 256
 
 Values = dict[str, Any]
@@ -36,7 +38,15 @@ class Trial:
 class Study:
     format: int = FORMAT
     setup: dict[str, Any]
+    reads: dict[str, str] = field(factory=dict)  # The strategies' files, from the working folder.
     trials: tuple[Trial, ...] = ()
+
+    def with_reads(self, entrants: Iterable[Entrant]) -> "Study":
+        reads = self.reads
+        for one in [entrant for entrant in entrants if entrant.source.revision is None]:
+            near = {relative_path(Path(path), Path.cwd()): one.reads[path] for path in one.reads}
+            reads = merged(reads, near)
+        return evolve(self, format=FORMAT, reads=reads)
 
     def fingerprint(self) -> str:
         return hashlib.sha256(json.dumps(self.setup, sort_keys=True).encode()).hexdigest()[:12]
@@ -54,7 +64,7 @@ def new_study(plan: Plan, space: Sequence[Dimension]) -> Study:
         "seed": plan.seed,
         "score": plan.scoring.score,
     }
-    return Study(setup=json.loads(json.dumps(setup)))
+    return Study(setup=json.loads(json.dumps(setup))).with_reads(plan.entrants)
 
 
 def _identity(entrant: Entrant) -> dict[str, Any]:
@@ -84,7 +94,7 @@ def read_study(path: Path) -> Study:
 
 def require_same_setup(stored: Study, wanted: Study) -> None:
     changed = [key for key, value in wanted.setup.items() if stored.setup.get(key) != value]
-    if changed:
+    if changed := changed or changed_files(stored.reads)[:3]:
         raise InputError(
             f"changed since the study began: {', '.join(changed)}. "
             "Put it back as it was, name another file, or start again with --force."

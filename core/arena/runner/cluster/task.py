@@ -104,7 +104,12 @@ class _Agent:
                 raise JobError(self._as_at_home(str(error))) from None
             if not isinstance(outcome, Fault):
                 faults = tuple(map(self._with_own_paths, outcome.faults))
-                return Delivery(chunk=evolve(outcome, faults=faults), printed=bytes(printed))
+                reads = {
+                    entrant: {self._as_at_home(path): files[path] for path in files}
+                    for entrant, files in outcome.reads.items()
+                }
+                chunk = evolve(outcome, faults=faults, reads=reads)
+                return Delivery(chunk=chunk, printed=bytes(printed))
         raise JobError(f"its game process died {ATTEMPTS} times in a row: {outcome.message}.")
 
     def _as_at_home(self, text: str) -> str:

@@ -104,7 +104,7 @@ def test_a_bot_saved_on_windows_plays_the_same(encoding):
 )
 def test_a_file_that_will_not_load_stops_a_run_unless_it_is_in_a_folder(source, message):
     write_bot(Path("class/good.py"), CALLER)
-    Path("class/bad.py").write_text(source)
+    Path("class/bad.py").write_text(f"{source}\n{Path('class/good.py').read_text()}")
     Path("class/helper.py").write_text("X = 1")
     with pytest.raises(InputError, match=message):
         play("class/bad.py")

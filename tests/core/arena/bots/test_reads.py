@@ -1,0 +1,57 @@
+"""A strategy is also the files that it reads."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.cli.running import commune, write_bot
+
+PLAY = "return view.min_bid if view.last_bid is None else CHALLENGE"
+BODIES = {
+    "at import": (f"WEIGHT = open('data/w.txt').read()\ndef bid(self, view): {PLAY}", "w.txt"),
+    "in play": (f"def bid(self, view): open('data/w.txt').read(); {PLAY}", "w.txt"),
+    "through sys.path": (
+        f"def bid(self, view): sys.path.append('data'); import helper; {PLAY}",
+        "helper.py",
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def data(own_folder):
+    Path("data").mkdir()
+    for name in ("w.txt", "helper.py"):
+        Path("data", name).write_text("1")
+
+
+@pytest.mark.parametrize("isolate", [[], ["--isolate"]], ids=["shared", "isolated"])
+@pytest.mark.parametrize("when", BODIES)
+def test_resume_names_a_changed_file_and_goes_on_once_it_is_back(when, isolate):
+    body, name = BODIES[when]
+    commune("run", "-s", write_bot(Path("bots/bot.py"), body), "-n", 1, "-j", 1, *isolate)
+    Path("data", name).write_text("2")
+    assert f"data/{name}" in commune("resume", "-n", 2, status=2).stderr
+    Path("data", name).write_text("1")
+    commune("resume", "-n", 2, "-j", 1)
+
+
+def test_a_log_is_no_change_even_if_the_strategy_reads_it_back():
+    logs = "print(view.seat, file=open('log', 'a'), flush=True); open('log').read()"
+    commune("run", "-s", write_bot(Path("bot.py"), f"def bid(self, view): {logs}; {PLAY}"), "-n", 1)
+    Path("log").write_text("cleared")
+    assert "has changed" not in commune("resume", "-n", 2, "-j", 1).stderr
+
+
+def test_a_file_that_was_looked_for_and_has_since_appeared_is_a_change():
+    body = f"try: open('settings')\nexcept OSError: pass\ndef bid(self, view): {PLAY}"
+    commune("run", "-s", write_bot(Path("bot.py"), body), "-n", 1)
+    Path("settings").touch()
+    assert "settings" in commune("resume", "-n", 2, status=2).stderr
+
+
+def test_a_study_does_not_go_on_with_other_data():
+    body = f"shy: bool = False\n{BODIES['in play'][0]}"
+    job = ["tune", write_bot(Path("bot.py"), body), "-n", 2, "-j", 1, "--trials"]
+    commune(*job, 2)
+    Path("data/w.txt").write_text("2")
+    assert "changed since the study began: data/w.txt" in commune(*job, 4, status=2).stderr

@@ -1,0 +1,218 @@
+"""A strategy at a git revision sees its repository as it was, and nothing of it as it is."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from commune.core import InputError, compare, run
+from tests.cli.running import HEADER, commune, commune_json
+
+# It bids sensibly while `doubt()` is small, and challenges everything once it is large.
+BOT = f"""{HEADER}from pathlib import Path
+import importlib
+HERE = Path(__file__).parent
+{{}}
+class Bot(Strategy):
+    def bid(self, view):
+        if view.min_bid is None or (view.last_bid and view.odds(view.last_bid) < float({{}})):
+            return CHALLENGE
+        return view.likeliest_raises()[0]
+"""
+
+
+def git(*words, cwd="."):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    command = ["git", *who, "-c", "protocol.file.allow=always", *words]
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+
+
+def commit(files, cwd="."):
+    write(files)
+    git("init", "-q", "-b", "main", cwd=cwd)
+    git("add", ".", cwd=cwd)
+    git("commit", "-qm", "then", cwd=cwd)
+
+
+def digest(*strategies, **options):
+    result = run(strategies=strategies, games=6, jobs=1, **options)
+    assert not result.faults
+    return result.digest
+
+
+def twin(doubt):
+    """The same play, from a file of its own outside any revision."""
+    write({f".cache/{doubt}/bot.py": BOT.format("", doubt)})
+    return f".cache/{doubt}/bot.py"
+
+
+ADD_LIB = "sys.path.insert(0, str(HERE.parent / 'lib'))"
+WAYS = {
+    "absolute": ("mybot/params.py", "from mybot.params import DOUBT", "DOUBT"),
+    "late": ("mybot/params.py", "", "__import__('mybot.params').params.DOUBT"),
+    "by name": ("mybot/params.py", "", "importlib.import_module('mybot.params').DOUBT"),
+    "shared": ("lib/shared.py", f"{ADD_LIB}\nimport shared", "shared.DOUBT"),
+    "namespace": ("lib/shared.py", "from lib import shared", "shared.DOUBT"),
+    "beside": ("models/w.txt", "", "(HERE / '../models/w.txt').read_text()[8:]"),
+    "working folder": ("models/w.txt", "", "open('models/w.txt').read()[8:]"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("old", ["mybot/bot.py@main", "mybot.bot:Bot@main"])
+def test_each_side_has_its_own_version_of_a_file(way, old):
+    changed, imports, doubt = WAYS[way]
+    files = {"mybot/__init__.py": "", "mybot/bot.py": BOT.format(imports, doubt)}
+    commit({**files, changed: "DOUBT = 0.1"})
+    write({changed: "DOUBT = 1.15"})
+    rivals = ["mybot.bot:Bot", old]
+    assert compare(*rivals, jobs=1).verdict == "fail"
+    assert digest(old) == digest(twin(0.1)) != digest(twin(1.15)) == digest(rivals[0])
+
+
+def test_an_isolated_revision_has_its_own_files_too():
+    imports, doubt = WAYS["absolute"][1], f"DOUBT + float({WAYS['working folder'][2]})"
+    files = {"mybot/__init__.py": "", "mybot/bot.py": BOT.format(imports, doubt)}
+    commit({**files, "mybot/params.py": "DOUBT = 0.1", "models/w.txt": "DOUBT = 0"})
+    write({"mybot/params.py": "DOUBT = 1.15", "models/w.txt": "DOUBT = 1"})
+    assert digest("mybot/bot.py@main", isolate=True) == digest(twin(0.1))
+
+
+EDITABLE = """
+import importlib.machinery, sys
+class Finder:
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        return importlib.machinery.PathFinder.find_spec(name, [{!r}]) if name == "mybot" else None
+sys.meta_path.append(Finder)
+"""
+
+
+@pytest.mark.parametrize("install", ["path", "finder", "copy"])
+def test_an_installed_working_tree_does_not_stand_in_for_the_revision(install, tmp_path):
+    home = "src" if install == "copy" else "python"
+    files = {f"{home}/mybot/__init__.py": "", f"{home}/mybot/params.py": "DOUBT = 0.1"}
+    commit({**files, "bots/bot.py": BOT.format("from mybot.params import DOUBT", "DOUBT")})
+    write({f"{home}/mybot/params.py": "DOUBT = 1.15"})
+    site = ".venv/site-packages"
+    if install == "copy":
+        write({f"{site}/mybot/__init__.py": "", f"{site}/mybot/params.py": "DOUBT = 1.15"})
+    else:
+        adding = f"import sys; sys.path.append({str(tmp_path / home)!r})"
+        hook = adding if install == "path" else EDITABLE.format(str(tmp_path / home))
+        write({f"{site}/sitecustomize.py": hook})
+    job = ["compare", "bots/bot.py", "bots/bot.py@main", "-j", 1]
+    result = commune_json(*job, status=1, env={"PYTHONPATH": str(tmp_path / site)})
+    assert (result["verdict"], result["baseline"]) == ("fail", "bot@main")
+
+
+def test_a_package_that_pip_copied_from_the_working_tree_is_refused(tmp_path, monkeypatch):
+    commit({"bot.py": BOT.format("from mybot import DOUBT", "DOUBT")})
+    note = json.dumps({"url": tmp_path.as_uri(), "dir_info": {}})
+    info = {"direct_url.json": note, "RECORD": "mybot.py,,\n"}
+    write({f"site-packages/mybot-1.dist-info/{name}": text for name, text in info.items()})
+    write({"site-packages/mybot.py": "DOUBT = 1.15"})
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    with pytest.raises(InputError, match="only in the working tree"):
+        digest("bot.py@main")
+
+
+def test_a_path_into_the_working_tree_is_refused(tmp_path):
+    reading = f"open({str(tmp_path / 'w.txt')!r}).read()"
+    early = BOT.format(f"try: DOUBT = {reading}\nexcept Exception: DOUBT = 0", "DOUBT")
+    commit({"early.py": early, "late.py": BOT.format("", reading), "w.txt": "0.1"})
+    with pytest.raises(InputError, match=r"w\.txt is in the working tree"):
+        digest("early.py@main")
+    result = compare("late.py", "late.py@main", jobs=1)
+    assert (result.verdict, result.faults[0].strategy) == ("fault", "late@main")
+    assert "is in the working tree" in result.faults[0].message
+
+
+READS_W = BOT.format("DOUBT = (HERE / 'data/w.txt').read_text()[:3]", "DOUBT")
+
+
+def test_attributes_for_archives_change_nothing():
+    marks = {".gitattributes": "data export-ignore\nbot.py export-subst"}
+    commit({"bot.py": READS_W + "assert len('$Format:%H$') == 11", "data/w.txt": "0.1", **marks})
+    assert digest("bot.py@main") == digest(twin(0.1))
+
+
+def test_links_point_where_they_did_then():
+    write({"v1.py": READS_W, "v2.py": BOT.format("", 1.15), "store/w.txt": "0.1"})
+    Path("bot.py").symlink_to("v1.py")
+    Path("data").symlink_to("store")
+    commit({})
+    Path("bot.py").unlink()
+    Path("bot.py").symlink_to("v2.py")
+    assert digest("bot.py@main") == digest(twin(0.1))
+
+
+def test_a_submodule_is_at_its_own_commit_of_then_or_is_refused():
+    commit({".cache/lib/w.txt": "0.1"}, cwd=".cache/lib")
+    commit({"bot.py": READS_W, ".gitignore": ".cache"})
+    git("submodule", "add", "./.cache/lib", "data")
+    git("commit", "-qm", "with data")
+    write({"data/w.txt": "1.1"})
+    assert digest("bot.py@main") == digest(twin(0.1))
+    git("submodule", "deinit", "--force", "data")
+    with pytest.raises(InputError, match="git submodule update"):
+        digest("bot.py@main")
+
+
+def test_a_pointer_to_a_large_file_is_not_taken_for_the_file():
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 3\n"
+    commit({"bot.py": READS_W, "data/w.txt": pointer, "other.py": BOT.format("", 0.1)})
+    with pytest.raises(InputError, match=r"data/w\.txt is kept in Git LFS"):
+        digest("bot.py@main")
+    assert digest("other.py@main") == digest(twin(0.1))
+
+
+def test_a_revision_that_writes_over_its_own_files_does_not_spoil_the_next_run():
+    spoils = READS_W + "    def hand_ended(self, _): (HERE / 'data/w.txt').write_text('1.15')"
+    commit({"bot.py": spoils, "data/w.txt": "0.1"})
+    assert digest("bot.py@main") == digest("bot.py@main") == digest(twin(0.1))
+
+
+def test_inside_a_hook_it_finds_the_repository_and_leaves_its_index_alone(tmp_path, monkeypatch):
+    commit({"bots/bot.py": BOT.format("", 0.1)})
+    index = Path(".git/index").read_bytes()
+    monkeypatch.setenv("GIT_DIR", ".git")
+    monkeypatch.setenv("GIT_INDEX_FILE", str(tmp_path / ".git/index"))
+    assert digest("bots/bot.py@main") == digest(twin(0.1))
+    assert Path(".git/index").read_bytes() == index
+
+
+def test_git_is_quoted_when_it_refuses():
+    commit({"bot.py": BOT.format("", 0.1)})
+    Path(".git/config").write_text("[broken")
+    with pytest.raises(InputError, match="git says: fatal: bad config"):
+        digest("bot.py@main")
+
+
+def test_a_revision_is_labelled_as_it_was_named_and_resumes_after_the_name_moves():
+    commit({"bot.py": BOT.format("", 0.1)})
+    git("tag", "v5")
+    whole = git("rev-parse", "HEAD").strip()
+    job = {"strategies": ["bot.py@v5", f"bot.py@{whole}", "bot.py"], "jobs": 1}
+    result = run(**job, games=3, out="run.db")
+    assert {row.strategy for row in result.leaderboard} == {"bot@v5", f"bot@{whole[:7]}", "bot"}
+    longer = run(**job, games=9).digest
+    git("tag", "-d", "v5")
+    assert commune_json("resume", "run.db", "-n", 9)["digest"] == longer
+
+
+def test_a_change_that_no_game_reached_is_pointed_out():
+    commit({"bot.py": READS_W, "data/w.txt": "0.1"})
+    job = ["compare", "bot.py", "bot.py@main", "-j", 1]
+    assert "WARNING" not in commune(*job).stdout
+    write({"data/w.txt": "0.1 and more"})
+    assert (
+        commune(*job).stdout.split("\n\n")[1].startswith("WARNING: The files of bot and bot@main")
+    )
