@@ -37,7 +37,9 @@ def test_a_folder_gets_a_verdict_for_each_entrant():
 def test_markdown_fits_a_comment_however_much_went_wrong():
     Path("entries").mkdir()
     for number in range(13):
-        Path(f"entries/{number}.py").write_text("raise ValueError('x' * 7000)")
+        Path(f"entries/{number}.py").write_text(
+            "class Bot:\n    bid = print\nraise ValueError('x' * 7000)"
+        )
     comment = commune("check", "entries", "--format", "markdown", status=3).stdout
     assert comment.startswith("### FAULT: problems in 13 of 13 strategies.")
     assert len(comment) < 65_536 and comment.count("```") % 2 == 0

@@ -22,6 +22,7 @@ from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.launcher import Ends
 from commune.core.arena.process.peer import Message
 from commune.core.cards.stream import parse_key
+from commune.core.families import decision_names
 from commune.core.game.notes import NOTEPAD
 from commune.core.game.variant import Variant
 from commune.core.game.views import Summary
@@ -32,6 +33,7 @@ from commune.core.variants import variant_from_json
 def serve(ends: Ends) -> None:
     forget_files()
     READS.forget()
+    decision_names()  # Finds the installed families once, and on no strategy's account.
     _Host(ends).serve()
 
 

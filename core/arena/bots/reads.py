@@ -23,6 +23,7 @@ MAX_NOTED = 10_000  # For one strategy in one process. Past that, its files coun
 UNKNOWN = {"*": WRITTEN}
 
 WRITING = os.O_WRONLY | os.O_RDWR
+INSTALLED = ("site-packages", "dist-packages", ".dist-info", ".egg-info")
 LISTINGS = ("os.listdir", "os.scandir")
 EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen", *LISTINGS})
 _OURS = [
@@ -36,7 +37,7 @@ LIBRARIES = (
 
 
 def is_library(path: Path) -> bool:
-    is_installed = "site-packages" in path.parts or "dist-packages" in path.parts
+    is_installed = any(part.endswith(INSTALLED) for part in path.parts)
     return is_installed or any(map(path.is_relative_to, LIBRARIES))
 
 

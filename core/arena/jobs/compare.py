@@ -13,9 +13,10 @@ from commune.core.arena.bots.reads import ABSENT, WRITTEN
 from commune.core.arena.jobs.playing import Ending, Progress, new_run, play
 from commune.core.arena.options import Config, Execution
 from commune.core.arena.planning.config import read_options
+from commune.core.arena.planning.plan import BASELINE, CANDIDATE
 from commune.core.arena.planning.planner import plan_duel
 from commune.core.arena.results.columns import Games
-from commune.core.arena.results.duels import BASELINE, CANDIDATE, block_scores, side_results
+from commune.core.arena.results.duels import block_scores, side_results
 from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.runfile.writer import RunWriter
@@ -155,7 +156,6 @@ class Duel:
         blocks = blocks[blocks[:, 0] < stop]
         baseline = None if len(self._plan.settings[0].field) == 2 else blocks[:, 3]
         if read := self.test.feed(blocks[:, 1].astype(int), blocks[:, 2], baseline, blocks[:, 4]):
-            self._has_differed |= bool((raw[:, 0] != raw[:, 1])[:read].any())
             self._stop = int(blocks[read - 1, 0]) + 1
         for games, positions, sides in scored:
             if (seen := positions < self._stop).any():

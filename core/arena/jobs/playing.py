@@ -11,6 +11,7 @@ from commune.core.arena.process.interrupts import noting_interrupts
 from commune.core.arena.runfile.writer import RunWriter, check_run_output, create_run
 from commune.core.arena.runner.dispatch import Dispatcher
 from commune.core.arena.runner.pool import LocalPool, Pool, play_alone
+from commune.core.arena.runner.reuse import reusing
 from commune.core.arena.table.chunks import Chunk, Order
 
 Progress = Callable[[int, int], object]  # Games played, and games planned.
@@ -24,10 +25,10 @@ class Ending(Enum):
 
 def open_pool(plan: Plan, execution: Execution) -> closing[Pool]:
     if execution.cluster is None:
-        return closing(LocalPool(plan, execution.jobs))
+        return closing(reusing(LocalPool(plan, execution.jobs), plan))
     from commune.core.arena.runner.cluster.pool import ClusterPool  # Most runs never need it.
 
-    return closing(ClusterPool(plan, execution.cluster))
+    return closing(reusing(ClusterPool(plan, execution.cluster), plan))
 
 
 def new_run(plan: Plan, execution: Execution) -> AbstractContextManager[RunWriter]:

@@ -11,6 +11,7 @@ from commune.core.arena.options import Limits, Scoring
 from commune.core.game.variant import Variant
 
 SWEEP_FOLDS = 32
+CANDIDATE, BASELINE = 0, 1  # The first entrants of a duel.
 Lineup = tuple[int, ...]  # Entrants, by seat.
 
 

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.plan import BASELINE, CANDIDATE, Plan
 from commune.core.arena.results.columns import Games
 from commune.core.ratings.finishes import Floats
 from commune.core.ratings.luck import DuelLuck
 from commune.core.ratings.scores import chip_score
-
-CANDIDATE, BASELINE = 0, 1
 
 
 def side_results(games: Games, plan: Plan) -> list[Floats]:

@@ -12,10 +12,10 @@ from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import Fault, FaultKind
 from commune.core.arena.options import OnFault
 from commune.core.arena.planning.keys import block_keys
-from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.plan import BASELINE, Plan
 from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.process.heartbeat import HEARTBEAT
-from commune.core.arena.table.chunks import Chunk, Order, little_endian, pack_moves
+from commune.core.arena.table.chunks import Chunk, KeptGame, Order, little_endian, pack_moves
 from commune.core.arena.table.referee import BENCHING, Referee
 from commune.core.arena.table.scoresheet import Scoresheet
 
@@ -42,6 +42,7 @@ class BlockPlayer:
         sheets: dict[int, Scoresheet] = {}
         hashes, stop = array("Q"), order.stop
         moves: dict[int, bytes] = {}
+        self._kept: dict[int, KeptGame] = {}
         for block in self._schedule.blocks(order.start, order.stop, order.batch):
             if order.only is not None and block.position not in order.only:
                 continue
@@ -59,6 +60,7 @@ class BlockPlayer:
             pieces=tuple(sheet.piece() for sheet in sheets.values()),
             faults=tuple(referee.faults),
             moves=moves,
+            kept=self._kept,
             reads=READS.take(),
             seconds=time.perf_counter() - started,
         )
@@ -90,7 +92,12 @@ class BlockPlayer:
             if game == first or plan.duel:
                 seed_generators(shared_seed)
             known_faults = len(referee.faults)
-            sheet.play(number, game, deal, lineup, bots)
+            if order.known is None or BASELINE not in lineup or referee.benched:
+                sheet.play(number, game, deal, lineup, bots)
+            elif game in order.known and not is_kept:
+                sheet.enter(number, lineup, order.known[game])
+            elif kept := sheet.play_to_keep(number, game, deal, lineup, bots):
+                self._kept[game] = kept
             if is_kept or len(referee.faults) > known_faults:
                 moves[game] = pack_moves(sheet.table.moves, sheet.table.notes)
         return sheet.digest

@@ -13,6 +13,9 @@ from commune.core.arena.bots.reads import Reads
 from commune.core.arena.faults import Fault, FaultKind
 from commune.core.arena.planning.plan import Batch
 
+# A game that need not be played again: its digest, places, chips, hands, decisions, what it added
+# to each counter, and its luck.
+KeptGame = tuple[int, list[int], list[int], int, int, list[int], bytes]
 NOTE_MARK = "\t"  # Between a stored move and its note.
 
 
@@ -25,6 +28,7 @@ class Order:
     batch: Batch
     only: frozenset[int] | None = None  # Positions. With gaps, the chunk's pieces mean nothing.
     strikes: dict[int, int] = field(factory=dict)  # Each entrant's, as far as known at the start.
+    known: dict[int, KeptGame] | None = None  # The baseline's, by game, if they are being kept.
     # The rest says how faults are proved, and changes no game of a repeatable strategy.
     proven: frozenset[tuple[int, FaultKind, str]] = frozenset()  # Signatures that count at once.
     retrials: tuple[Fault, ...] = ()  # Each one's entrant plays that block in its own process.
@@ -71,6 +75,7 @@ class Chunk:
     faults: tuple[Fault, ...] = ()
     moves: dict[int, bytes] = field(factory=dict)  # By game: its moves as text, compressed.
     reads: dict[int, Reads] = field(factory=dict)  # By entrant: those new to its worker.
+    kept: dict[int, KeptGame] = field(factory=dict)  # The baseline's that had to be played.
     seconds: float = 0.0
 
     def strikes(self) -> Counter[int]:

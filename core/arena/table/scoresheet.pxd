@@ -22,5 +22,6 @@ cdef class Scoresheet:
     cdef public unsigned long long digest
 
     cpdef play(self, long long block, long long game, Deal deal, tuple lineup, dict bots)
+    cdef int _write_seat(self, int seat, int entrant, int place, long long chips) except -1
     cdef Tally _tally(self, long long block)
     cdef _write(self, Engine engine, tuple lineup)

@@ -4,6 +4,7 @@
 import zlib
 from array import array
 from collections.abc import Mapping, Sequence
+from operator import sub
 from typing import Any
 
 import cython
@@ -12,7 +13,7 @@ from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import Fault
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block
-from commune.core.arena.table.chunks import COLUMNS, Piece, luck_row, pack
+from commune.core.arena.table.chunks import COLUMNS, KeptGame, Piece, luck_row, pack
 from commune.core.arena.table.referee import Referee
 from commune.core.arena.table.table import Table, mix
 from commune.core.cards.deal import Deal
@@ -70,6 +71,48 @@ class Scoresheet:
         self.table.play(game, engine, deal, lineup, bots)
         return self._write(engine, lineup)
 
+    def play_to_keep(
+        self, block: int, game: int, deal: Deal, lineup: Sequence[int], bots: Mapping[int, object]
+    ) -> KeptGame | None:
+        """Gives all that the game wrote, unless it had a fault."""
+        totals, luck = self._tally(block).totals, len(self._luck)
+        before = totals.tolist()
+        self.play(block, game, deal, lineup, bots)  # type: ignore[arg-type]
+        cells = slice((self._games - 1) * self._seats, self._games * self._seats)
+        if any(self._columns["faults"][cells]):
+            return None
+        return (
+            self.table.digest,
+            self._columns["places"][cells].tolist(),
+            self._columns["chips"][cells].tolist(),
+            self._hands[self._games - 1],
+            self.table.decisions,
+            list(map(sub, totals, before)),
+            bytes(self._luck[luck:]),
+        )
+
+    def enter(self, block: int, lineup: Sequence[int], kept: KeptGame) -> None:
+        """Writes a game as if it had just been played."""
+        digest, places, chips, hands, decisions, counts, luck = kept
+        self.digest = mix(self.digest, digest)
+        for seat in range(self._seats):
+            self._write_seat(seat, lineup[seat], places[seat], chips[seat])
+        self._hands[self._games], self._decisions[self._games] = hands, decisions
+        tally: Tally = self._tally(block)
+        cell: cython.Py_ssize_t
+        for cell in range(len(counts)):
+            tally._cells[cell] += counts[cell]
+        self._luck += luck
+        self._games += 1
+
+    def _write_seat(
+        self, seat: cython.int, entrant: cython.int, place: cython.int, chips: cython.longlong
+    ) -> cython.int:
+        cell: cython.Py_ssize_t = self._games * self._seats + seat
+        self._entrants[cell], self._places[cell], self._chips[cell] = entrant, place, chips
+        self.digest = mix(mix(self.digest, place), chips + CHIPS_OFFSET)
+        return 0
+
     def _tally(self, block: cython.longlong) -> Tally:
         fold: cython.Py_ssize_t = block % len(self._tallies)
         if self._tallies[fold] is None:
@@ -81,13 +124,8 @@ class Scoresheet:
         self.digest = mix(self.digest, self.table.digest)
         seat: cython.int
         for seat in range(self._seats):
-            cell: cython.Py_ssize_t = self._games * self._seats + seat
-            self._entrants[cell] = lineup[seat]
-            self._places[cell] = engine.place(seat)
-            self._faults[cell] = self.table.faults[seat]
-            self._chips[cell] = engine.chips(seat)
-            self.digest = mix(self.digest, self._places[cell])
-            self.digest = mix(self.digest, self._chips[cell] + CHIPS_OFFSET)
+            self._write_seat(seat, lineup[seat], engine.place(seat), engine.chips(seat))
+            self._faults[self._games * self._seats + seat] = self.table.faults[seat]
         self._hands[self._games] = engine.hands
         self._decisions[self._games] = self.table.decisions
         if self._meter is not None:

@@ -70,7 +70,7 @@ def test_a_random_seed_is_the_one_that_the_study_drew():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "format"),
+        ('"format": 1', '"format": 3', "format"),
         ("{", "", "not a study"),
         ('"number": 2', '"number": 7', "damaged"),
         ('"care": 0.2', '"cure": 0.2', "damaged"),

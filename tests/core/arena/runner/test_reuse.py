@@ -1,0 +1,112 @@
+"""Against a field, a baseline's games are played once."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from commune.core import compare
+from commune.core.arena.runner import reuse
+from tests.cli.running import commune_json, write_bot
+
+# A folder is no file that it reads or writes, so counting its games changes nothing.
+BASELINE = """
+def __init__(self): os.mkdir(f"count/{os.getpid()}-{time.time_ns()}")
+def bid(self, view):
+    return CHALLENGE if view.last_bid and %s < 0.5 else view.min_bid or CHALLENGE
+def bet(self, view): return CALL
+"""
+STEADY = "self.rng.random() * float(open('weight').read())"
+JOB = {
+    "field": ["honest", "caller"],
+    "games": 300,
+    "jobs": 1,
+    "elo0": -0.01,
+    "alpha": 1e-9,
+    "beta": 1e-9,
+}
+
+
+@pytest.fixture(autouse=True)
+def baseline(own_folder):
+    Path("weight").write_text("1")
+    write_bot(Path("old.py"), BASELINE % STEADY)
+
+
+def played(candidate="random", baseline="old.py", **options):
+    """The comparison, and how many games the baseline played in it."""
+    shutil.rmtree("count", ignore_errors=True)
+    Path("count").mkdir()
+    result = compare(candidate, baseline, **JOB | options, out="duel.db", force=True)
+    assert result.verdict == "undecided"
+    return result, len(list(Path("count").iterdir()))
+
+
+def stored():
+    return commune_json("report", "duel.db") | {"seconds_per_decision": None}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {
+            "variants": ["holdem", "commune"],
+            "rules": {"mode": "cash", "hands": 3},
+            "adjust_luck": True,
+        },
+    ],
+)
+def test_another_candidate_gets_the_very_result_of_playing_every_game(options):
+    options = {**options, "games": 900}
+    expected, everything = played("rock", **options)
+    whole = stored()
+    shutil.rmtree(".cache")
+    played("random", **options)
+    result, some = played("rock", **options)
+    assert (result, stored()) == (expected, whole)
+    assert everything == expected.games // 2 > 1.9 * some
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 1},
+        {"rules": {"lives": 2}},
+        {"field": ["honest", "rock"]},
+        {"record": True},
+        "weight",
+        "old.py",
+    ],
+)
+def test_a_change_in_anything_that_decides_the_games_has_them_played(change):
+    played()
+    if isinstance(change, str):
+        Path(change).write_text(Path(change).read_text().replace("1", "1.0") + "\n")
+    result, games = played(**({} if isinstance(change, str) else change))
+    assert games == result.games // 2
+
+
+@pytest.mark.parametrize(
+    "draw", ["os.urandom(1)[0] / 256", f"(open('log', 'a').close() or {STEADY})"]
+)
+def test_a_baseline_that_does_not_repeat_itself_or_writes_files_is_always_played(draw):
+    write_bot(Path("old.py"), BASELINE % draw)
+    assert [played()[1] for _ in range(3)] == [150] * 3
+
+
+def test_a_program_is_never_kept():
+    hello = (
+        """read l; echo '{"protocol": 1, "decisions": ["bid"]}'; while read l; do echo {}; done"""
+    )
+    compare("random", "caller", field=[f"exec:{hello}"], games=4, jobs=1)
+    assert not Path(".cache/commune/baselines").exists()
+
+
+def test_the_least_recently_used_baseline_makes_room(monkeypatch):
+    played(seed=1)
+    (first,) = Path(".cache/commune/baselines").iterdir()
+    monkeypatch.setattr(reuse, "MAX_BYTES", 100)
+    played(seed=2)
+    assert not first.exists()
+    assert played(seed=2)[1] < 150
