@@ -1,4 +1,4 @@
-"""Examine a strategy for faults, slowness and hidden state."""
+"""Check a strategy for faults, slowness and hidden state."""
 
 import sys
 from pathlib import Path

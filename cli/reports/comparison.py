@@ -122,4 +122,4 @@ def _figures(result: Comparison) -> Iterator[Part]:
     if result.duplicate_saving is not None:
         yield f"Independent deals would have needed {result.duplicate_saving:.2f} times the games."
     else:
-        yield "Every block came out the same, so duplicate dealing left no luck to measure."
+        yield "The blocks' scores did not vary, so duplicate dealing left no luck to measure."

@@ -68,7 +68,7 @@ def test_the_messages_of_protocol_1_are_those_recorded():
     run(strategies=[entry], players=2, games=1, jobs=1, rules={"lives": 1})
     heard = [json.loads(line) for line in Path("heard").read_text().splitlines()]
     recorded = (SAMPLES / "protocol-1.jsonl").read_text().splitlines()
-    assert heard[1:] == [json.loads(line) for line in recorded]  # The first was at admission.
+    assert heard[1:] == [json.loads(line) for line in recorded]  # The first was the probe's.
 
 
 @pytest.mark.parametrize(

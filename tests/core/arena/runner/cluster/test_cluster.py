@@ -114,6 +114,25 @@ def test_files_travel_and_faults_are_as_on_one_machine(cluster):
     assert all(map(is_alive, before))
 
 
+@pytest.mark.parametrize(
+    ("allowed", "losses"), [("0", 2), pytest.param("3", 9, marks=pytest.mark.slow)]
+)
+def test_a_run_outlasts_more_lost_workers_than_dask_allows(
+    allowed, losses, tmp_path_factory, monkeypatch
+):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", allowed)
+    gate = Gate()
+    with closing(Cluster(tmp_path_factory.mktemp("losing"))) as own:
+        nanny = own.add_worker()
+        with running(*gate.arguments, "--cluster", own.address) as job:
+            for _ in range(losses):
+                (waiter, *_) = gate.waiters()
+                next(one for one in waiter.parents() if one.ppid() == nanny.pid).kill()
+                assert_all_end([waiter])
+            gate.shut.unlink()
+            assert finish(job, 0)[0]["digest"] == gate.digest
+
+
 def test_compare_takes_a_revision_along(cluster):
     bot = write_bot(Path("bot.py"), "def bid(self, view):\n    return view.legal_moves[0]")
     identity = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
