@@ -19,6 +19,7 @@ import numpy as np
 from tabulate import tabulate
 
 from benchmarks.honesty import allowed
+from benchmarks.simulated import tournament, with_terms
 from commune.core import run
 from commune.core.arena.results.columns import stored_games
 from commune.core.arena.runfile.reader import open_run
@@ -151,31 +152,55 @@ def saving_rows(cases, folder, most_runs):
             yield {"case": str(case), "blocks": blocks, **figures, "target": target, "met": is_met}
 
 
-def block_scores(games):
-    return (2.0 - games.places[games.strategies == 0]).reshape(-1, 2).mean(axis=1)
+def block_scores(games, side=0):
+    """Heads-up, or against a field of one, which is strategy 2."""
+    return (2.0 - games.places[games.strategies == side]).reshape(-1, 2).mean(axis=1)
 
 
 def verdicts(games, bounds, *, is_adjusted, most_tests):
     """One test after another, each on blocks of its own."""
-    first = 0
+    first, has_field = 0, games.strategies.max() > 1
     for _ in range(most_tests):
         test, luck = SequentialTest(bounds, is_adjusted=is_adjusted), DuelLuck()
         while test.verdict is Verdict.UNDECIDED:
             if first > games.block[-1]:
                 return
-            part = stretch(games, first, 50)
-            scores, reaches, first = block_scores(part), 0.0, first + 50
+            part, reaches, first = stretch(games, first, 50), 0.0, first + 50
+            ours, theirs = block_scores(part, 0), block_scores(part, 1)
             if is_adjusted:
-                scores, _, reaches = luck.adjust(part, scores, 1 - scores).T
-            test.feed(np.zeros(len(scores), int), scores, None, reaches)
+                ours, theirs, reaches = luck.adjust(part, ours, theirs).T
+            test.feed(np.zeros(len(ours), int), ours, theirs if has_field else None, reaches)
         yield test
 
 
-def verdict_rows(case, folder, width, most_tests):
-    """Each bound in turn is put at the true Elo, which is that of all the case's games."""
-    games = played(case, folder)
-    score = block_scores(games).mean()
-    elo = ELO_PER_LOGIT * math.log(score / (1 - score))
+def simulated(elo, *, has_field, blocks):
+    rng = np.random.default_rng(1)
+
+    def match(lead, labels):
+        games = with_terms(
+            rng, tournament(rng, [lead, 0], seats=2, blocks=blocks), [lead, 0], blur=0.3
+        )
+        return attrs.evolve(games, strategies=np.array(labels)[games.strategies])
+
+    if not has_field:
+        return match(elo, [0, 1])
+    both = joined([match(100 + elo, [0, 2]), match(100, [1, 2])])
+    return both.select(np.argsort(both.block, kind="stable"))
+
+
+def duels(folder, most_tests):
+    """A name, games, their true Elo, and the distance between the bounds."""
+    for name, has_field in (("simulated", False), ("simulated, with a field", True)):
+        yield name, simulated(0, has_field=has_field, blocks=500 * most_tests), 0, 30
+    for case, width in ((COMMUNE, 10), (FREEZEOUT, 20)):
+        games = played(case, folder)
+        calm = joined(list(without_luck(lambda games=games: [games], Score.PLACE)()))
+        score = pair_up(calm, 2, Score.PLACE).wins[:, 0, 1].mean() / 2
+        yield str(case), games, ELO_PER_LOGIT * math.log(score / (1 - score)), width
+
+
+def verdict_rows(name, games, elo, width, most_tests):
+    """Each bound in turn is put at the true Elo."""
     for wrong, elo0 in ((Verdict.PASS, elo), (Verdict.FAIL, elo - width)):
         bounds = Bounds(elo0=elo0, elo1=elo0 + width)
         plain, calm = (
@@ -184,15 +209,14 @@ def verdict_rows(case, folder, width, most_tests):
         )
         errors = np.mean([test.verdict is wrong for test in calm])
         before, after = (np.mean([test.blocks for test in tests]) for tests in (plain, calm))
+        intervals = [test.estimate() for test in calm]
         yield {
-            "case": str(case),
+            "case": name,
             "width": width,
             "wrong verdict": wrong.value,
             "tests": len(calm),
             "wrong": errors,
-            "coverage": np.mean(
-                [one.low < elo < one.high for one in map(SequentialTest.estimate, calm)]
-            ),
+            "coverage": np.mean([one.low < elo < one.high for one in intervals]),
             "blocks": round(after),
             "fewer": before / after,
             "met": errors <= allowed(0.05, len(calm)) and before / after >= 1.5,
@@ -228,11 +252,7 @@ def main(parts, keep, only, most):
         folder.mkdir(exist_ok=True)
         tables = {
             "savings": saving_rows([case for case in CASES if only in str(case)], folder, most),
-            "verdicts": (
-                row
-                for case, width in ((COMMUNE, 10), (COMMUNE, 30), (FREEZEOUT, 30))
-                for row in verdict_rows(case, folder, width, most)
-            ),
+            "verdicts": (row for duel in duels(folder, most) for row in verdict_rows(*duel, most)),
             "cost": cost_rows(),
         }
         for part in parts or tables:

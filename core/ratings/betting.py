@@ -39,7 +39,8 @@ class Bettor:
 
     def add(self, won: float, lost: float, leads: float | None = None, reach: float = 0.0) -> None:
         """`leads` marks an observation made of two blocks: the product of the lead in each."""
-        self._largest_stake = LARGEST_STAKE / self._worst_loss(reach) if reach else LARGEST_STAKE
+        worst_loss = self._worst_loss(reach, is_of_two=leads is not None) if reach else 1
+        self._largest_stake = LARGEST_STAKE / worst_loss
         draws = max(LEAST_DECISIVE - self._decisive, 0) / 2
         payoff = (won + draws) / self._odds - (lost + draws)
         if leads is not None and LOWEST_COMPOUNDING_ODDS <= self._odds <= 1:
@@ -70,10 +71,10 @@ class Bettor:
         drift = math.log1p(gain) - self.step_variance() / 2
         return self.remaining() / drift if drift > 0 else math.inf
 
-    def _worst_loss(self, reach: float) -> float:
+    def _worst_loss(self, reach: float, *, is_of_two: bool) -> float:
         """A bound for each unit staked. Its last part is for products of two blocks' scores."""
         price = 1 / self._odds
-        return 1 + reach * (1 + max(1, price) + 2 * (1 + reach) * abs(1 - price))
+        return 1 + reach * (1 + max(1, price) + is_of_two * 2 * (1 + reach) * abs(1 - price))
 
     def _compounded(self, payoff: float, lost: float, leads: float) -> float:
         """The gain from staking on each of two blocks in turn, which allows twice the stake.

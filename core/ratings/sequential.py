@@ -167,7 +167,8 @@ class SequentialTest:
         reach, self._round_reach = self._round_reach, 0.0
         self._pooled_elo.add(won, lost, reach)
         if self._pooled:
-            self._pooled.add(won, lost, None, reach)
+            products = reach * (1 + reach)  # How far those of two blocks' scores can reach.
+            self._pooled.add(won, lost, None, reach if self._blocks_per_step == 1 else products)
 
 
 def _verdict(trials: list[Trial]) -> Verdict:

@@ -1,4 +1,5 @@
 import math
+from copy import copy
 from itertools import product
 
 import attrs
@@ -152,8 +153,10 @@ def test_no_scores_within_the_reach_take_all_the_capital(elo, reach):
             bettor = Bettor(against=elo, hoping=elo + 100, error_rate=0.05)
             for _ in range(300):  # Calm blocks, after which it stakes all that it may.
                 bettor.add(chance(elo), 1 - chance(elo))
+            pooled = copy(bettor)
+            pooled.add(*observation[:2], None, reach * (1 + reach))
             bettor.add(*observation, reach)
-            assert math.isfinite(bettor.evidence)
+            assert math.isfinite(bettor.evidence + pooled.evidence)
             interval = AnytimeElo(is_adjusted=True)
             interval.add(*observation[:2], reach)
             with np.errstate(all="raise", under="ignore"):
