@@ -1,10 +1,11 @@
 """The verdict of a comparison, in words."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from commune.cli.junit import Case, Outcome
-from commune.cli.output import Format, Part, Table, notice
+from commune.cli.output import Format, Part, Table, Verbatim, notice
 from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.compare import Comparison, VariantComparison
@@ -97,6 +98,9 @@ def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
         yield f"WARNING: {result.warning}"
     if result.verdict != "fault" and result.games:
         yield from _figures(result)
+    if result.verdict == "fail" and path is not None:
+        command = shlex.join(["commune", "leaks", str(path), result.candidate])
+        yield Verbatim(f"To see where it loses: {command}")
     yield from fault_parts(result.faults, path)
 
 

@@ -136,3 +136,9 @@ def test_a_report_has_leaks_but_runs_strategies_only_when_asked(trusting):
     pages = [Path(f"{name}.html").read_text() for name in ("asked", "recorded", "plain")]
     assert [advice in page for page in pages] == [True, True, False]
     assert "did not keep its moves" in pages[2]
+
+
+def test_a_failed_comparison_points_to_a_command_that_works(trusting):
+    text = commune("compare", trusting, "odds", "-j", 1, status=1).stdout
+    command = re.search(r"To see where it loses: commune (.*)", text)[1]
+    assert commune(*shlex.split(command)).stdout.startswith("trusting in commune")
