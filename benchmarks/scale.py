@@ -70,10 +70,27 @@ def large_field() -> Iterator[Line]:
     yield "200 strategies: spread in blocks", figures, (max(games) - min(games)) / 6, 1
 
 
+def comparing_again() -> Iterator[Line]:
+    """Bounds that are never reached, so that both comparisons play all their games."""
+    os.environ["XDG_CACHE_HOME"] = str(Path("cache").resolve())
+    endless = ["--elo0", "-0.01", "--alpha", "1e-100", "--beta", "1e-100", "--undecided", "pass"]
+    for variant, games, rival in (("commune", "6000", "shark"), ("holdem", "6000", "odds")):
+        job = [rival, "-v", variant, "-s", "odds", "-s", "honest", "-n", games, "-j", "1", *endless]
+        parameter = {"shark": "nerve", "odds": "doubt"}[rival]
+        first, second = (cost("compare", f"{rival},{parameter}={x}", *job)[0] for x in (0.01, 0.02))
+        figures = f"{first:.1f} to {second:.1f} s"
+        yield (
+            f"{variant}, another candidate against {rival}: time",
+            figures,
+            second / first,
+            1 / 1.8,
+        )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        lines = [*tenfold(), *billion(), *large_field()]
+        lines = [*tenfold(), *billion(), *large_field(), *comparing_again()]
         os.chdir(Path.home())
     print(tabulate(lines, ["check", "figures", "measured", "at most"], "pipe", floatfmt=".3g"))
     sys.exit(any(measured > limit for _, _, measured, limit in lines))

@@ -47,6 +47,7 @@ class _Prober:
         self._host: Template | None = None
         self._shared: Peer | None = None
         RELAY.begin_job()
+        decision_names()  # Finds the installed families here, so that no fork has to.
         decision_names()  # Found once, here: each fork would spend 40 ms on it.
 
     def close(self) -> None:

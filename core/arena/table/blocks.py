@@ -4,6 +4,8 @@ import time
 from array import array
 from collections.abc import Mapping
 
+import cython
+
 from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.generators import seed_generators
 from commune.core.arena.bots.loader import Loader
@@ -83,22 +85,25 @@ class BlockPlayer:
         sheet.digest, first, number = 0, block.first_game, block.number
         # The first block is always kept, so that a report has games to show.
         sheet.table.keeps_notes = is_kept = plan.record or number == 0
+        faults: list[Fault] = referee.faults
+        is_duel, known = plan.duel, order.known
+        game: cython.longlong
         for game, lineup in enumerate(block.lineups, first):
             bots: Mapping[int, Bot | Fault] = usual
             if referee.benched or not is_usual:
                 HEARTBEAT.game(game, 0)
                 bots = {one: self._bot(one, block, game, order, referee) for one in lineup}
             # After loading, which may import NumPy or draw numbers. Rivals get the same numbers.
-            if game == first or plan.duel:
+            if game == first or is_duel:
                 seed_generators(shared_seed)
-            known_faults = len(referee.faults)
-            if order.known is None or BASELINE not in lineup or referee.benched:
+            known_faults = len(faults)
+            if known is None or BASELINE not in lineup or referee.benched:
                 sheet.play(number, game, deal, lineup, bots)
-            elif game in order.known and not is_kept:
-                sheet.enter(number, lineup, order.known[game])
+            elif game in known and not is_kept:
+                sheet.enter(number, lineup, known[game])
             elif kept := sheet.play_to_keep(number, game, deal, lineup, bots):
                 self._kept[game] = kept
-            if is_kept or len(referee.faults) > known_faults:
+            if is_kept or len(faults) > known_faults:
                 moves[game] = pack_moves(sheet.table.moves, sheet.table.notes)
         return sheet.digest
 

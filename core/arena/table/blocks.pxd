@@ -1,0 +1,1 @@
+from commune.core.arena.table.scoresheet cimport Scoresheet
