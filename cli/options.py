@@ -10,7 +10,7 @@ from click.shell_completion import CompletionItem
 from commune.core.arena.jobs.terms import GROUPS, Limits, folder, known_names
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
-from commune.core.variants import built_in_variants, load_variant
+from commune.core.variants import built_in_variants, installed_variants, load_variant
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,7 +21,8 @@ def _completions(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
 
 
 def complete_variant(_: object, __: object, incomplete: str) -> list[CompletionItem]:
-    return _completions([*GROUPS, *(one.name for one in built_in_variants())], incomplete)
+    variants = [*built_in_variants(), *installed_variants()]
+    return _completions([*GROUPS, *(one.name for one in variants)], incomplete)
 
 
 def complete_strategy(_: object, __: object, incomplete: str) -> list[CompletionItem]:

@@ -1,5 +1,6 @@
 """What the reports of compare, snapshot and check share: a verdict, and details under it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
@@ -41,7 +42,7 @@ def _comment(headline: Part, *details: Part) -> Iterator[str]:
 
 def _unlinked(text: str) -> str:
     """In a comment, `bot@main` would notify a user and `bot#2` would point to an issue."""
-    return text.replace("@", "@<!---->").replace("#", "#<!---->") if "###" not in text else text
+    return re.sub(r"@|#(?=\d)", r"\g<0><!---->", text)
 
 
 def plain_text(parts: Iterable[Part]) -> str:

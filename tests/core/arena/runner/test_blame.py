@@ -17,8 +17,8 @@ ONCE = "if not hasattr(Bot, 'done'): Bot.done = True;"
 # What one bot leaves behind, and what the other does that then goes wrong.
 SABOTAGE = {
     "leak": (
-        "Bot.kept = [*getattr(Bot, 'kept', ()), mmap.mmap(-1, 9 << 20, 2)]",
-        "bytes(60 << 20)",
+        "Bot.kept = [*getattr(Bot, 'kept', ()), mmap.mmap(-1, 40 << 20, 2)]",
+        "bytes(150 << 20)",
     ),
     "folder": ("os.chdir('/')", "open('victim.py').close()"),
     "stdout": ("sys.stdout = open(os.devnull); sys.stdout.close()", "print(end='')"),
@@ -45,7 +45,7 @@ def faults_of(result):
 def test_a_rival_cannot_get_a_strategy_blamed(name, capfd):
     field = [bot(*one) for one in zip(["vandal", "victim"], SABOTAGE[name], strict=True)]
     timeout = 0.5 if name == "thread" else 30
-    result = run(strategies=field, games=8, jobs=1, memory_limit=100, move_timeout=timeout)
+    result = run(strategies=field, games=8, jobs=1, memory_limit=400, move_timeout=timeout)
     assert (result.games, faults_of(result)["victim"]) == (8, 0)
     assert "did not recur when victim had a process to itself" in capfd.readouterr().err
 
