@@ -128,6 +128,9 @@ anchor_option = click.option(
     "--anchor", metavar="LABEL[=ELO]", help="Fix this strategy's rating, not the mean, at 1500."
 )
 full_option = click.option("--full", is_flag=True, help="Show every table of every variant.")
+all_versions_option = click.option(
+    "--all-versions", is_flag=True, help="Show a league's old versions and retired strategies too."
+)
 limit_options: Callable[[Any], Any] = together(
     click.option(
         "--move-timeout",

@@ -10,7 +10,7 @@ from commune.cli import options
 from commune.cli.html.page import html_page
 from commune.cli.output import Format, format_option, notice
 from commune.cli.reports.tournament import show_result
-from commune.core.arena.jobs.report import summarise
+from commune.core.arena.jobs.report import read_anchor, summarise
 from commune.core.arena.jobs.terms import open_run
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import check_output, new_file
@@ -34,6 +34,7 @@ PAGE_OPENING = b'<!doctype html>\n<html lang="en" data-generator="commune">'
 )
 @options.score_option
 @options.anchor_option
+@options.all_versions_option
 @options.full_option
 @format_option
 def command(
@@ -43,6 +44,7 @@ def command(
     leaks: bool,
     score: Literal["place", "win"] | None,
     anchor: str | None,
+    all_versions: bool,
     full: bool,
     form: Format,
 ) -> None:
@@ -56,12 +58,14 @@ def command(
     if leaks and page is None:
         raise InputError("--leaks goes with --html. For the terminal: commune leaks RUN LABEL")
     with open_run(path) as run:
+        if anchor is not None:
+            read_anchor(anchor, run.plan.labels)
         kept = run.plan.scoring
         scoring = evolve(kept, score=score or kept.score, anchor=anchor or kept.anchor)
         run.plan = evolve(run.plan, scoring=scoring)
         if page is not None:
             check_output(page, force=force, opening=PAGE_OPENING)
-        result = summarise(run)
+        result = summarise(run, all_versions=all_versions)
         if page is not None:
             with new_file(page, force=force, opening=PAGE_OPENING) as file:
                 file.write(html_page(run, result, plays_again=leaks))

@@ -5,7 +5,8 @@ import click
 from commune.cli import options
 from commune.cli.output import Format, format_option
 from commune.cli.session import finish_tournament, kept_run
-from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring, plan_run, read_config
+from commune.core.arena.jobs.next_stage import plan_tournament
+from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring
 
 
 @click.command()
@@ -24,6 +25,9 @@ from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring, plan_
 @options.score_option
 @options.adjust_luck_option
 @options.anchor_option
+@click.option("--gauntlet", metavar="LABEL", help="Play only tables that seat this strategy.")
+@click.option("--from", "from_run", metavar="RUN", help="Play the next stage of a run or league.")
+@click.option("--top", type=int, metavar="K", help="With --from, how many of its best go through.")
 @options.flag("--until-settled", "Stop once the ranking is decided; -n is the cap.")
 @click.option(
     "--margin",
@@ -59,6 +63,6 @@ def command(config: str | None, no_save: bool, full: bool, form: Format, **given
       commune run -v bluff -s odds -s honest -s my_bot.py -n 5000
       commune run -v commune -s odds --sweep players=2..9 --sweep jokers=0,2
     """
-    asked = read_config(config, given)
-    with kept_run(plan_run(asked), asked.execution, no_save=no_save) as writer:
+    asked, plan = plan_tournament(config, given)
+    with kept_run(plan, asked.execution, no_save=no_save) as writer:
         finish_tournament(writer, asked.execution, form, full=full)

@@ -6,6 +6,8 @@ from importlib import resources
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from commune.cli.html.charts import Axis, HeatMap, heat_map, settling_plot
 from commune.cli.html.games import game_data
 from commune.cli.html.statistics import bar_charts, figures
@@ -22,8 +24,9 @@ from commune.core.arena.jobs.report import (
     rating_options,
     recipe_for,
     starters,
+    summarise,
 )
-from commune.core.arena.jobs.terms import Board, Result, StoredRun
+from commune.core.arena.jobs.terms import Board, Result, Row, StoredRun
 from commune.core.inputs.errors import missing_extra
 from commune.core.ratings.refits import history
 
@@ -40,6 +43,9 @@ def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> s
     template = _templates().get_template("report.html")
     plan = run.plan
     refits = history(rated_finishes(run), **rating_options(plan))
+    rows = {row.label for row in result.leaderboard}
+    shown = [at for at, label in enumerate(plan.labels) if label in rows]
+    labels = [plan.labels[at] for at in shown]
     script = _asset("report.js")
     return template.render(
         run=run,
@@ -52,11 +58,12 @@ def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> s
         max_charts=MAX_CHARTS,
         head_to_head=_head_to_head(result),
         by_variant=_by_variant(result),
-        settling=settling_plot(refits, plan.labels),
+        settling=settling_plot(evolve(refits, elos=refits.elos[:, shown]), labels),
+        versions=_versions(summarise(run, all_versions=True)) if plan.league else [],
         leaks=leaks_of_all(run, result) if plan.record or plays_again else None,
         leak_method=METHOD,
         games=[game_data(notable) for notable in notable_games(run, result)],
-        recipe=recipe_for(plan, result.seed),
+        recipe=None if plan.league else recipe_for(plan, result.seed),
         starters=starters(plan),
     )
 
@@ -86,6 +93,12 @@ def _asset(name: str) -> str:
     return (resources.files("commune.cli") / "templates" / name).read_text(encoding="utf-8")
 
 
+def _versions(result: Result) -> list[Row]:
+    """Each strategy's versions in turn, in the order of their latest on the leaderboard."""
+    places = {row.label: place for place, row in enumerate(result.leaderboard)}
+    return sorted(result.leaderboard, key=lambda row: (places[row.strategy], row.version))
+
+
 def _head_to_head(board: Board) -> HeatMap | None:
     shares = {
         label: {other: 100 * share for other, share in row.items()}
@@ -97,10 +110,10 @@ def _head_to_head(board: Board) -> HeatMap | None:
 
 def _by_variant(result: Result) -> HeatMap | None:
     """None where it would only repeat the leaderboard."""
-    elos: dict[str, dict[str, float]] = {row.strategy: {} for row in result.leaderboard}
+    elos: dict[str, dict[str, float]] = {row.label: {} for row in result.leaderboard}
     means = {}
     for name, variant in result.variants.items():
-        rated = {row.strategy: row.elo for row in variant.leaderboard if row.elo is not None}
+        rated = {row.label: row.elo for row in variant.leaderboard if row.elo is not None}
         for label, elo in rated.items():
             elos[label][name] = elo
         if rated:

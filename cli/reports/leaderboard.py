@@ -31,6 +31,7 @@ def _cells(row: Row, rows: Sequence[Row]) -> dict[str, Any]:
     return {
         "rank": "-".join(ranks) if is_rated else None,
         "strategy": row.strategy if row.status == "played" else f"{row.strategy} ({row.status})",
+        **({"version": row.version} if row.version else {}),
         "Elo": f"{row.elo:.0f}" if is_rated else None,
         "95%": f"±{((row.elo_high or 0) - (row.elo_low or 0)) / 2:.0f}" if has_interval else None,
         "": _bar(row, rows),

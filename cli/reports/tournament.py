@@ -28,11 +28,17 @@ def _rows(result: Result) -> list[dict[str, Any]]:
         for rate in variant.win_rates
     }
     rows = [
-        {"variant": name, **plain(row), **rates.get((name, row.strategy), {})}
+        {
+            "variant": name,
+            **plain(row),
+            **rates.get((name, row.label), {}),
+            "strategy": row.strategy,
+        }
         for name, board in boards
         for row in board.leaderboard
     ]
-    unused = () if _is_adjusted(result) else ("luck", "win_rate_luck")
+    unused: tuple[str, ...] = () if _is_adjusted(result) else ("luck", "win_rate_luck")
+    unused += () if result.is_league else ("version",)
     return [{key: cell for key, cell in row.items() if key not in unused} for row in rows]
 
 
@@ -49,7 +55,11 @@ def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
         yield from _standings(result, full)
     if _is_adjusted(result):
         yield "Elo and win rates leave out what the cards gave, their luck. Wins are as played."
-    if result.settled is not None and result.complete:
+    if result.is_league:
+        more = "Not settled yet: `commune league play` plays more."
+        yield "The standings are settled." if result.settled else more
+        yield from result.notices
+    elif result.settled is not None and result.complete:
         yield "The ranking is settled." if result.settled else "Not settled within the cap."
     yield from fault_parts(result.faults, path, full=full)
     if result.seconds_per_decision:
@@ -81,12 +91,10 @@ def _standings(result: Result, full: bool) -> Iterator[Part]:
 
 
 def _ratings_by_variant(result: Result) -> Table:
-    leaders = [row.strategy for row in result.leaderboard if row.elo is not None]
+    leaders = [row.label for row in result.leaderboard if row.elo is not None]
     rows = []
     for name, variant in result.variants.items():
-        elos = {
-            row.strategy: f"{row.elo:.0f}" for row in variant.leaderboard if row.elo is not None
-        }
+        elos = {row.label: f"{row.elo:.0f}" for row in variant.leaderboard if row.elo is not None}
         length = f"{variant.hands / variant.games:.1f}"
         ratings = {f"{label} ": elos.get(label) for label in leaders[:MAX_RATINGS_ACROSS]}
         rows.append({"variant": name, "hands/game": length, **ratings})

@@ -54,11 +54,17 @@ class Selection:
     strict: bool = False
     sitting_out: Literal["skip", "forfeit"] = "skip"
     sweep: dict[str, Any] = field(factory=dict)
+    gauntlet: str | None = None  # A label that every table seats.
+    from_run: str | None = None  # A run or league, of which the `top` so many play.
+    top: int | None = None
     scoring: Scoring = Scoring()
 
     def __attrs_post_init__(self) -> None:
         sizes = (1, MAX_GAMES)
         _require_bounds(self, players=(2, MAX_SEATS), games=sizes, games_per_strategy=sizes)
+        _require_bounds(self, top=(2, 10**6))
+        if (self.from_run is None) != (self.top is None):
+            raise InputError("--from and --top go together, as in: --from heats.db --top 8")
         if self.games is not None and self.games_per_strategy is not None:
             raise InputError("give games or games_per_strategy, not both.")
         if self.scoring.until_settled and self.sweep:

@@ -87,7 +87,7 @@ def without_luck(stream: Stream, score: Score) -> Stream:
 
 
 def _by_fold(finishes: Finishes, models: Mapping[int, RatingModel]) -> Finishes:
-    whole = _unadjusted(finishes)
+    whole = unadjusted(finishes)
     assert whole.windfalls is not None
     for fold, model in models.items():
         if (games := finishes.block % FOLDS == fold).any():
@@ -96,7 +96,7 @@ def _by_fold(finishes: Finishes, models: Mapping[int, RatingModel]) -> Finishes:
     return whole
 
 
-def _unadjusted(finishes: Finishes) -> Finishes:
+def unadjusted(finishes: Finishes) -> Finishes:
     games, seats = finishes.places.shape
     chips = finishes.chips.astype(np.float64)
     return attrs.evolve(finishes, chips=chips, luck=None, windfalls=np.zeros((games, seats, seats)))
@@ -134,7 +134,7 @@ class RunningLuck:
 
     def adjust(self, finishes: Finishes) -> Finishes:
         parts = self._learners[finishes.variant].parts(finishes)
-        return joined([model.adjust(part) if model else _unadjusted(part) for part, model in parts])
+        return joined([model.adjust(part) if model else unadjusted(part) for part, model in parts])
 
 
 class DuelLuck:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from enum import Enum
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,6 +29,30 @@ class Declared:
         return None if self.low is None or self.high is None else (self.low, self.high)
 
 
+def old_label(name: str, version: int) -> str:
+    return f"{name} (v{version})"
+
+
+class State(Enum):
+    ACTIVE = "active"
+    RETIRED = "retired"
+    REPLACED = "replaced"  # By a later version.
+
+
+@frozen(kw_only=True)
+class Version:
+    """An entrant's part in a league."""
+
+    identity: str  # A hash of its files and parameters.
+    number: int = 1
+    state: State = State.ACTIVE
+
+    @property
+    def suffix(self) -> str:
+        """What its label ends in, so that no two versions share one."""
+        return old_label("", self.number) if self.state is State.REPLACED else ""
+
+
 @frozen(kw_only=True)
 class Entrant:
     label: str
@@ -40,6 +65,16 @@ class Entrant:
     reads: dict[str, str] = field(factory=dict, eq=False)  # Every file that it read: see reads.py.
     starts_a_job: bool = field(default=False, eq=False)  # As it is imported.
     error: str | None = None  # Why it did not start, for a file in a folder of entrants.
+    version: Version | None = None
+
+    @property
+    def name(self) -> str:
+        """The label that all its versions were entered under."""
+        return self.label.removesuffix(self.version.suffix) if self.version else self.label
+
+    @property
+    def is_active(self) -> bool:
+        return self.version is None or self.version.state is State.ACTIVE
 
     @property
     def defaults(self) -> dict[str, object]:

@@ -31,11 +31,14 @@ class Kind(Enum):
 
 @frozen(kw_only=True)
 class Checkout:
-    """A repository at one commit, unpacked on this machine."""
+    """A repository at one commit, or a league's copy of some files, unpacked on this machine."""
 
     top: str  # Of the working tree.
     copy: str
     gaps: dict[str, str] = field(factory=dict)  # Paths in the copy that could not be had, and why.
+    # Within the copy: the working folder if it is not today's, and more folders to import from.
+    folder: str | None = None
+    roots: tuple[str, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -47,6 +50,7 @@ class Source:
     class_name: str | None = None
     revision: str | None = None
     folder: str | None = None  # Where a command runs, or a module is also looked for.
+    copy: str | None = None  # Names a copy of its files, which stands in for them: see copies.py.
     revision_name: str | None = field(default=None, eq=False)  # As the user gave it.
     checkout: Checkout | None = field(default=None, eq=False)
 
@@ -54,6 +58,11 @@ class Source:
     def revision_text(self) -> str:
         name = self.revision_name or self.revision or ""
         return name[:7] if name == self.revision else name
+
+    @property
+    def is_fixed(self) -> bool:
+        """Then no edit of today's files changes it."""
+        return self.revision is not None or self.copy is not None
 
     @property
     def is_bundled(self) -> bool:

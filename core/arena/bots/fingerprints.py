@@ -61,7 +61,7 @@ def refuse_if_edited(entrant: Entrant) -> None:
     source = entrant.source
     if (
         source.kind is Kind.FILE
-        and not source.revision
+        and not source.is_fixed
         and file_fingerprint(source) != entrant.fingerprint
     ):
         raise JobError(

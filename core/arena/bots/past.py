@@ -28,15 +28,17 @@ class Past(MetaPathFinder):
     """A context in which the copy stands in for the working tree."""
 
     def __init__(self, source: Source, checkout: Checkout) -> None:
-        self._checkout, self._name = checkout, source.revision_text
+        self._checkout, self._name = checkout, source.revision_text or "its entry"
         self._top, self._copy = Path(checkout.top), Path(checkout.copy)
-        self._folder = str(self._then(Path.cwd()))
+        here = checkout.folder
+        self._folder = str(self._then(Path.cwd()) if here is None else self._copy / here)
         Path(self._folder).mkdir(parents=True, exist_ok=True)
         self._path = [str(self._then(Path(entry).resolve())) for entry in sys.path]
         own = Path(source.folder or "") if source.kind is Kind.MODULE else Path(source.location)
         own = self._then(own) if source.kind is Kind.MODULE else package_root(self._then(own))
         near = self._then(Path(source.location)).parent if source.kind is Kind.FILE else own
         roots = dict.fromkeys([own, near, Path(self._folder), self._copy / "src", self._copy])
+        roots |= dict.fromkeys(self._copy / root for root in checkout.roots)
         self._roots = [str(root) for root in roots if root.is_relative_to(self._copy)]
         self._modules: dict[str, ModuleType] = {}  # Its own, while it is not being called.
         self._hidden: list[str] = []  # The names that mean something else to it.

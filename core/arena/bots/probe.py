@@ -147,9 +147,9 @@ def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
             entry = Entry(source=entrant.source, text=entrant.label)
             if entrant.source.kind is Kind.EXEC:  # It may not start without them.
                 entry = evolve(entry, parameters=entrant.parameters)
-            files = [] if entrant.source.revision else changed_files(entrant.reads)
+            files = [] if entrant.source.is_fixed else changed_files(entrant.reads)
             now = _probe_one(entry, prober).fingerprint
-            if files or (now != entrant.fingerprint and not entrant.source.revision):
+            if files or (now != entrant.fingerprint and not entrant.source.is_fixed):
                 changed.append(
                     f"{entrant.label} ({', '.join(files[:3]) or entrant.source.location})"
                 )
@@ -170,7 +170,7 @@ def _probe_one(entry: Entry, prober: _Prober) -> Entrant:
     if source.kind is Kind.NAME:
         source = evolve(source, location=_proper_name(source.location))
     with located(entry.text):
-        if source.revision is not None:
+        if source.is_fixed:
             source = checked_out(source)
         elif source.kind is Kind.FILE:
             _check_exists(Path(source.location))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from commune.core.arena.bots.copies import laid_out
 from commune.core.arena.bots.entries import Checkout, Kind, Source
 from commune.core.arena.bots.reads import is_library
 from commune.core.inputs.errors import InputError
@@ -51,9 +52,11 @@ def _local_variables() -> set[str]:
 
 
 def checked_out(source: Source) -> Source:
-    """The same source with its revision fixed as a commit, and that commit unpacked."""
-    if source.revision is None or source.checkout is not None:
+    """The same source with its revision fixed as a commit, and that or its copy unpacked."""
+    if not source.is_fixed or source.checkout is not None:
         return source
+    if source.copy is not None:
+        return laid_out(source, source.copy)
     if source.kind is Kind.FILE:
         top, inside = _place_in_repository(Path(source.location))
         source = evolve(source, location=str(top / inside))

@@ -81,7 +81,7 @@ def leaks_of_all(run: StoredRun, result: Result, jobs: int | None = None) -> lis
         for index, board in boards.items()
     }
     ledgers, left_out = _review(run, wanted, None, jobs, None)
-    found = [_leaks(run, row.strategy, ledgers, left_out) for row in result.leaderboard]
+    found = [_leaks(run, row.label, ledgers, left_out) for row in result.leaderboard]
     return [one for one in found if one.variants]
 
 

@@ -153,6 +153,7 @@ class Recall:
         plan = self._run.plan
         seated = {entrant for block in blocks for lineup in block.lineups for entrant in lineup}
         if new := sorted(seated - self._unchanged):
+            self._run.fetch_copies(plan.entrants[entrant] for entrant in new)
             try:
                 require_unchanged([plan.entrants[entrant] for entrant in new], plan.limits)
             except InputError as error:

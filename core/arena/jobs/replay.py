@@ -70,6 +70,7 @@ def debug(run: StoredRun, games: Recall, game: int, number: int | None) -> None:
         seat = steps[number - 1].seat
     entrant = run.plan.entrants[playback.lineup[seat]]
     if entrant.source.kind is not Kind.EXEC:
+        run.fetch_copies([entrant])
         require_unchanged([entrant], evolve(run.plan.limits, isolate=False))
     playback.script.debug(seat, bot_to_debug(entrant), playback.moves[: number - 1], raises=raises)
 

@@ -1,5 +1,6 @@
 """What `report` reads from a run file. None of it runs a strategy's code."""
 
+from commune.core.arena.planning.planner import read_anchor
 from commune.core.arena.results.columns import rated_finishes
 from commune.core.arena.results.notable import Notable, notable_games
 from commune.core.arena.results.recipe import recipe_for, starters
@@ -10,6 +11,7 @@ __all__ = [
     "notable_games",
     "rated_finishes",
     "rating_options",
+    "read_anchor",
     "recipe_for",
     "starters",
     "summarise",

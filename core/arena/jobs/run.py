@@ -6,10 +6,9 @@ from typing import Any
 from attrs import evolve
 
 from commune.core.arena.bots.probe import require_unchanged
+from commune.core.arena.jobs.next_stage import plan_tournament
 from commune.core.arena.jobs.playing import Ending, Progress, new_run, play
 from commune.core.arena.options import MAX_GAMES, Execution, OnFault
-from commune.core.arena.planning.config import read_config
-from commune.core.arena.planning.planner import plan_run
 from commune.core.arena.results.records import Result
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
@@ -43,8 +42,9 @@ def run(
     be a class, and a variant a record. The run file is kept only if `out` names one. `progress`
     is called now and then with the games played and the games planned.
     """
-    asked = read_config(config, {**options, "out": out, "force": force, "cluster": cluster})
-    with new_run(plan_run(asked), asked.execution) as writer:
+    options |= {"out": out, "force": force, "cluster": cluster}
+    asked, plan = plan_tournament(config, options)
+    with new_run(plan, asked.execution) as writer:
         ending = play_tournament(writer, asked.execution, progress)
         if ending is Ending.INTERRUPTED:
             raise KeyboardInterrupt
@@ -55,10 +55,10 @@ def run(
     return result
 
 
-def result_of(writer: RunWriter) -> Result:
+def result_of(writer: RunWriter, *, all_versions: bool = False) -> Result:
     from commune.core.arena.results.summary import summarise  # NumPy, once the workers are gone.
 
-    return summarise(writer.stored())
+    return summarise(writer.stored(), all_versions=all_versions)
 
 
 def play_tournament(writer: RunWriter, execution: Execution, progress: Progress | None) -> Ending:
@@ -93,6 +93,8 @@ def prepare_to_resume(writer: RunWriter, games: int | None) -> None:
     plan = stored.plan
     if plan.duel:
         raise InputError("this is the record of a comparison. Run `commune compare` again.")
+    if plan.league:
+        raise InputError(f"this is a league. To go on: commune league play {stored.path}")
     if games is not None:
         require_between("games", games, 1, MAX_GAMES)
         schedule = stored.schedule
@@ -104,6 +106,7 @@ def prepare_to_resume(writer: RunWriter, games: int | None) -> None:
         if stored.is_settled:  # Given a total, it plays that many.
             plan = evolve(plan, scoring=evolve(plan.scoring, until_settled=False))
     if plan != stored.plan or not stored.is_complete:
+        stored.fetch_copies(plan.entrants)
         require_unchanged(plan.entrants, plan.limits)
     if plan != stored.plan:
         writer.set_plan(plan)

@@ -30,7 +30,11 @@ def bundled_configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
-def read_config(source: str | Path | None, options: Mapping[str, Any]) -> Config:
+def read_config(
+    source: str | Path | None,
+    options: Mapping[str, Any],
+    defaults: Mapping[str, object] | None = None,
+) -> Config:
     """`source` is a file or the name of a bundled config. An option of None is not given."""
     given = {key: value for key, value in options.items() if value is not None}
     given = _anchored(canonical_keys(given, OPTIONS, kind="option"), Path())
@@ -42,7 +46,7 @@ def read_config(source: str | Path | None, options: Mapping[str, Any]) -> Config
             overridden = set(map(loosely, given[table]))
             kept = {k: v for k, v in stored[table].items() if loosely(k) not in overridden}
             given[table] = kept | given[table]
-    return _config(stored | given)
+    return _config({**(defaults or {}), **stored, **given})
 
 
 def read_options(job: str, options: Mapping[str, object], taken: Collection[str]) -> Config:
@@ -90,6 +94,8 @@ def _anchored(named: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The same values, with paths made relative to the folder."""
     if isinstance(named.get("out"), os.PathLike):
         named["out"] = os.fspath(named["out"])
+    if isinstance(named.get("from_run"), str | os.PathLike):
+        named["from_run"] = str(folder / Path(named["from_run"]).expanduser())
     if "strategies" in named:
         entries = convert(named["strategies"], tuple[Any, ...])
         named["strategies"] = [read_entry(entry, folder) for entry in entries]

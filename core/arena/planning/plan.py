@@ -55,6 +55,8 @@ class Plan:
     seed: int = 0
     secret_seed: bool = False  # It was drawn at random, and is shown once the run is complete.
     duel: bool = False  # Then the first two of each field are the candidate and the baseline.
+    gauntlet: str | None = None  # The label that every table seats.
+    league: bool = False  # Then entrants come and go, and every batch lists its tables.
     limits: Limits = attrs.field(factory=Limits)
     scoring: Scoring = attrs.field(factory=Scoring)
     record: bool = False

@@ -45,11 +45,15 @@ def plan_duel(config: Config) -> Plan:
 
 def read_anchor(text: str, labels: Sequence[str]) -> tuple[int, float]:
     """`LABEL` or `LABEL=ELO`, as the label's index and its rating."""
-    label, _, elo = (text, "", MEAN_ELO) if text in labels else text.rpartition("=")
-    label, elo = (label, elo) if label else (text, MEAN_ELO)
+    label, elo = split_anchor(text, labels)
     with located("anchor"):
-        index = look_up("strategy", label, {name: at for at, name in enumerate(labels)})
-        return index, convert(elo, float)
+        return look_up("strategy", label, {name: at for at, name in enumerate(labels)}), elo
+
+
+def split_anchor(text: str, labels: Sequence[str]) -> tuple[str, float]:
+    label, _, elo = ("", "", "") if text in labels else text.rpartition("=")
+    with located("anchor"):
+        return (label, convert(elo, float)) if label else (text, MEAN_ELO)
 
 
 class _Planner:
@@ -62,6 +66,7 @@ class _Planner:
         rivals = 2 if duel else 0
         self._entrants = probed[:rivals] + in_seating_order(probed[rivals:])
         self._starters = [at for at, one in enumerate(self._entrants) if one.error is None]
+        self._gauntlet = self._read_gauntlet()
         self._skipped: list[str] = []
         self._sitting_out: dict[str, dict[str, None]] = {}
 
@@ -78,6 +83,7 @@ class _Planner:
             seed=self._seed,
             secret_seed=loosely(str(asked.seed)) == RANDOM_SEED,
             duel=self._duel,
+            gauntlet=self._gauntlet,
             limits=config.limits,
             scoring=asked.scoring,
             record=config.execution.record,
@@ -95,6 +101,15 @@ class _Planner:
         if plan.scoring.until_settled and all(len(setting.field) == 1 for setting in settings):
             raise InputError("until_settled needs at least two strategies to rank.")
         return plan
+
+    def _read_gauntlet(self) -> str | None:
+        if self._asked.gauntlet is None:
+            return None
+        with located("gauntlet"):
+            if self._duel:
+                raise InputError("a comparison seats its candidate and baseline already.")
+            labels = {one.label: one.label for one in self._entrants}
+            return look_up("strategy", self._asked.gauntlet, labels)
 
     def _settings(self) -> tuple[Setting, ...]:
         settings: dict[str, Setting] = {}
@@ -151,6 +166,10 @@ class _Planner:
             raise InputError(f"{absent} does not play it. {needs}")
         if self._duel and len(field) == 2 < len(self._starters):
             raise InputError(f"none of the field plays it. {needs}")
+        if self._gauntlet not in (None, *(self._entrants[index].label for index in field)):
+            raise InputError(f"{self._gauntlet} does not play it. {needs}")
+        if self._gauntlet is not None and len(field) == 1:
+            raise InputError(f"{self._gauntlet} has no opponent in it. Name some by -s.")
         if not field:
             raise InputError(f"no strategy plays it. {needs}")
         return self._starters if self._asked.sitting_out == "forfeit" else field
@@ -175,7 +194,8 @@ class _Planner:
     def _games(self, settings: Sequence[Setting]) -> int:
         asked = self._asked
         if asked.games_per_strategy is not None:
-            waits = max(max(len(setting.field) / setting.players, 1) for setting in settings)
+            own = self._gauntlet is not None  # It has one seat, and the rest share the others.
+            waits = max(max((len(one.field) - own) / (one.players - own), 1) for one in settings)
             return math.ceil(round(asked.games_per_strategy * waits, 6))
         return asked.games or (
             DEFAULT_SETTLING_CAP if asked.scoring.until_settled else DEFAULT_GAMES

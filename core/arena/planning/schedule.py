@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from commune.core.arena.planning.plan import Batch, Lineup, Plan, Setting
@@ -33,7 +34,7 @@ class Schedule:
         self._count = len(plan.settings)
         self._starts = [batch.start for batch in plan.batches]
         self._seatings: dict[tuple[int, int], Seating] = {}
-        self.sizes = [_block_size(setting, plan.duel) for setting in plan.settings]
+        self.sizes = [_block_size(setting, plan) for setting in plan.settings]
         self.stop = plan.games * self._count
 
     def blocks_before(self, setting: int, position: int) -> int:
@@ -59,7 +60,12 @@ class Schedule:
         return block * self.sizes[setting] * self._count + setting
 
     def next_block(self, start: int) -> int:
-        """The first position from `start` on that is not empty."""
+        """The first position from `start` on that is not empty.
+
+        A league's settings are never cut apart, so that its field can change wherever it stops.
+        """
+        if self._plan.league:
+            return self.position_of(0, self.blocks_before(0, start))
         return min(
             self.position_of(setting, self.blocks_before(setting, start))
             for setting in range(self._count)
@@ -95,6 +101,9 @@ class Schedule:
         field, seats = setting.field, setting.players
         if len(field) == 1:
             return [field * seats]
+        if self._plan.gauntlet is not None:
+            own, others = self._gauntlets[index]
+            return rotations((own, *self._table(others, seats - 1, block)))
         if not self._plan.duel:
             return rotations(self._table(field, seats, block))
         if len(field) == 2:
@@ -103,6 +112,15 @@ class Schedule:
         pairs = zip(*(rotations((rival, *opponents)) for rival in field[:2]), strict=True)
         return [lineup for pair in pairs for lineup in pair]
 
+    @cached_property
+    def _gauntlets(self) -> list[tuple[int, Lineup]]:
+        """By setting: the entrant that every table seats, and the rest of the field."""
+        plan, split = self._plan, []
+        for setting in plan.settings:
+            own = next(one for one in setting.field if plan.entrants[one].label == plan.gauntlet)
+            split.append((own, tuple(one for one in setting.field if one != own)))
+        return split
+
     def _table(self, field: tuple[int, ...], seats: int, block: int) -> Lineup:
         sizes = len(field), seats
         if sizes not in self._seatings:
@@ -110,7 +128,7 @@ class Schedule:
         return tuple(map(field.__getitem__, self._seatings[sizes].table(block)))
 
 
-def _block_size(setting: Setting, duel: bool) -> int:
-    if len(setting.field) == 1:
+def _block_size(setting: Setting, plan: Plan) -> int:
+    if len(setting.field) == 1 and not plan.league:
         return 1
-    return setting.players * (2 if duel and len(setting.field) > 2 else 1)
+    return setting.players * (2 if plan.duel and len(setting.field) > 2 else 1)

@@ -2,20 +2,32 @@
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Holds the file at `path` until the block ends. BlockingIOError if another process does."""
-    with path.open("a") as held:
-        fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if os.fstat(held.fileno()).st_nlink == 0:  # Its last holder has just removed it.
-            raise BlockingIOError
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                path.unlink()
+def locked(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
+    """Holds the file at `path` until the block ends.
+
+    If another process does, this calls `on_wait` and waits, or without one raises BlockingIOError.
+    """
+    flags = fcntl.LOCK_EX | fcntl.LOCK_NB
+    while True:
+        with path.open("a") as held:
+            try:
+                fcntl.flock(held, flags)
+            except BlockingIOError:
+                if on_wait is None:
+                    raise
+                on_wait()
+                flags = fcntl.LOCK_EX
+                continue
+            if os.fstat(held.fileno()).st_nlink:  # Or else its last holder has just removed it.
+                try:
+                    yield
+                finally:
+                    with suppress(OSError):
+                        path.unlink()
+                return

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ class Games:
         self._piece, self._plan = piece, plan
         self.index, self.setting = piece.setting, plan.settings[piece.setting]
         self.block_size = schedule.sizes[piece.setting]
+        self.has_luck = bool(piece.luck) or not plan.league
         self.entrants = self.by_seat("entrants")
         self.block = piece.first_block + np.arange(len(self.entrants)) // self.block_size
 
@@ -71,7 +73,16 @@ def rated_finishes(run: StoredRun, setting: int | None = None) -> Stream:
     """What the ratings rest on: the games as they ended, or without their luck."""
     if not run.plan.scoring.adjust_luck:
         return partial(stored_finishes, run, setting)
-    from commune.core.ratings.luck import without_luck  # Other runs need not wait for it.
+    from commune.core.ratings.luck import unadjusted, without_luck  # Other runs need not wait.
 
     score = Score(run.plan.scoring.score)
-    return without_luck(lambda: map(Games.finishes_with_luck, stored_games(run, setting)), score)
+    stream = partial(stored_games, run, setting)
+    adjusted = without_luck(
+        lambda: (one.finishes_with_luck() for one in stream() if one.has_luck), score
+    )
+    if not run.plan.league:
+        return adjusted
+    # A league may have begun without measuring luck. Those games count as they were played.
+    return lambda: chain(
+        (unadjusted(one.finishes()) for one in stream() if not one.has_luck), adjusted()
+    )

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from typing import Any
 
+from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.planning.plan import Plan, Setting
 from commune.core.arena.results.columns import Games
 from commune.core.arena.runfile.reader import StoredRun
@@ -22,11 +23,17 @@ def seat_rows(run: StoredRun) -> Iterator[dict[str, Any]]:
 
 
 def column_names(run: StoredRun) -> list[str]:
-    return [*COLUMNS, *swept_columns(run.plan)]
+    return [*COLUMNS, *extra_columns(run.plan)]
 
 
-def swept_columns(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(name for setting in plan.settings for name in swept_cells(setting)))
+def extra_columns(plan: Plan) -> list[str]:
+    swept = dict.fromkeys(name for setting in plan.settings for name in swept_cells(setting))
+    return ["version"] if plan.league else list(swept)
+
+
+def version_cells(entrant: Entrant) -> dict[str, Any]:
+    """In a league, the label and the version have a column each."""
+    return {"strategy": entrant.name, "version": entrant.version.number} if entrant.version else {}
 
 
 def swept_cells(setting: Setting) -> dict[str, Any]:
@@ -45,4 +52,5 @@ def _rows(run: StoredRun, games: Games) -> Iterator[dict[str, Any]]:
         for seat, (row, *results) in enumerate(zip(*(one[at] for one in columns), strict=True)):
             table = (game, setting.variant.name, block, setting.players)
             values = (*table, seat, run.plan.labels[row], *results, hands[at], decisions[at])
-            yield dict(zip(COLUMNS, values, strict=True)) | swept_cells(setting)
+            extra = swept_cells(setting) | version_cells(run.plan.entrants[row])
+            yield dict(zip(COLUMNS, values, strict=True)) | extra

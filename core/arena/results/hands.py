@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from commune.core.arena.planning.plan import Plan, Setting
-from commune.core.arena.results.export import swept_cells, swept_columns
+from commune.core.arena.results.export import extra_columns, swept_cells, version_cells
 from commune.core.arena.results.playback import Playback, PlayedHand, Step
 from commune.core.families import family_of
 from commune.core.game.notes import Value
@@ -19,12 +19,12 @@ DECISION_COLUMNS = (
 
 
 def hand_columns(plan: Plan) -> list[str]:
-    return [*HAND_COLUMNS, *swept_columns(plan)]
+    return [*HAND_COLUMNS, *extra_columns(plan)]
 
 
 def decision_columns(plan: Plan) -> list[str]:
     seen = (name for one in plan.settings for name in family_of(one.variant).view_columns)
-    return list(dict.fromkeys([*DECISION_COLUMNS, *seen, *swept_columns(plan)]))
+    return list(dict.fromkeys([*DECISION_COLUMNS, *seen, *extra_columns(plan)]))
 
 
 def require_hands(setting: Setting) -> None:
@@ -46,14 +46,19 @@ def hand_rows(playback: Playback) -> Iterator[Row]:
                 cards,
                 net,
             )
-            yield dict(zip(HAND_COLUMNS, cells, strict=True)) | swept
+            row = dict(zip(HAND_COLUMNS, cells, strict=True))
+            yield row | swept | _version(playback, seat)
 
 
 def decision_rows(playback: Playback) -> Iterator[Row]:
     swept = swept_cells(playback.setting)
     for hand in playback.hands():
         for step in hand.steps:
-            yield decision_row(playback, hand.number, step) | swept
+            yield decision_row(playback, hand.number, step) | swept | _version(playback, step.seat)
+
+
+def _version(playback: Playback, seat: int) -> Row:
+    return version_cells(playback.entrants[seat])
 
 
 def decision_row(playback: Playback, hand: int, step: Step) -> Row:

@@ -67,10 +67,10 @@ def _contenders(run: StoredRun, result: Result, games: Games) -> Iterator[tuple[
 
 
 def _upsets(run: StoredRun, result: Result, games: Games) -> Floats:
-    """By game: how far in Elo the best winner stands below the table's favourite."""
+    """By game: how far in Elo the best winner stands below the favourite; NaN if one is hidden."""
     rows = result.variants[games.setting.name].leaderboard
-    elos = {row.strategy: row.elo or 0.0 for row in rows}
+    elos = {row.label: row.elo or 0.0 for row in rows}
     finishes = games.finishes()
-    seated = np.array([elos.get(label, 0.0) for label in run.plan.labels])[finishes.strategies]
+    seated = np.array([elos.get(label, np.nan) for label in run.plan.labels])[finishes.strategies]
     winner = np.where(finishes.places == 1, seated, -np.inf).max(axis=1)
     return np.asarray(seated.max(axis=1) - winner)

@@ -50,7 +50,8 @@ class Playback:
         self.setting = setting = plan.settings[block.setting]
         self.family = family_of(setting.variant)
         self.lineup = block.lineups[game - block.first_game]
-        self.labels = [plan.entrants[entrant].label for entrant in self.lineup]
+        self.entrants = [plan.entrants[entrant] for entrant in self.lineup]
+        self.labels = [entrant.label for entrant in self.entrants]
         parts = [line.partition(NOTE_MARK) for line in lines]
         self.moves, self._notes = [part[0] for part in parts], [part[2] for part in parts]
         keys = block_keys(plan.seed, setting.variant, block.number, setting.players)

@@ -90,6 +90,7 @@ def _config(plan: Plan, seed: str, variants: list[str], rules: Mapping[str, obje
         "players": _players(plan),
         "games": plan.games,
         **_changed_options(plan),
+        "gauntlet": plan.gauntlet,
         "sitting_out": "forfeit" if is_forfeit else None,
         "sweep": _sweep(plan) or None,
     }

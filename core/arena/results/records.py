@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
+from commune.core.arena.bots.entrants import State, old_label
 from commune.core.arena.faults import Fault
 from commune.core.inputs.records import plain
 
@@ -15,6 +16,7 @@ class Row:
     """One strategy on a leaderboard. Shares and means are per seat played."""
 
     strategy: str
+    version: int | None = None  # In a league.
     elo: float | None = None
     elo_low: float | None = None
     elo_high: float | None = None
@@ -27,8 +29,14 @@ class Row:
     best_rank: int | None = None
     worst_rank: int | None = None
     group: int | None = None  # Groups that never met are ranked separately.
-    status: str = "played"  # Or "benched", "did not play" or "did not start".
+    status: str = "played"  # Or benched, did not play, did not start, retired or replaced.
     luck: float | None = None  # The Elo that the cards gave, if it was taken out of `elo`.
+
+    @property
+    def label(self) -> str:
+        """What the rest of the result calls it: an old version has its number too."""
+        is_old = self.status == State.REPLACED.value
+        return old_label(self.strategy, self.version or 0) if is_old else self.strategy
 
 
 @frozen(kw_only=True)
@@ -94,6 +102,10 @@ class Result(Board):
     faults: tuple[FaultReport, ...]
     notices: tuple[str, ...]
     seconds_per_decision: dict[str, float]  # The only part that differs from run to run.
+
+    @property
+    def is_league(self) -> bool:
+        return all(row.version for row in self.leaderboard)
 
     def to_json(self) -> dict[str, Any]:
         data = plain(self)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.planning.planner import read_anchor
+from commune.core.arena.planning.planner import read_anchor, split_anchor
 from commune.core.arena.results.columns import rated_finishes, stored_finishes, stored_games
 from commune.core.arena.results.records import FaultReport, Result, Row, VariantResult, WinRate
 from commune.core.arena.results.sums import Sums
@@ -16,20 +16,33 @@ from commune.core.arena.results.sweeps import sweep_rows
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.runfile.rows import Damaged
 from commune.core.arena.table.referee import benched
+from commune.core.inputs.errors import loosely
 from commune.core.ratings.finishes import Score
 from commune.core.ratings.standings import Standing, Standings, rate
 
+T = TypeVar("T")
 # How the games were cut into chunks leaves float noise far below this.
 DIGITS = 6
 
 
 def rating_options(plan: Plan) -> dict[str, Any]:
     scoring = plan.scoring
-    anchor = None if scoring.anchor is None else read_anchor(scoring.anchor, plan.labels)
+    is_anchored = scoring.anchor is not None and not _absent_anchor(plan)
+    anchor = read_anchor(str(scoring.anchor), plan.labels) if is_anchored else None
     return {"strategies": len(plan.labels), "score": Score(scoring.score), "anchor": anchor}
 
 
-def summarise(run: StoredRun) -> Result:
+def _absent_anchor(plan: Plan) -> tuple[str, ...]:
+    """A notice, if a league names an anchor that has yet to join it."""
+    if not plan.league or plan.scoring.anchor is None:
+        return ()
+    label, _ = split_anchor(plan.scoring.anchor, plan.labels)
+    is_there = loosely(label) in map(loosely, plan.labels)
+    return () if is_there else (f"The anchor, {label}, has not joined. Ratings average 1500.",)
+
+
+def summarise(run: StoredRun, *, all_versions: bool = False) -> Result:
+    """Without `all_versions`, a league's old and retired ones count only as evidence."""
     plan, digest = run.plan, run.digest()
     sums = [Sums(plan, setting) for setting in plan.settings]
     for games in stored_games(run):
@@ -38,14 +51,16 @@ def summarise(run: StoredRun) -> Result:
         raise Damaged("some of its games are missing")
     options = rating_options(plan)
     finishes = rated_finishes(run)
-    ratings = rate(finishes, **options)
+    hidden = [at for at, one in enumerate(plan.entrants) if not (all_versions or one.is_active)]
+    ratings = rate(finishes, hidden=hidden, **options)
     with_luck = rate(partial(stored_finishes, run), **options) if plan.scoring.adjust_luck else None
     if with_luck and plan.is_sweep:
         for part in finishes():
             sums[part.variant].add_adjusted(part)
-    boards = _Boards(plan, {plan.rows[one] for one in benched(run.strikes(run.games + 1))})
+    shown = set(plan.labels) - {plan.labels[row] for row in hidden}
+    boards = _Boards(plan, {plan.rows[one] for one in benched(run.strikes(run.games + 1))}, shown)
     overall = boards.fields(ratings.overall, sums, with_luck.overall if with_luck else None)
-    overall["leaderboard"] += _absent_rows(plan, overall["leaderboard"])
+    overall["leaderboard"] += boards.absent_rows(overall["leaderboard"])
     return Result(
         **overall,
         digest=digest,
@@ -59,9 +74,9 @@ def summarise(run: StoredRun) -> Result:
             for index, standings in sorted(ratings.variants.items())
         },
         sweep=sweep_rows(run, sums, ratings, options) if plan.is_sweep else (),
-        faults=fault_reports(run, run.games),
-        notices=plan.notices,
-        seconds_per_decision=_thinking(plan, sums),
+        faults=tuple(one for one in fault_reports(run, run.games) if one.strategy in shown),
+        notices=plan.notices + _absent_anchor(plan),
+        seconds_per_decision=_only(shown, _thinking(plan, sums)),
     )
 
 
@@ -69,9 +84,31 @@ def _tidy(value: float | None) -> float | None:
     return None if value is None or not math.isfinite(value) else round(value, DIGITS)
 
 
+def _only(shown: set[str], by_label: dict[str, T]) -> dict[str, T]:
+    return {label: value for label, value in by_label.items() if label in shown}
+
+
 class _Boards:
-    def __init__(self, plan: Plan, benched_rows: set[int]) -> None:
+    def __init__(self, plan: Plan, benched_rows: set[int], shown: set[str]) -> None:
         self._plan, self._labels, self._benched = plan, plan.labels, benched_rows
+        self._shown, self._entrants = shown, {one.label: one for one in plan.entrants}
+
+    def _names(self, label: str, status: str) -> dict[str, Any]:
+        """The fields of a row that say who it is."""
+        entrant = self._entrants[label]
+        if entrant.version is None:
+            return {"strategy": label, "status": status}
+        status = status if entrant.is_active else entrant.version.state.value
+        return {"strategy": entrant.name, "version": entrant.version.number, "status": status}
+
+    def absent_rows(self, present: Sequence[Row]) -> tuple[Row, ...]:
+        absent = sorted(self._shown - {row.label for row in present})
+        return tuple(
+            Row(
+                **self._names(one, "did not start" if self._entrants[one].error else "did not play")
+            )
+            for one in absent
+        )
 
     def fields(
         self, standings: Standings, sums: Sequence[Sums], with_luck: Standings | None
@@ -104,8 +141,9 @@ class _Boards:
 
     def _row(self, standing: Standing, faults: int, lucky: Standing | None) -> Row:
         played = lucky.elo if lucky else None
+        status = "benched" if standing.strategy in self._benched else "played"
         return Row(
-            strategy=self._labels[standing.strategy],
+            **self._names(self._labels[standing.strategy], status),
             elo=_tidy(standing.elo),
             elo_low=_tidy(standing.elo_low),
             elo_high=_tidy(standing.elo_high),
@@ -118,7 +156,6 @@ class _Boards:
             best_rank=standing.best_rank,
             worst_rank=standing.worst_rank,
             group=standing.group,
-            status="benched" if standing.strategy in self._benched else "played",
             luck=None if played is None or standing.elo is None else _tidy(played - standing.elo),
         )
 
@@ -128,10 +165,11 @@ class _Boards:
         lucky = _by_strategy(with_luck)
         setting = self._plan.settings[index]
         by_chips = sorted(standings.rows, key=lambda row: -row.mean_chips.value)
+        stats = sums.statistics()
         return VariantResult(
             **self.fields(standings, [sums], with_luck),
             players=setting.players,
-            stats=sums.statistics(),
+            stats=stats | {"strategies": _only(self._shown, stats["strategies"])},
             win_rates=tuple(
                 self._win_rate(row, sums, lucky.get(row.strategy))
                 for row in by_chips
@@ -156,15 +194,6 @@ def _by_strategy(standings: Standings | None) -> dict[int, Standing]:
     return {row.strategy: row for row in standings.rows} if standings else {}
 
 
-def _absent_rows(plan: Plan, present: Sequence[Row]) -> tuple[Row, ...]:
-    played = {row.strategy for row in present}
-    errors = {one.label: one.error for one in plan.entrants if one.label not in played}
-    return tuple(
-        Row(strategy=label, status="did not start" if errors[label] else "did not play")
-        for label in sorted(errors)
-    )
-
-
 def fault_reports(run: StoredRun, last_game: int) -> tuple[FaultReport, ...]:
     entrants = run.plan.entrants
     failures = [
@@ -186,6 +215,6 @@ def fault_reports(run: StoredRun, last_game: int) -> tuple[FaultReport, ...]:
 
 def _thinking(plan: Plan, sums: Sequence[Sums]) -> dict[str, float]:
     totals = np.zeros((len(plan.labels), 2))
-    np.add.at(totals, plan.rows, np.sum([one.thinking for one in sums], axis=0))
+    np.add.at(totals, np.array(plan.rows, int), np.sum([one.thinking for one in sums], axis=0))
     timed = zip(plan.labels, totals.tolist(), strict=True)
     return {label: nanoseconds / count / 1e9 for label, (nanoseconds, count) in timed if count}

@@ -33,8 +33,11 @@ class Sums:
         fold, wins = (games.block % self._plan.folds)[:, None], finishes.win_shares()
         seats = np.arange(self._setting.players)
         chips = finishes.chips * (not self._plan.scoring.adjust_luck)  # Else see `add_adjusted`.
-        self._sums["counters"] += games.column("counters", *self._sums["counters"].shape)
-        self.thinking += games.column("thinking", *self.thinking.shape)
+        # A league's older pieces know fewer entrants. The last counter is nobody's.
+        counters = games.column("counters", self._plan.folds, -1)[:, :-1]
+        self._sums["counters"][:, : counters.shape[1]] += counters
+        thinking = games.column("thinking", -1, 2)
+        self.thinking[: len(thinking)] += thinking
         for name, columns, values in (
             ("games", 0, None),
             ("hands", 0, games.column("hands")),

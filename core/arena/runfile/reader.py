@@ -3,14 +3,17 @@
 import hashlib
 import json
 import sqlite3
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
+from commune.core.arena.bots import copies
+from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.faults import STRIKE_KINDS, Fault, FaultKind
 from commune.core.arena.planning.keys import RANDOM_SEED
 from commune.core.arena.planning.schedule import Schedule
@@ -20,6 +23,7 @@ from commune.core.arena.runfile.shapes import read_plan
 from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS
 from commune.core.arena.table.chunks import Piece, unpack_moves
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.files import MEGABYTE
 
 PAGE = 16  # Rows read at once. Short reads never keep a writer waiting.
 HASH_BYTES = 8
@@ -59,14 +63,14 @@ class StoredRun:
 
     @property
     def is_complete(self) -> bool:
-        """A comparison stops when it chooses to, and is never resumed."""
+        """A comparison stops when it chooses to, and is never resumed. A league has no end."""
         planned = self.schedule.games_before(self.schedule.stop)
-        return self.is_settled or self.plan.duel or self.games >= planned
+        return self.is_settled or self.plan.duel or self.plan.league or self.games >= planned
 
     @property
     def seed_text(self) -> str:
         """Whoever knew a random seed before the end could know the cards still to come."""
-        is_hidden = self.plan.secret_seed and not self.is_complete
+        is_hidden = self.plan.secret_seed and (self.plan.league or not self.is_complete)
         return RANDOM_SEED if is_hidden else str(self.plan.seed)
 
     def _numbered(self, table: str) -> list[str]:
@@ -141,6 +145,20 @@ class StoredRun:
         kinds = [kind.value for kind in STRIKE_KINDS]
         query = f"SELECT min(game) FROM faults WHERE game >= ? AND kind IN ({_marks(kinds)})"
         return self._database.execute(query, (from_game, *kinds)).fetchone()[0] or self.games + 1
+
+    def fetch_copies(self, entrants: Iterable[Entrant]) -> None:
+        """Puts the files that it keeps of these in the cache, from where they are played."""
+        for key in {entrant.source.copy for entrant in entrants if entrant.source.copy}:
+            self._fetch(key)
+            for content in copies.manifest_of(key).files.values():
+                self._fetch(content)
+
+    def _fetch(self, key: str) -> None:
+        if not copies.is_kept(key):
+            row = self._database.execute("SELECT * FROM files WHERE hash = ?", (key,)).fetchone()
+            most = copies.MAX_MEGABYTES * MEGABYTE
+            if copies.keep(zlib.decompressobj().decompress(checked(row)[1], most)) != key:
+                raise Damaged("one of its strategies' files has been changed")
 
     def moves(self, game: int) -> list[str] | None:
         """Each with any note."""

@@ -20,10 +20,16 @@ from commune.core.variants import variant_from_json, variant_to_json
 
 Shape = Mapping[str, Any]
 # The keys that are stored just as the record's attribute of that name has them.
-RUN_KEYS = ("seed", "secret_seed", "duel", "record", "folds", "notices", "folder")
+RUN_KEYS = (
+    *("seed", "secret_seed", "duel", "gauntlet", "league"),
+    *("record", "folds", "notices", "folder"),
+)
 SETTING_KEYS = ("name", "players", "field", "swept", "table_counters", "seat_counters")
-ENTRANT_KEYS = ("label", "parameters", "decisions", "about", "fingerprint", "reads", "error")
-SOURCE_KEYS = ("kind", "location", "class_name", "revision", "folder")
+ENTRANT_KEYS = (
+    *("label", "parameters", "decisions", "about"),
+    *("fingerprint", "reads", "error", "version"),
+)
+SOURCE_KEYS = ("kind", "location", "class_name", "revision", "folder", "copy")
 BATCH_KEYS = ("start", "stop", "tables")
 
 
@@ -72,6 +78,7 @@ def read_plan(run: Shape, entrants: Sequence[Shape], batches: Sequence[Shape]) -
 
 def _entrant(shape: Shape, home: str | None) -> Entrant:
     source = build(Source, _read(shape, SOURCE_KEYS))
+    home = None if source.copy else home  # A copy goes by the paths that its files had.
     if source.kind is Kind.FILE:
         source = evolve(source, location=_moved(source.location, home))
     source = evolve(source, folder=source.folder and _moved(source.folder, home))

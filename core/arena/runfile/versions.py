@@ -23,6 +23,7 @@ def _split_the_plan(database: sqlite3.Connection) -> None:
     plan = json.loads(text)
     for number, old in enumerate(plan["entrants"]):
         old |= old.pop("source") | {"fingerprint": old.pop("source_hash"), "reads": {}}
+        old |= {"copy": None, "version": None}
         insert(database, "entrants", [(number, json.dumps(old))])
     insert(
         database, "batches", [(0, json.dumps({"start": 0, "stop": plan["games"], "tables": []}))]
@@ -36,6 +37,7 @@ def _split_the_plan(database: sqlite3.Connection) -> None:
         setting["rules"] = setting.pop("variant")
     run = {key: plan[key] for key in ("seed", "duel", "record", "folds", "notices", "settings")}
     run |= {"secret_seed": plan.get("secret_seed", False), "folder": plan.get("folder")}
+    run |= {"gauntlet": None, "league": False}
     database.execute("DELETE FROM run")
     insert(database, "run", [(json.dumps(run | {"options": options}), release, settled)])
 
@@ -59,6 +61,7 @@ VERSIONS = (
         (
             "CREATE TABLE entrants (number INTEGER PRIMARY KEY, entrant TEXT, checksum INTEGER)",
             "CREATE TABLE batches (number INTEGER PRIMARY KEY, batch TEXT, checksum INTEGER)",
+            "CREATE TABLE files (hash TEXT PRIMARY KEY, content BLOB, checksum INTEGER)",
             # Pieces gain a column. While it is empty, it leaves a row's checksum as it was.
             "ALTER TABLE pieces RENAME TO old_pieces",
             "CREATE TABLE pieces (start INTEGER, setting INTEGER, first_block INTEGER, "

@@ -3,12 +3,14 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from commune.core.arena.bots import copies
 from commune.core.arena.bots.reads import WRITTEN, Reads, merged
-from commune.core.arena.planning.plan import Plan
+from commune.core.arena.planning.plan import Batch, Plan
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.streams import RELAY
 from commune.core.arena.runfile.opening import APPLICATION_ID, SIDE_FILES, connect
@@ -44,7 +46,24 @@ class RunWriter:
             entrants, batches = map(entrant_shape, plan.entrants), map(batch_shape, plan.batches)
             for table, shapes in (("entrants", entrants), ("batches", batches)):
                 insert(database, table, list(enumerate(map(json.dumps, shapes))))
+            for key in {one.source.copy for one in plan.entrants if one.source.copy}:
+                if not self._has_file(key):
+                    self._add_copy(key)
         self.commit()
+
+    def set_batch(self, number: int, batch: Batch) -> None:
+        """It is committed with its first games, or before them."""
+        with self._changing():
+            insert(self._database, "batches", [(number, json.dumps(batch_shape(batch)))])
+
+    def _has_file(self, key: str) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM files WHERE hash = ?", (key,)).fetchone())
+
+    def _add_copy(self, key: str) -> None:
+        """From the cache. Versions share the files that they have in common."""
+        for one in (key, *copies.manifest_of(key).files.values()):
+            if not self._has_file(one):
+                insert(self._database, "files", [(one, zlib.compress(copies.content_of(one), 1))])
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -69,6 +88,8 @@ class RunWriter:
     def _add_reads(self, entrant: int, reads: Reads) -> None:
         row = self._database.execute("SELECT * FROM entrants WHERE number = ?", (entrant,))
         shape = json.loads(checked(row.fetchone())[1])
+        if shape["copy"]:  # It cannot change, and its paths are this machine's.
+            return
         known, shape["reads"] = shape["reads"], merged(shape["reads"], reads)
         for path in [path for path in reads if shape["reads"][path] not in (reads[path], WRITTEN)]:
             RELAY.show(
@@ -110,10 +131,12 @@ def create_run(path: Path | None, plan: Plan, *, overwrite: bool = False) -> Ite
             yield writer
 
 
-def check_run_output(path: Path, *, overwrite: bool) -> None:
+def check_run_output(
+    path: Path, *, overwrite: bool, advice: str = "go on with it by `commune resume`, "
+) -> None:
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError(f"{path}: a run needs an ordinary file. To keep none, leave it out.")
-    check_output(path, force=overwrite, advice="go on with it by `commune resume`, ")
+    check_output(path, force=overwrite, advice=advice)
 
 
 def _begin(database: sqlite3.Connection, plan: Plan) -> RunWriter:
@@ -125,10 +148,11 @@ def _begin(database: sqlite3.Connection, plan: Plan) -> RunWriter:
 
 
 @contextmanager
-def reopen_run(path: Path) -> Iterator[RunWriter]:
+def reopen_run(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[RunWriter]:
+    """With `on_wait`, it calls that and waits its turn if another process is writing."""
     with open_run(path) as run:
         run.digest()  # Damage is better found before more games are played than after.
-    with _sole_writer(path), _disk_errors(path), _writing(path) as writer:
+    with _sole_writer(path, on_wait), _disk_errors(path), _writing(path) as writer:
         yield writer
 
 
@@ -149,12 +173,12 @@ def _writing(path: Path) -> Iterator[RunWriter]:
 
 
 @contextmanager
-def _sole_writer(path: Path) -> Iterator[None]:
+def _sole_writer(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
     """The lock is on a file beside the run, since closing the run itself would undo SQLite's."""
     with ExitStack() as stack:
         try:
             path.resolve().parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(locked(Path(f"{path.resolve()}.lock")))
+            stack.enter_context(locked(Path(f"{path.resolve()}.lock"), on_wait))
         except BlockingIOError:
             raise InputError(f"{path}: another process is writing to this run.") from None
         except OSError as error:

@@ -58,7 +58,10 @@ def play_alone(pool: Pool, order: Order) -> Chunk:
 
 class LocalPool:
     def __init__(self, plan: Plan, jobs: int | None) -> None:
-        entrants = [evolve(one, source=checked_out(one.source)) for one in plan.entrants]
+        entrants = [  # A league's copies are many, so each waits until it is loaded.
+            one if one.source.copy else evolve(one, source=checked_out(one.source))
+            for one in plan.entrants
+        ]
         plan = evolve(plan, entrants=tuple(entrants))
         scheduler = Scheduler[BlockPlayer, Any](plan.limits, jobs, partial(BlockPlayer, plan))
         self._scheduler, self._plan = scheduler, plan

@@ -81,7 +81,10 @@ class BlockPlayer:
         if order.retrials:
             apart |= {one.entrant for one in order.retrials if one.game in block.games}
         referee.remote = self._always_remote | apart if apart else self._always_remote
-        is_usual = len(usual) == len(setting.field) and not (apart or order.rulings)
+        is_loaded = len(usual) == len(setting.field)
+        if plan.league:  # Some of its field never play again.
+            is_loaded = usual.keys() >= set(block.lineups[0])
+        is_usual = is_loaded and not (apart or order.rulings)
         sheet.digest, first, number = 0, block.first_game, block.number
         # The first block is always kept, so that a report has games to show.
         sheet.table.keeps_notes = is_kept = plan.record or number == 0

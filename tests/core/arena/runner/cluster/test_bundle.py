@@ -27,7 +27,7 @@ def test_small_and_named_files_travel_and_hidden_files_and_runs_do_not(tmp_path_
     write_bot(
         Path("a/bot.py"), "import parts.one\nFILES = 'big.bin', 'data/x', 'book'\nbid = print"
     )
-    large = bundle.SMALL_FILE + 1
+    large = SMALL_FILE + 1
     going = {"a/parts/one.py": 0, "a/small.json": 9, "a/big.bin": large, "a/data/x": 1, "book": 1}
     write(going | {"a/video": large, "a/.env": 1, "a/data/.key": 1, "a/other/y": 1, "diary": 1})
     run(strategies=["honest"], games=1, jobs=1, out="a/old.db")
@@ -47,7 +47,7 @@ def test_a_package_in_the_working_folder_travels(tmp_path_factory):
 def test_too_much_is_refused(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(bundle, "MAX_MEGABYTES", 1)
     write_bot(Path("bot.py"), "bid = print")
-    write(dict.fromkeys("ab", bundle.SMALL_FILE))
+    write(dict.fromkeys("ab", SMALL_FILE))
     with pytest.raises(InputError, match="bot: over 1 MB"):
         arriving("bot.py", tmp_path_factory.mktemp("far"))
 

@@ -1,0 +1,94 @@
+"""Keeps copies of strategies' files in the cache, by content, and lays them out for play."""
+
+import hashlib
+import json
+import re
+from pathlib import Path, PurePosixPath
+
+from attrs import evolve, frozen
+
+from commune.core.arena.bots.entries import Checkout, Kind, Source
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import cache_folder, replacing
+from commune.core.inputs.records import build, plain
+
+MAX_MEGABYTES = 256
+MAX_FILES = 20_000
+LEFT_OUT = "was not copied, since the code does not name it. Write its name there in quotes"
+
+
+@frozen(kw_only=True)
+class Manifest:
+    """What a copy holds. Its own hash names the copy. Other paths are relative to `top`."""
+
+    top: str  # Where the files were.
+    folder: str  # The working folder.
+    roots: tuple[str, ...]  # Those from which it imported packages.
+    files: dict[str, str]  # The hash of each one's content.
+    programs: tuple[str, ...]  # The files that may be executed.
+    left_out: tuple[str, ...]  # Neighbours that it must not take to be missing.
+
+    def __attrs_post_init__(self) -> None:
+        """It may come from a stranger's file."""
+        for name in (self.folder, *self.roots, *self.files, *self.left_out):
+            if name.startswith("/") or ".." in PurePosixPath(name).parts or "\0" in name:
+                raise InputError(f"a strategy's copy names {name!r:.80}, which is outside it.")
+
+    def keep(self) -> str:
+        return keep(json.dumps(plain(self), sort_keys=True).encode())
+
+
+def hash_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _place_of(key: str) -> Path:
+    if not re.fullmatch("[0-9a-f]{64}", key):
+        raise InputError(f"a strategy's copy names {key!r:.80}, which is not a hash.")
+    return cache_folder("contents") / key
+
+
+def _holds(path: Path, key: str) -> bool:
+    return path.is_file() and hash_of(path.read_bytes()) == key
+
+
+def is_kept(key: str) -> bool:
+    return _holds(_place_of(key), key)
+
+
+def keep(content: bytes) -> str:
+    if not is_kept(key := hash_of(content)):
+        with replacing(_place_of(key)) as draft:
+            draft.write_bytes(content)
+    return key
+
+
+def content_of(key: str) -> bytes:
+    return _place_of(key).read_bytes()
+
+
+def manifest_of(key: str) -> Manifest:
+    try:
+        return build(Manifest, json.loads(content_of(key)))
+    except (json.JSONDecodeError, UnicodeDecodeError):
+        raise InputError("the list of a strategy's copied files cannot be read.") from None
+
+
+def laid_out(source: Source, key: str) -> Source:
+    """Makes the copy's folder, or mends it if the strategy has written over its files."""
+    manifest, copy = manifest_of(key), cache_folder("copies") / key[:16]
+    for name, content in manifest.files.items():
+        if not _holds(copy / name, content):
+            with replacing(copy / name) as draft:
+                draft.write_bytes(content_of(content))
+        (copy / name).chmod(0o755 if name in manifest.programs else 0o644)
+    (copy / manifest.folder).mkdir(parents=True, exist_ok=True)
+    checkout = Checkout(
+        top=manifest.top,
+        copy=str(copy),
+        gaps={str(copy / name): LEFT_OUT for name in manifest.left_out},
+        folder=manifest.folder,
+        roots=manifest.roots,
+    )
+    folder = str(copy / manifest.folder) if source.kind is Kind.EXEC else source.folder
+    return evolve(source, folder=folder, checkout=checkout)

@@ -1,0 +1,1 @@
+"""Leagues: standings that outlive one run."""

@@ -1,0 +1,97 @@
+"""Finds the files that a strategy needs in order to play somewhere else."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from commune.core.arena.bots.copies import MAX_FILES, MAX_MEGABYTES, manifest_of
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.bots.entries import Kind, Source
+from commune.core.arena.bots.folders import is_searched
+from commune.core.arena.bots.neighbours import files_used_by
+from commune.core.arena.bots.programs import files_named_by, words_of
+from commune.core.arena.bots.reads import WRITTEN
+from commune.core.arena.runfile.opening import is_run_file
+from commune.core.inputs.errors import InputError
+from commune.core.inputs.files import MEGABYTE
+
+SMALL_FILE = MEGABYTE  # A larger one travels only if the strategy's code names it.
+QUOTED_NAME = re.compile(r"""(?<=["'/])[^"'/\n]+(?=["'/])""")  # Or a part of a quoted path.
+
+
+def files_read(entrant: Entrant) -> list[Path]:
+    paths = [Path(path) for path, mark in entrant.reads.items() if mark != WRITTEN]
+    return [path for path in paths if may_travel(path) and not is_run(path)]
+
+
+def files_needed(source: Source) -> set[Path]:
+    """An installed package stays behind: the cluster must have its own."""
+    if source.copy is not None and source.checkout is not None:
+        return {Path(source.checkout.copy, name) for name in manifest_of(source.copy).files}
+    if source.kind is Kind.EXEC:
+        words = words_of(source.location)
+        code = [path for path in files_named_by(source) if str(path) not in words]
+    elif source.checkout is not None:
+        return set(files_below(Path(source.checkout.copy)))
+    else:
+        words, code = [], python_code(source)
+    names = {*words, *(name for path in code for name in QUOTED_NAME.findall(text_of(path)))}
+    homes = {path.parent for path in code}
+    searched = homes | {Path(source.folder or Path.cwd())}
+    data = [path for folder in homes for path in _small_files(folder)]
+    data += [path for folder in searched for path in _named_files(folder, names)]
+    return {*code, *(path for path in data if not is_run(path))}
+
+
+def python_code(source: Source) -> list[Path]:
+    if source.kind is Kind.FILE:
+        return files_used_by(Path(source.location))
+    if source.kind is not Kind.MODULE or source.folder is None:
+        return []
+    top = Path(source.folder, source.location.partition(".")[0])
+    own = [path for path in [top.with_suffix(".py"), *top.rglob("*.py")] if path.is_file()]
+    return list(dict.fromkeys(used for path in own for used in files_used_by(path)))
+
+
+def text_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file.read(4 * MEGABYTE).replace(b"\0", b"").decode(errors="ignore")  # UTF-16 too.
+
+
+def _small_files(folder: Path) -> list[Path]:
+    files = filter(may_travel, folder.iterdir())
+    return [path for path in files if path.stat().st_size <= SMALL_FILE]
+
+
+def _named_files(folder: Path, names: set[str]) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.name in names and may_travel(path):
+            yield path
+        elif path.name in names and path.is_dir() and is_searched(path):
+            yield from files_below(path)
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if is_searched(Path(parent, name))]
+        yield from filter(may_travel, (Path(parent, name) for name in names))
+
+
+def may_travel(path: Path) -> bool:
+    return not path.name.startswith(".") and path.is_file() and os.access(path, os.R_OK)
+
+
+def is_run(path: Path) -> bool:
+    """Or its journal or its lock. A run file holds a seed, and no strategy has a use for one."""
+    run = Path(re.sub(r"(-journal|-wal|-shm|\.lock)$", "", str(path)))
+    if run != path and may_travel(run):
+        return is_run(run)
+    if Path(f"{path}.lock").exists() and not Path(f"{path}.lock").stat().st_size:
+        return True  # It is being written, and closing it here would undo SQLite's locks.
+    return is_run_file(path)
+
+
+def check_size(paths: set[Path], consequence: str) -> None:
+    if len(paths) > MAX_FILES or sum(p.stat().st_size for p in paths) > MAX_MEGABYTES * MEGABYTE:
+        raise InputError(f"over {MAX_MEGABYTES} MB or {MAX_FILES:,} files {consequence}.")
