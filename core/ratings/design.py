@@ -9,7 +9,7 @@ DIGITS = 7  # Gains that agree so far are equal, so that float noise chooses no 
 
 
 class Design:
-    """Each choice counts as played, so that the next one goes where there is still most to learn."""
+    """Each choice counts as played, so that the next goes where there is still most to learn."""
 
     def __init__(self, strengths: Floats, covariance: Floats, seats: int) -> None:
         """Both arrays are in logits."""
@@ -28,7 +28,7 @@ class Design:
         gains = _gaps(self._reach[among]) / (
             _gaps(self._covariance[among]) + 1 / (blocks * self._information[among] + 1e-12)
         )
-        gains = np.round(gains / (gains.max() or 1), DIGITS)
+        gains = (gains / (float(gains.max()) or 1.0)).round(DIGITS)
         np.fill_diagonal(gains, -np.inf)
         chosen = list(dict.fromkeys(divmod(int(gains.argmax()), len(field))))
         while len(chosen) < min(self._seats, len(field)):

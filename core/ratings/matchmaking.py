@@ -54,7 +54,8 @@ class Matchmaker:
             return None
         waiting = pooled.blocks_played[active][wanted.any(axis=1)] / len(fields)
         count, repeats = self._size(waiting, len(fields))
-        covariance = np.linalg.inv(uncertainty.fit.information())[np.ix_(active, active)]
+        covariance = np.linalg.inv(uncertainty.fit.information()).astype(np.float64)
+        covariance = covariance[np.ix_(active, active)]
         design = Design(uncertainty.fit.strengths[active], covariance, self._seats)
         tables: dict[tuple[int, ...], list[tuple[int, ...]]] = {field: [] for field in inner}
         linking = count // LINKING
@@ -104,7 +105,7 @@ class Matchmaker:
         return unplaced
 
     def _size(self, waiting: Floats, variants: int) -> tuple[int, int]:
-        """Tables and repeats, from the blocks of each that the round is for. The newest set the pace."""
+        """Tables and repeats, from the blocks that those waiting have. The newest set the pace."""
         newest = waiting[waiting <= 2 * waiting.min() + LEAST_GROWTH]
         each = max(GROWTH * float(newest.mean()), LEAST_GROWTH)
         blocks = each * max(len(newest) / self._seats, 1)

@@ -165,7 +165,7 @@ class _Boards:
         lucky = _by_strategy(with_luck)
         setting = self._plan.settings[index]
         by_chips = sorted(standings.rows, key=lambda row: -row.mean_chips.value)
-        stats = sums.statistics()
+        stats: dict[str, Any] = sums.statistics()
         return VariantResult(
             **self.fields(standings, [sums], with_luck),
             players=setting.players,

@@ -7,12 +7,13 @@ import pytest
 from commune.core import InputError, Strategy, run
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.planner import plan_run
+from commune.core.arena.runner import files
 from commune.core.arena.runner.cluster import bundle
 from tests.cli.running import write_bot
 
 
-def write(files):
-    for name, size in files.items():
+def write(sizes):
+    for name, size in sizes.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(b" " * size)
 
@@ -27,7 +28,7 @@ def test_small_and_named_files_travel_and_hidden_files_and_runs_do_not(tmp_path_
     write_bot(
         Path("a/bot.py"), "import parts.one\nFILES = 'big.bin', 'data/x', 'book'\nbid = print"
     )
-    large = SMALL_FILE + 1
+    large = files.SMALL_FILE + 1
     going = {"a/parts/one.py": 0, "a/small.json": 9, "a/big.bin": large, "a/data/x": 1, "book": 1}
     write(going | {"a/video": large, "a/.env": 1, "a/data/.key": 1, "a/other/y": 1, "diary": 1})
     run(strategies=["honest"], games=1, jobs=1, out="a/old.db")
@@ -45,9 +46,9 @@ def test_a_package_in_the_working_folder_travels(tmp_path_factory):
 
 
 def test_too_much_is_refused(tmp_path_factory, monkeypatch):
-    monkeypatch.setattr(bundle, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(files, "MAX_MEGABYTES", 1)
     write_bot(Path("bot.py"), "bid = print")
-    write(dict.fromkeys("ab", SMALL_FILE))
+    write(dict.fromkeys("ab", files.SMALL_FILE))
     with pytest.raises(InputError, match="bot: over 1 MB"):
         arriving("bot.py", tmp_path_factory.mktemp("far"))
 

@@ -18,6 +18,7 @@ from commune.core.arena.runner.cluster.link import Link
 from commune.core.arena.runner.cluster.task import play_order
 from commune.core.arena.table.chunks import Order
 from commune.core.inputs.errors import InputError, JobError
+from tests.cli.league import leagues
 from tests.cli.running import COMMAND, commune, commune_json, write_bot
 from tests.core.arena.bots.processes import assert_all_end, is_alive, wait_until
 from tests.core.arena.runner.cluster.servers import Cluster, game_processes
@@ -85,6 +86,19 @@ def test_every_port_is_on_the_loopback(cluster):
     sockets = [one for process in cluster.processes() for one in process.net_connections()]
     listening = [one.laddr.ip for one in sockets if one.status == psutil.CONN_LISTEN]
     assert set(listening) == {"127.0.0.1"}
+
+
+def test_a_league_sends_its_copies_and_gives_the_same_digest(cluster):
+    for level in "10":
+        leagues.write_player("bot.py", "float(open('level').read())")
+        leagues.write("level", level)
+        for path in ("here.db", "there.db"):
+            if level == "1":
+                leagues.new("-s", "odds", "-s", "first=bot.py", path=path)
+            leagues.add("bot.py", path=path)
+    Path("bot.py").unlink()
+    there = leagues.play(200, "--cluster", cluster.address, path="there.db")
+    assert (there["digest"], there["faults"]) == (leagues.play(200, path="here.db")["digest"], [])
 
 
 def test_files_travel_and_faults_are_as_on_one_machine(cluster):
