@@ -151,8 +151,8 @@ def scale():
 def main(names):
     parts = {
         "newcomer": [partial(newcomer, seats, 10) for seats in (2, 4)],
-        "settling": [partial(settling, seats, 4) for seats in (2, 4)],
-        "coverage": [partial(coverage, seats, 100) for seats in (2, 4)],
+        "settling": [partial(settling, seats, 3) for seats in (2, 4)],
+        "coverage": [partial(coverage, seats, 40) for seats in (2, 4)],
         "scale": [scale],
     }
     rows = [row for name in names or parts for part in parts[name] for row in part()]

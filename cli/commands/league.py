@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,7 +17,14 @@ from commune.core.arena.jobs.league import members
 from commune.core.arena.jobs.league.members import Change, Outcome
 from commune.core.arena.jobs.playing import Ending
 from commune.core.arena.jobs.run import result_of
-from commune.core.arena.jobs.terms import Execution, OnFault, Scoring, read_config, read_entry
+from commune.core.arena.jobs.terms import (
+    Execution,
+    OnFault,
+    Scoring,
+    folder,
+    read_config,
+    read_entry,
+)
 from commune.core.inputs.errors import JobError
 from commune.core.inputs.records import plain
 
@@ -158,6 +166,8 @@ def play(
 
     execution, again = Execution(jobs=jobs, cluster=cluster), shlex.quote(str(path))
     with members.open_league(path, notice) as writer:
+        with suppress(OSError):
+            folder.remember(path)
         set_scoring(writer, adjust_luck=bool(adjust_luck), margin=margin)
         try:
             with progress_bar(miniters=0) as (advance, _):

@@ -89,9 +89,10 @@ class _Files:
 
     def _is_of_a_tool(self, path: Path) -> bool:
         """Such as a library's cache in a hidden folder."""
-        shared = os.path.commonpath([path, self._then(Path(self.source.folder or Path.cwd()))])
+        path = self._now(path)
+        shared = os.path.commonpath([path, self.source.folder or Path.cwd()])
         is_hidden = any(part.startswith(".") for part in path.relative_to(shared).parts)
-        own = self._then(Path(self.source.location)).parent
+        own = Path(self.source.location).parent
         return is_hidden and not (self.source.kind is Kind.FILE and path.is_relative_to(own))
 
     def _then(self, path: Path) -> Path:
@@ -138,19 +139,26 @@ class _Files:
                 code += [one for one in kin if one not in code and names & {one.stem, one.name}]
         return code
 
-    def _named_by(self, code: Iterable[Path]) -> Iterator[Path]:
+    def _named_by(self, code: list[Path]) -> Iterator[Path]:
         names = {name for path in code for name in QUOTED_NAME.findall(text_of(path))}
         names |= set(words_of(self.source.location) if self._is_program else ())
         blanked = {BLANK.sub("*", name) for name in names}
         patterns = [one for one in blanked if "*" in one and re.search(r"\.\w+$", one)]
+        # The working folder is everybody's, so `*.txt` is too wide a net there.
+        homes, narrow = {path.parent for path in code}, [one for one in patterns if one[0] != "*"]
         for path in self._neighbours():
-            if path.name in names or any(fnmatchcase(path.name, one) for one in patterns):
+            fitting = patterns if path.parent in homes else narrow
+            if path.name in names or any(fnmatchcase(path.name, one) for one in fitting):
                 found = [path] if may_travel(path) else files_below(path) if path.is_dir() else []
                 yield from (one for one in found if not is_run(one))
 
     def _neighbours(self) -> list[Path]:
         folders = filter(Path.is_dir, self._searched)
-        return sorted(path for folder in folders for path in folder.iterdir() if is_searched(path))
+        paths = sorted(path for folder in folders for path in folder.iterdir() if is_searched(path))
+        if self._checkout is None:
+            return paths
+        today = Path(self._checkout.top)
+        return [path for path in paths if not today.is_relative_to(path)]
 
     def marks(self) -> list[tuple[str, str]]:
         """The same wherever the strategy's folder is, and whatever its own file is called."""
