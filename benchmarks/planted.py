@@ -1,0 +1,70 @@
+"""Sound strategies with one leak planted in each, and `odds` with its top leaks mended."""
+
+from commune.core import ACCEPT, CALL, CHALLENGE, FOLD, BidCategory, HandCategory
+from commune.core.poker.leak_situations import MADE_HANDS, strength_of
+from commune.strategies.odds import Odds
+from commune.strategies.shark import Shark
+
+TOP_PAIR = MADE_HANDS.index("top pair")
+
+
+class FoldsRiver(Shark):
+    def bet(self, view):
+        return FOLD if view.round == 3 and view.to_call else super().bet(view)
+
+
+class ChasesTurn(Shark):
+    """Never folds the turn."""
+
+    def bet(self, view):
+        move = super().bet(view)
+        return CALL if view.round == 2 and move is FOLD else move
+
+
+class FoldsFlop(Shark):
+    """Wants two pair to go on."""
+
+    def bet(self, view):
+        if view.round == 1 and view.to_call and view.best_hand.category < HandCategory.TWO_PAIR:
+            return FOLD
+        return super().bet(view)
+
+
+class DeclaresBackwards(Shark):
+    def declare(self, view):
+        return view.rules.parse_move("low" if str(view.stronger_side()) == "high" else "high", view)
+
+
+class TrustsTrips(Shark):
+    def bid(self, view):
+        if view.last_bid and view.last_bid.category is BidCategory.TRIPS:
+            return view.likeliest_raises()[0]
+        return super().bid(view)
+
+    def respond(self, view):
+        return ACCEPT if view.last_bid.category is BidCategory.TRIPS else super().respond(view)
+
+
+class DoubtsPairs(Shark):
+    def bid(self, view):
+        if view.last_bid and view.last_bid.category is BidCategory.PAIR:
+            return CHALLENGE
+        return super().bid(view)
+
+    def respond(self, view):
+        return CHALLENGE if view.last_bid.category is BidCategory.PAIR else super().respond(view)
+
+
+class MendedOdds(Odds):
+    """Follows the first line of advice that `odds` gets against `shark`."""
+
+    def bet(self, view):
+        move = super().bet(view)
+        is_dear = view.round == 2 and 3 * view.to_call > view.pot
+        return FOLD if move is CALL and is_dear and strength_of(view).tier <= TOP_PAIR else move
+
+    def bid(self, view):
+        bid = view.last_bid
+        if bid and bid.category is BidCategory.PAIR and view.odds(bid) < 0.25:
+            return CHALLENGE
+        return super().bid(view)
