@@ -68,7 +68,9 @@ class Past(MetaPathFinder):
         os.chdir(folder)
         names = list(self._modules)
         if len(sys.modules) != self._inside_count:
-            names = [name for name in list(sys.modules) if self._is_own(name)]
+            tops = {name: name.partition(".")[0] for name in list(sys.modules)}
+            own = set(filter(self._is_own, set(tops.values())))
+            names = [name for name in tops if tops[name] in own]
         self._modules = {name: sys.modules.pop(name) for name in names if name in sys.modules}
         sys.modules.update(self._theirs)
         self._outside_count = len(sys.modules)
@@ -76,9 +78,9 @@ class Past(MetaPathFinder):
     def _must_hide(self, name: str) -> bool:
         top = name.partition(".")[0]
         if top not in self._judged:
-            is_today = any(map(self._is_today, _places_of_loaded(top)))
-            is_ours = top in KEPT or top in sys.stdlib_module_names
-            self._judged[top] = not is_ours and (is_today or self._is_provided(top))
+            self._judged[top] = not _is_shared(top) and (
+                any(map(self._is_today, _places_of_loaded(top))) or self._is_provided(top)
+            )
         return self._judged[top] or name in self._modules
 
     def _is_provided(self, name: str) -> bool:
@@ -86,7 +88,7 @@ class Past(MetaPathFinder):
         return (spec is not None and spec.has_location) or name in self._installed
 
     def _is_own(self, name: str) -> bool:
-        places = _places_of_loaded(name.partition(".")[0])
+        places = [] if _is_shared(name) else _places_of_loaded(name)
         return any(place.is_relative_to(self._copy) for place in places)
 
     @cached_property
@@ -110,7 +112,7 @@ class Past(MetaPathFinder):
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         sys.path[:] = [str(self._then(Path(entry).resolve())) for entry in sys.path]
-        if path is not None or name in KEPT or name in sys.stdlib_module_names:
+        if path is not None or _is_shared(name):
             return None
         roots = [one for one in sys.path if Path(one).is_relative_to(self._copy)] + self._roots
         usual = self._found_by_others(name)
@@ -152,6 +154,11 @@ class Past(MetaPathFinder):
         return fault_error(FaultKind.EXCEPTION, f"cannot play as it was at {self._name}: {reason}.")
 
 
+def _is_shared(name: str) -> bool:
+    """Whether it means the same to everybody, as the name of a folder's private package does."""
+    return name in KEPT or name in sys.stdlib_module_names or name.startswith(PRIVATE_PREFIX)
+
+
 def _places(spec: ModuleSpec | None) -> list[Path]:
     """A package's folders, or a module's file."""
     if spec is None:
@@ -162,9 +169,7 @@ def _places(spec: ModuleSpec | None) -> list[Path]:
 
 def _places_of_loaded(name: str) -> list[Path]:
     spec = getattr(sys.modules.get(name), "__spec__", None)
-    return (
-        [] if name.startswith(PRIVATE_PREFIX) or not isinstance(spec, ModuleSpec) else _places(spec)
-    )
+    return _places(spec) if isinstance(spec, ModuleSpec) else []
 
 
 def time_of(source: Source) -> AbstractContextManager[None]:
