@@ -65,11 +65,11 @@ CASES = [
     Case("holdem", "odds honest", 4000, 500, 1.6, "cash"),
     FREEZEOUT,
     COMMUNE,
-    Case("commune", "odds random", 40_000, 500),
+    Case("commune", "odds maniac", 20_000, 500),
     Case("commune", "odds honest bluffer rock caller maniac", 12_000, 200),
     *(
         Case(
-            variant.name, "odds honest", *((4000, 500) if variant.family == "bluff" else (160, 80))
+            variant.name, "odds honest", *((4000, 500) if variant.family == "bluff" else (400, 200))
         )
         for variant in built_in_variants()
         if variant.name not in ("commune", "holdem")

@@ -7,6 +7,7 @@ from commune.core.ratings.finishes import Floats, Integers
 from commune.core.ratings.luck_tables import look_up
 
 LEAST_BLOCKS = 12  # for any weights at all
+FEW_BLOCKS = 25  # below this, a gain is often chance even if it is past its standard error
 LEAST_OWN_BLOCKS = 100  # for a series to depart from the weights that all share
 PENALTIES = 10.0 ** np.arange(1, -3.1, -0.5)  # times the mean square of a row of terms, and more
 ROUNDING = 1e-12
@@ -81,7 +82,7 @@ def ridge(terms: Floats, values: Floats, blocks: Integers) -> Floats:
     errors /= (1 - leverages.clip(max=0.99)) ** 2
     best = int(errors.sum(axis=0).argmin())
     gains = np.bincount(block, values**2) / (1 - 1 / len(numbers)) ** 2 - errors[:, best]
-    doubt = gains.var() / len(gains)
+    doubt = gains.var() / len(gains) * (1 + (FEW_BLOCKS / len(gains)) ** 4)
     if gains.mean() <= np.sqrt(doubt):
         return nothing
     shrunk: Floats = axes @ weights[:, best] * (1 - doubt / gains.mean() ** 2)
