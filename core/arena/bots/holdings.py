@@ -1,6 +1,7 @@
 """Tells from a file's text whether it can hold a strategy, so that other scripts are never run."""
 
 import ast
+import builtins
 import importlib.util
 import sys
 from collections.abc import Iterator, Sequence
@@ -31,6 +32,7 @@ class Script:
         self._classes: set[str] = set()
         self._makers: set[str] = set()
         self._modules: set[str] = set()  # Anything got from one of these may be a base.
+        self._kits: set[str] = set()  # Libraries built on commune, whose calls may make strategies.
         try:
             statements = list(_top_level(ast.parse(source_text(path)).body))
         except (SyntaxError, ValueError, RecursionError, InputError):
@@ -45,7 +47,9 @@ class Script:
             self._take_import(node)
         elif isinstance(node, ast.ClassDef | ast.FunctionDef):
             self.has_tests |= node.name.lower().startswith("test")
-            if any(map(self._makes, node.decorator_list)) or self._is_strategy(node):
+            if any(
+                self._makes(one, is_decorator=True) for one in node.decorator_list
+            ) or self._is_strategy(node):
                 is_spelt = isinstance(node, ast.ClassDef) and node.bases and _decides(node)
                 self._found([node.name], bool(is_spelt) and not node.name.startswith("_"))
             elif isinstance(node, ast.FunctionDef) and self._is_maker(node):
@@ -56,7 +60,12 @@ class Script:
                 for one in ast.walk(node)
                 if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)
             ]
-            if any(map(self._builds_class, ast.walk(node.value))):
+            is_kits = (
+                isinstance(node.value, ast.Call)
+                and _dotted(node.value).partition(".")[0] in self._kits
+            )
+            is_class_name = any(name[0].isupper() and not name.isupper() for name in names)
+            if (is_kits and is_class_name) or any(map(self._builds_class, ast.walk(node.value))):
                 self._found(names, False)
             elif self._may_be_base(node.value) and not isinstance(node.value, ast.Call):
                 self._classes.update(names)
@@ -74,11 +83,14 @@ class Script:
     def _may_be_base(self, node: ast.expr) -> bool:
         name = _dotted(node)
         is_known = name in self._classes or name.partition(".")[0] in self._modules
-        is_starred = ANY_NAME in self._classes and name[:1].isupper() and name not in __builtins__  # type: ignore[operator]
+        is_starred = (
+            ANY_NAME in self._classes and name[:1].isupper() and not hasattr(builtins, name)
+        )
         return is_known or is_starred or self._makes(node)
 
-    def _makes(self, node: ast.expr) -> bool:
-        return _dotted(node) in self._makers
+    def _makes(self, node: ast.expr, *, is_decorator: bool = False) -> bool:
+        name = _dotted(node)
+        return name in self._makers or (is_decorator and name.partition(".")[0] in self._kits)
 
     def _builds_class(self, node: ast.AST) -> bool:
         if not isinstance(node, ast.Call):
@@ -119,7 +131,10 @@ class Script:
                 self._modules.update([name] if ANY_NAME in module._classes else [])
             elif module := self._neighbour(origin, level):
                 self._take_names(module, alias.name, name)
-            elif level or _may_extend_commune(top):
+            elif level or _extends_commune(top) is not False:
+                self._kits.update(
+                    [name.partition(".")[0]] if not level and _extends_commune(top) else []
+                )
                 (self._classes if name == ANY_NAME else self._modules).add(name.partition(".")[0])
 
     def _take_names(self, module: "Script", theirs: str, ours: str) -> None:
@@ -166,14 +181,14 @@ def _decides(node: ast.ClassDef) -> bool:
 
 
 @cache
-def _may_extend_commune(package: str) -> bool:
-    """Whether a library may supply a base class. Of one that is not found, nothing is known."""
+def _extends_commune(package: str) -> bool | None:
+    """Whether a library may supply a base class. None if it is not found."""
     try:
         spec = importlib.util.find_spec(package)
     except ValueError:
         spec = None
     if spec is None:
-        return True
+        return None
     folders, origin = spec.submodule_search_locations or (), Path(spec.origin or "")
     files = [file for folder in folders for file in Path(folder).rglob("*.py")] or [origin]
     return any(file.suffix == ".py" and b"commune" in file.read_bytes() for file in files)

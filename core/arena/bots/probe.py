@@ -21,7 +21,7 @@ from commune.core.arena.bots.labels import with_labels
 from commune.core.arena.bots.names import proper_name
 from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.programs import files_hash, files_named_by, greeted
-from commune.core.arena.bots.reads import WRITTEN, changed_files
+from commune.core.arena.bots.reads import WRITTEN, changed_files, hashed
 from commune.core.arena.bots.remote import ask_about, clean_host
 from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.faults import FaultError, printable
@@ -95,7 +95,12 @@ class _Prober:
         entrants = [build(Entrant, one) for one in convert(found, tuple[dict[str, Any], ...])]
         # The strategy could have written this answer, so it has no say in its label or its source.
         return [
-            evolve(one, label="", source=evolve(entry.source, class_name=one.source.class_name))
+            evolve(
+                one,
+                label="",
+                source=evolve(entry.source, class_name=one.source.class_name),
+                reads=hashed(one.reads),
+            )
             for one in entrants
         ]
 

@@ -1,4 +1,7 @@
-"""Notes the files that each strategy reads, through Python's audit hook."""
+"""Notes the files that each strategy reads, through Python's audit hook.
+
+A child only names them. The parent hashes them, so that this is on no strategy's clock.
+"""
 
 import hashlib
 import os
@@ -6,6 +9,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from importlib.util import source_from_cache
 from pathlib import Path
 
@@ -14,9 +18,11 @@ from commune.core.arena.faults import NOBODY
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.resources import SYSTEM_FOLDERS
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.files import MEGABYTE
 
-# By path, the hash of each file as a strategy first read it, or one of these two marks.
+# By path, the hash of each file as a strategy first read it, or one of these marks.
 Reads = dict[str, str]
+UNHASHED = "read"
 ABSENT = "absent"
 WRITTEN = "written"  # By the strategy itself, like a log. Its changing is no change of strategy.
 MAX_NOTED = 10_000  # For one strategy in one process. Past that, its files count as unknown.
@@ -44,12 +50,26 @@ def is_library(path: Path) -> bool:
 def file_hash(path: Path) -> str:
     """For Python source, the same however its lines end."""
     try:
+        if not path.is_file():
+            return ABSENT
         if path.suffix.lower() == ".py":
             return hashlib.sha256(source_text(path).encode()).hexdigest()
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except (OSError, InputError):
+        details = path.stat()
+        hash_of = _content_hash if details.st_size > MEGABYTE else _content_hash.__wrapped__
+        return hash_of(path, (details.st_size, details.st_mtime_ns, details.st_ctime_ns))
+    except (OSError, ValueError, InputError):
         return ABSENT
+
+
+@lru_cache(maxsize=256)
+def _content_hash(path: Path, stamp: tuple[int, ...]) -> str:
+    """Every worker names a large model, which is worth reading once for each stamp."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def hashed(named: Mapping[str, str]) -> Reads:
+    return {path: WRITTEN if named[path] == WRITTEN else file_hash(Path(path)) for path in named}
 
 
 def changed_files(reads: Mapping[str, str]) -> list[str]:
@@ -115,7 +135,7 @@ class _Listener:
         seen.add(key)
         is_plain = path.is_file() or not path.exists()
         if is_plain and path.parent.name != "__pycache__" and not is_library(path):
-            self.add(entrant, {str(path): WRITTEN if writes else file_hash(path)})
+            self.add(entrant, {str(path): WRITTEN if writes else UNHASHED})
         return None
 
 

@@ -192,7 +192,8 @@ class _Command:
         return self._process.returncode
 
     def kill(self) -> None:
-        _kill_group(self.pid)
+        if self._process.returncode is None:  # Otherwise its id may be another's by now.
+            _kill_group(self.pid)
         self._process.kill()
         self._process.wait()
 

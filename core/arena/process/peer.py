@@ -30,6 +30,7 @@ from commune.core.inputs.files import MEGABYTE
 
 READ_SIZE = 1 << 16  # All that a pipe holds.
 LONGEST_LINE = MEGABYTE
+LONGEST_PYTHON_LINE = 32 * MEGABYTE  # It may list every file that a strategy has read.
 WEIGHING_SECONDS = 0.2  # How often a busy program's memory is measured.
 NEVER_ADMITTED = (FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.BENCHED, FaultKind.SAT_OUT)
 Message = dict[str, Any]
@@ -84,6 +85,7 @@ class Peer:
             os.set_blocking(descriptor, False)
         self._failure = Fault(FaultKind.CRASH, "its process is gone")
         self._printed = b""  # During this call. If the call fails, it may say why.
+        self._longest_line = LONGEST_PYTHON_LINE if child.is_python else LONGEST_LINE
         self._weighed_at = time.monotonic()
         self.begin_game()
 
@@ -131,8 +133,8 @@ class Peer:
             now = time.monotonic()
             if now - self._weighed_at > WEIGHING_SECONDS:
                 self._weigh()
-            if len(received) > LONGEST_LINE:
-                message = f"wrote a line of over {LONGEST_LINE // MEGABYTE} MB"
+            if len(received) > self._longest_line:
+                message = f"wrote a line of over {self._longest_line // MEGABYTE} MB"
                 raise fault_error(FaultKind.FLOOD, message)
             line, newline, more = received.partition(b"\n")
             if newline and (more or unsent):

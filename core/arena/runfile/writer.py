@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from commune.core.arena.bots import copies
-from commune.core.arena.bots.reads import WRITTEN, Reads, merged
+from commune.core.arena.bots.reads import WRITTEN, Reads, hashed, merged
 from commune.core.arena.planning.plan import Batch, Plan
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.streams import RELAY
@@ -83,7 +83,7 @@ class RunWriter:
             insert(self._database, "faults", faults)
             insert(self._database, "moves", list(chunk.moves.items()))
             for entrant, reads in chunk.reads.items():
-                self._add_reads(entrant, reads)
+                self._add_reads(entrant, hashed(reads))
 
     def _add_reads(self, entrant: int, reads: Reads) -> None:
         row = self._database.execute("SELECT * FROM entrants WHERE number = ?", (entrant,))

@@ -17,7 +17,7 @@ from attrs import evolve
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import LIVE_CLASSES, Kind
-from commune.core.arena.bots.reads import WRITTEN, Reads, changed_files, merged
+from commune.core.arena.bots.reads import WRITTEN, Reads, changed_files, hashed, merged
 from commune.core.arena.planning.plan import BASELINE, CANDIDATE, Plan
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.process.streams import RELAY
@@ -117,7 +117,8 @@ class _ReusingPool:
         return chunks
 
     def _take_in(self, chunk: Chunk) -> None:
-        for entrant, reads in chunk.reads.items():
+        for entrant, named in chunk.reads.items():
+            reads = hashed(named)
             # A module that the candidate was the first to import may be the baseline's too.
             late = [path for path in reads if path.endswith(".py") and path not in self._candidates]
             self._reads = merged(

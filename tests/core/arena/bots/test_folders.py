@@ -126,3 +126,14 @@ def test_a_script_that_workers_must_import_is_told_of_the_main_guard():
         [sys.executable, "script.py"], env=spawning, capture_output=True, text=True
     )
     assert 'starts the job under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "text", ["import kit\nMine = kit.make()", "from kit import Bot\nclass Mine(Bot): pass"]
+)
+def test_a_class_from_a_library_that_is_built_on_commune_is_found(text, monkeypatch):
+    write({"site/kit.py": CLASS + MAKE, "class/mine.py": text})
+    write({"class/train.py": f"import kit\nscores = kit.make(){RAN}"})
+    monkeypatch.syspath_prepend(Path("site").resolve())
+    assert statuses("class", strict=True) == {"mine": "played"}
+    assert not Path("ran").exists()
