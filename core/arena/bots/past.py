@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -184,10 +184,21 @@ class InThePast:
         self._strategy, self._past = strategy, past
 
     def __getattr__(self, name: str) -> Callable[[object], object]:
-        method, past = getattr(self._strategy, name), self._past
+        return partial(_call_in, self._past, getattr(self._strategy, name))
 
-        def call(argument: object) -> object:
-            with past:
-                return method(argument)
 
-        return call
+def _call_in(
+    past: AbstractContextManager[None], method: Callable[[object], object], argument: object
+) -> object:
+    with past:
+        return method(argument)
+
+
+def call_through(
+    enter: Callable[..., object], method: Callable[..., object], *arguments: object
+) -> object:
+    """Has a debugger `enter` the strategy's own method, and not what stands in for it."""
+    if isinstance(method, partial) and method.func is _call_in:
+        past, own = method.args
+        return _call_in(past, partial(enter, own), *arguments)
+    return enter(method, *arguments)

@@ -7,11 +7,13 @@ import pdb
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from attrs import evolve
 
 from commune.core.arena.bots.generators import seed_generators
 from commune.core.arena.bots.moves import move_text
+from commune.core.arena.bots.past import call_through
 from commune.core.arena.bots.seat import Bot, Seat
 from commune.core.arena.faults import Fault, FaultError, fault_of
 from commune.core.arena.process.heartbeat import HEARTBEAT
@@ -141,7 +143,9 @@ class Game:
         It makes its earlier decisions again, so that its state and `rng` are as they were.
         """
         moves = list(moves)
-        enter: Callable[..., object] = _call if raises else pdb.runcall
+        enter: Callable[..., object] = _call
+        if not raises:
+            enter = partial(call_through, pdb.Pdb().runcall)
         try:
             if not moves and self.engine.actor != seat:  # So the fault was in `__init__`.
                 enter(bot.new_strategy, self.variant, seat, self._deal.seat_keys[seat])

@@ -162,6 +162,15 @@ def test_what_cannot_be_kept_is_refused_and_nothing_is_added():
     assert set(rows(commune_json("report", "l.db"))) == {("odds", 1)}
 
 
+def test_the_debugger_opens_in_the_copy_of_a_deleted_strategy():
+    write_player("bot.py")
+    new("-s", "a=bot.py", "-s", "b=bot.py")
+    play(10)
+    Path("bot.py").unlink()
+    stop = commune("replay", "l.db", 7, "--debug", 2, input="continue\n").stdout
+    assert "bid()\n-> if view.last_bid is not None" in stop
+
+
 def test_data_that_was_not_copied_is_a_fault_with_the_reason():
     write("ab", "0")
     write_player("bot.py", "float(open('a' + 'b').read())")
