@@ -18,6 +18,7 @@ ANY_NAME = "*"
 
 class Holding(Enum):
     NOTHING = auto()
+    MISPLACED = auto()  # Meant as a strategy, but a bare function or a notebook. It is not run.
     PERHAPS = auto()  # Also a file that cannot be parsed, whose import runs nothing and says why.
     STRATEGY = auto()  # It spells out a public class that makes decisions.
 
@@ -28,7 +29,7 @@ class Script:
     def __init__(self, path: Path, read: dict[Path, "Script"] | None = None) -> None:
         self._path, self._read = path, {} if read is None else read
         self._read[path] = self
-        self.holding, self.has_tests = Holding.NOTHING, False
+        self.holding, self.has_tests, self._lacks_library = Holding.NOTHING, False, False
         self._classes: set[str] = set()
         self._makers: set[str] = set()
         self._modules: set[str] = set()  # Anything got from one of these may be a base.
@@ -41,34 +42,38 @@ class Script:
             return
         for node in statements:
             self._take_in(node)
+        if self.holding is Holding.NOTHING:
+            is_front = all(isinstance(node, ast.Import | ast.ImportFrom) for node in statements)
+            if is_front and self._lacks_library:  # It may pass on that library's strategy.
+                self.holding = Holding.PERHAPS
+            elif any(map(_is_bare_decision, statements)):
+                self.holding = Holding.MISPLACED
 
     def _take_in(self, node: ast.stmt) -> None:
         if isinstance(node, ast.Import | ast.ImportFrom):
             self._take_import(node)
         elif isinstance(node, ast.ClassDef | ast.FunctionDef):
-            self.has_tests |= node.name.lower().startswith("test")
-            if any(
-                self._makes(one, is_decorator=True) for one in node.decorator_list
-            ) or self._is_strategy(node):
-                is_spelt = isinstance(node, ast.ClassDef) and node.bases and _decides(node)
-                self._found([node.name], bool(is_spelt) and not node.name.startswith("_"))
-            elif isinstance(node, ast.FunctionDef) and self._is_maker(node):
-                self._makers.add(node.name)
+            self._take_definition(node)
         elif isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr) and node.value is not None:
-            names = [
-                one.id
-                for one in ast.walk(node)
-                if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)
-            ]
-            is_kits = (
-                isinstance(node.value, ast.Call)
-                and _dotted(node.value).partition(".")[0] in self._kits
-            )
-            is_class_name = any(name[0].isupper() and not name.isupper() for name in names)
-            if (is_kits and is_class_name) or any(map(self._builds_class, ast.walk(node.value))):
-                self._found(names, False)
-            elif self._may_be_base(node.value) and not isinstance(node.value, ast.Call):
-                self._classes.update(names)
+            self._take_value(node.value, _assigned_names(node))
+
+    def _take_definition(self, node: ast.ClassDef | ast.FunctionDef) -> None:
+        self.has_tests |= node.name.lower().startswith("test")
+        is_made = any(self._makes(one, is_decorator=True) for one in node.decorator_list)
+        if is_made or self._is_strategy(node):
+            is_spelt = isinstance(node, ast.ClassDef) and node.bases and _decides(node)
+            self._found([node.name], bool(is_spelt) and not node.name.startswith("_"))
+        elif isinstance(node, ast.FunctionDef) and self._is_maker(node):
+            self._makers.add(node.name)
+
+    def _take_value(self, value: ast.expr, names: Sequence[str]) -> None:
+        is_call = isinstance(value, ast.Call)
+        is_from_kit = is_call and _dotted(value).partition(".")[0] in self._kits
+        is_class_name = any(name[0].isupper() and not name.isupper() for name in names)
+        if (is_from_kit and is_class_name) or any(map(self._builds_class, ast.walk(value))):
+            self._found(names, False)
+        elif self._may_be_base(value) and not is_call:
+            self._classes.update(names)
 
     def _found(self, names: Sequence[str], is_spelt: bool) -> None:
         self._classes.update(names)
@@ -132,10 +137,11 @@ class Script:
             elif module := self._neighbour(origin, level):
                 self._take_names(module, alias.name, name)
             elif level or _extends_commune(top) is not False:
-                self._kits.update(
-                    [name.partition(".")[0]] if not level and _extends_commune(top) else []
-                )
-                (self._classes if name == ANY_NAME else self._modules).add(name.partition(".")[0])
+                bound = name.partition(".")[0]
+                if not level and _extends_commune(top):
+                    self._kits.add(bound)
+                self._lacks_library |= not level and _extends_commune(top) is None
+                (self._classes if name == ANY_NAME else self._modules).add(bound)
 
     def _take_names(self, module: "Script", theirs: str, ours: str) -> None:
         pairs = [(self._classes, module._classes), (self._makers, module._makers)]
@@ -172,6 +178,16 @@ def _dotted(node: ast.AST) -> str:
     if isinstance(node, ast.Attribute):
         return f"{_dotted(node.value)}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def _assigned_names(node: ast.stmt) -> list[str]:
+    names = (one for one in ast.walk(node) if isinstance(one, ast.Name))
+    return [one.id for one in names if isinstance(one.ctx, ast.Store)]
+
+
+def _is_bare_decision(node: ast.stmt) -> bool:
+    is_decision = isinstance(node, ast.FunctionDef) and node.name in decision_names()
+    return is_decision and any(getattr(one, "arg", None) == "view" for one in ast.walk(node))
 
 
 def _decides(node: ast.ClassDef) -> bool:

@@ -14,7 +14,7 @@ import sys
 import tokenize
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
 from io import BytesIO
 from pathlib import Path
 from types import ModuleType
@@ -45,15 +45,29 @@ def package_root(path: Path) -> Path:
     return next(folders, path.parent)
 
 
+def _is_reserved(name: str) -> bool:
+    """One entrant's `random.py` must not break every other entrant in the folder."""
+    return name in sys.stdlib_module_names or name == "commune"
+
+
 def _is_neighbour(folder: Path, name: str) -> bool:
-    # One entrant's `random.py` must not break every other entrant in the folder.
-    if name in sys.stdlib_module_names or name == "commune":
+    if _is_reserved(name):
         return False
     if (folder / f"{name}.py").is_file() or (folder / name / "__init__.py").is_file():
         return True
     if name in sys.modules or not (folder / name).is_dir():
         return False
     return importlib.util.find_spec(name) is None
+
+
+def _is_installed(package: Path) -> bool:
+    """Whether to import it as usual. Another copy is stale, unless it has compiled parts to add."""
+    if (spec := importlib.util.find_spec(package.name)) is None:
+        return False
+    places = [Path(one).resolve() for one in spec.submodule_search_locations or ()]
+    if _is_reserved(package.name) or package.resolve() in places:
+        return True
+    return any(next(one.rglob(f"*{EXTENSION_SUFFIXES[0]}"), None) for one in places)
 
 
 class _Folder(MetaPathFinder, Loader):
@@ -80,12 +94,12 @@ class _Folder(MetaPathFinder, Loader):
         return module if fromlist else sys.modules[f"{home}.{top}"]
 
     def _home_of(self, name: str) -> str | None:
-        """A file in a package can import that package by name, even if it is not installed."""
+        """A file in a package can import that package by name, whatever is installed as it."""
         if _is_neighbour(self._folder, name):
             return self._package
         root = package_root(self._folder / "__init__.py")
         is_own_package = self._folder.relative_to(root).parts[:1] == (name,)
-        return _package_for(root) if is_own_package and not importlib.util.find_spec(name) else None
+        return _package_for(root) if is_own_package and not _is_installed(root / name) else None
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         package, *parts = name.split(".")

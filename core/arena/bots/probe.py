@@ -47,7 +47,6 @@ class _Prober:
         self._host: Template | None = None
         self._shared: Peer | None = None
         RELAY.begin_job()
-        decision_names()  # Finds the installed families here, so that no fork has to.
         decision_names()  # Found once, here: each fork would spend 40 ms on it.
 
     def close(self) -> None:
@@ -213,6 +212,11 @@ def _probe_folder(entry: Entry, prober: _Prober, strict: bool) -> list[Entrant]:
     for path in candidates:
         source = Source(kind=Kind.FILE, location=str(path))
         try:
+            if candidates[path] is Holding.MISPLACED:
+                raise InputError(
+                    "holds no class that can play. A strategy is a subclass of "
+                    "commune.core.Strategy in a .py file, as `commune new FILE` writes."
+                )
             if is_named_like_a_test(path):
                 raise InputError(
                     "is named like a test or a set-up script. Rename it, or name it by -s."
@@ -238,7 +242,8 @@ def _without_helpers(entrants: list[Entrant], holdings: Mapping[Path, Holding]) 
         return entrants
     files = [Path(one.source.location) for one in entrants]
     used = {file: set(files_used_by(file)) for file in files}
-    helpers = {
+    read = {Path(path) for one in entrants if one.error is None for path in one.reads}
+    helpers = read | {
         helper for file in files for helper in used[file] if file not in used.get(helper, {file})
     }
     return [

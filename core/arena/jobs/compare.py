@@ -20,6 +20,7 @@ from commune.core.arena.results.duels import block_scores, side_results
 from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.runfile.writer import RunWriter
+from commune.core.arena.runner.files import files_lacking
 from commune.core.arena.table.chunks import Chunk
 from commune.core.inputs.outputs import guarding_inputs
 from commune.core.inputs.records import plain
@@ -200,6 +201,12 @@ class Duel:
 
     def _warning(self) -> str | None:
         rivals = self._writer.stored().plan.entrants[:2]
+        for rival, other in (rivals, rivals[::-1]):
+            if lacking := files_lacking(rival, other):
+                return (
+                    f"{rival.label} played without {lacking[0]}, which its code names and "
+                    f"{other.label} read. If it belongs to that revision, commit it there."
+                )
         files = [(one.fingerprint, set(one.reads.values()) - {WRITTEN, ABSENT}) for one in rivals]
         if self._has_differed or self._faulted or not self.games or files[0] == files[1]:
             return None

@@ -25,6 +25,17 @@ def files_read(entrant: Entrant) -> list[Path]:
     return [path for path in paths if may_travel(path) and not is_run(path)]
 
 
+def files_lacking(old: Entrant, other: Entrant) -> list[Path]:
+    """What one read in the working tree and a revision names but lacks, like an ignored model."""
+    if (checkout := old.source.checkout) is None:
+        return []
+    top, copy = Path(checkout.top), Path(checkout.copy)
+    read = [path.relative_to(top) for path in files_read(other) if path.is_relative_to(top)]
+    code = [path for path in files_read(old) if path.suffix == ".py"]
+    names = {name for path in code for name in QUOTED_NAME.findall(text_of(path))}
+    return [path for path in read if path.name in names and not (copy / path).exists()]
+
+
 def files_needed(source: Source) -> set[Path]:
     """An installed package stays behind: the cluster must have its own."""
     if source.copy is not None and source.checkout is not None:

@@ -86,6 +86,10 @@ def test_a_file_that_spells_out_one_class_is_that_class_when_named_alone():
     ("files", "message"),
     [
         ({"class/ab_test.py": CLASS}, "named like a test"),
+        ({"class/ann/bot.py": "def bid(view):\n    return None\n"}, "holds no class"),
+        ({"class/ann/bot.py.txt": CLASS}, "holds no class"),
+        ({"class/ann/bot.ipynb": '{"cells": ["class Bot(Strategy):"]}'}, "holds no class"),
+        ({"class/front.py": "from no_such_library import Bot\n"}, "no_such_library"),
         ({"class/shy.py": CLASS.replace("Bot", "_Bot")}, "private"),
         ({"class/poker.py": CLASS.replace("def bid", "def bet")}, "plays none"),
         (

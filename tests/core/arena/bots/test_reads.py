@@ -60,7 +60,8 @@ def test_a_study_does_not_go_on_with_other_data():
 def test_a_strategy_may_read_thousands_of_files():
     for number in range(4000):
         Path("data", f"{number:0240}").touch()
-    body = f"for name in os.listdir('data'): open(f'data/{{name}}').close()\ndef bid(self, view): {PLAY}"
+    body = "for name in os.listdir('data'): open(f'data/{name}').close()\n"
+    body += f"def bid(self, view): {PLAY}"
     commune("run", "-s", write_bot(Path("bot.py"), body), "-n", 1, "-j", 1)
     Path("data", f"{3999:0240}").write_text("new")
     commune("resume", "-n", 2, status=2)

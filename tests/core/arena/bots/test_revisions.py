@@ -216,3 +216,20 @@ def test_a_change_that_no_game_reached_is_pointed_out():
     assert (
         commune(*job).stdout.split("\n\n")[1].startswith("WARNING: The files of bot and bot@main")
     )
+
+
+def test_a_file_imports_its_own_package_and_not_another_checkouts(monkeypatch):
+    for checkout, doubt in (("main", 0.3), ("feature", 2)):
+        bot = BOT.format("from mybot.params import DOUBT", "DOUBT")
+        files = {"__init__.py": "", "params.py": f"DOUBT = {doubt}", "bot.py": bot}
+        write({f"{checkout}/mybot/{name}": text for name, text in files.items()})
+    monkeypatch.syspath_prepend(Path("main").resolve())
+    assert digest("a=feature/mybot/bot.py", "honest") == digest(f"a={twin(2)}", "honest")
+    assert digest("a=main/mybot/bot.py", "honest") == digest(f"a={twin(0.3)}", "honest")
+
+
+def test_a_baseline_that_does_without_an_ignored_file_is_pointed_out():
+    bot = BOT.format("MODEL = HERE / 'model.txt'", "MODEL.read_text() if MODEL.exists() else 2")
+    commit({"bot.py": bot, "model.txt": "0.3", ".gitignore": "model.txt"})
+    verdict = compare("bot.py", "bot.py@main", games=40, jobs=1)
+    assert "played without model.txt" in verdict.warning
