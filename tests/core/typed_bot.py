@@ -104,6 +104,7 @@ class Typed(Strategy):
     def bid(self, view: BidView) -> Move:
         assert_type(view.card_counts, Numbers)
         assert_type(view.rules.twos_wild, bool)
+        view.note(cards=sum(view.card_counts))
         habits = Habits(lowest=0.3)
         print(habits.lowest + habits.highest + habits.plausible + habits.blind)
         print(habits.wariness + habits.doubt + habits.spread)

@@ -200,7 +200,8 @@ class Duel:
         )
 
     def _warning(self) -> str | None:
-        rivals = self._writer.stored().plan.entrants[:2]
+        pairs = zip(self._plan.entrants[:2], self._writer.stored().plan.entrants, strict=False)
+        rivals = [evolve(one, reads=stored.reads) for one, stored in pairs]
         for rival, other in (rivals, rivals[::-1]):
             if lacking := files_lacking(rival, other):
                 return (

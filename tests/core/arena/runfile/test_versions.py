@@ -1,4 +1,4 @@
-"""Files that the first release wrote, with the results that it gave for them."""
+"""Files that earlier releases wrote, with the results that they gave for them."""
 
 import json
 import os
@@ -22,6 +22,7 @@ from tests.cli.running import COMMAND, commune, commune_json
 from tests.samples import SAMPLES
 
 FINISHED = ["plain", "faults", "sweep", "settled", "comparison"]
+STUDY_NAME = "study-424d7aa8539f.json"
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +64,19 @@ def everything():
 @pytest.mark.parametrize("name", FINISHED)
 def test_an_old_run_gives_its_old_result(name):
     assert_holds(json.loads(output("report", f"{name}-1.db", "--format", "json")), released(name))
+
+
+@pytest.mark.parametrize("name", ["recorded-2", "league-2"])
+def test_a_file_of_format_2_gives_its_old_result(name):
+    old = json.loads(Path(f"{name}.json").read_text())
+    assert_holds(json.loads(output("report", f"{name}.db", "--format", "json")), old)
+    assert "Places" in output("replay", f"{name}.db", old["games"])
+
+
+def test_an_old_league_plays_on_from_its_own_copies():
+    Path("clumsy.py").unlink()
+    result = commune_json("league", "play", "league-2.db", "-n", 200, "-j", 1)
+    assert result["games"] > json.loads(Path("league-2.json").read_text())["games"]
 
 
 @pytest.mark.parametrize("name", [*FINISHED, "killed"])
@@ -138,12 +152,15 @@ def test_a_bundled_strategy_is_known_by_its_play_and_not_by_its_source():
         subprocess.run([sys.executable, "-c", script, *words], check=True, capture_output=True)
 
 
-def test_an_old_snapshot_passes_and_an_old_study_goes_on():
+def test_an_old_snapshot_passes():
     assert "PASS" in output("snapshot", "check", "shark-1.snap", "-j", 1)
-    (study,) = Path().glob("study-?????*.json")
-    old = json.loads(study.read_text())["trials"]
+
+
+@pytest.mark.parametrize("name", [STUDY_NAME, "study-2.json"])
+def test_an_old_study_goes_on(name):
+    old = json.loads(Path(name).read_text())["trials"]
     Path(".commune").mkdir()
-    study.rename(".commune" / study)
+    Path(name).rename(Path(".commune", STUDY_NAME))
     job = ["tune", "odds", "--param", "doubt", "-s", "honest", "--trials", 6, "-n", 20, "-j", 1]
     done = commune(*job, "--format", "json")
     assert "Going on from the 4 trials" in done.stderr
