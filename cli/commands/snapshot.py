@@ -14,12 +14,12 @@ from commune.cli.reports.snapshot import SnapshotReport, change_text, repeated_o
 from commune.cli.reports.verdicts import STATUSES, counted
 from commune.cli.status import Status
 from commune.core.arena.jobs.snapshot import recording
-from commune.core.arena.jobs.snapshot.file import Snapshot, snapshot_text
+from commune.core.arena.jobs.snapshot.file import HEADING, Snapshot, snapshot_text
 from commune.core.arena.jobs.snapshot.recording import DEFAULT_OPPONENTS, NotRecorded
 from commune.core.arena.jobs.terms import read_config
 from commune.core.families import BUILT_IN
 from commune.core.inputs.errors import InputError
-from commune.core.inputs.outputs import new_file, rewriting
+from commune.core.inputs.outputs import begins_with, new_file, rewriting
 
 DEFAULT_HANDS = ", ".join(f"{family.snapshot_hands} in {family.name}" for family in BUILT_IN)
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -77,7 +77,8 @@ def record(
     if not named:
         raise InputError(f"name the strategy, as in: commune snapshot record my_bot.py --out {out}")
     config = read_config(None, {**given, "strategies": named})
-    with _stopping_at_faults(), new_file(out, force=force) as file:
+    is_ours = begins_with(out, HEADING.encode())
+    with _stopping_at_faults(), new_file(out, force=force, is_ours=is_ours) as file:
         snapshot = recording.record(config, hands)
         file.write(snapshot_text(snapshot, out))
     click.echo(f"Recorded {_contents(snapshot)} to {out}.")

@@ -6,7 +6,7 @@ Without `force` it replaces only a file of the same kind that we wrote.
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -17,16 +17,20 @@ import tomli_w
 from commune.core.inputs.errors import InputError
 
 _INPUTS: ContextVar[dict[tuple[int, int], str]] = ContextVar("inputs")  # By device and inode.
+# Given a file, and whether it is an earlier output of ours, what it is to the job, if anything.
+Claim = Callable[[Path, bool], str | None]
+_CLAIMS: ContextVar[list[Claim]] = ContextVar("claims")
 
 
 @contextmanager
 def guarding_inputs() -> Iterator[None]:
     """For the length of one job."""
-    token = _INPUTS.set({})
+    inputs, claims = _INPUTS.set({}), _CLAIMS.set([])
     try:
         yield
     finally:
-        _INPUTS.reset(token)
+        _INPUTS.reset(inputs)
+        _CLAIMS.reset(claims)
 
 
 def _identity(path: Path) -> tuple[int, int]:
@@ -40,15 +44,28 @@ def note_input(path: Path, role: str = "an input of this command") -> None:
         _INPUTS.get({})[_identity(path)] = role
 
 
+def note_claim(claim: Claim) -> None:
+    """For inputs that take work to list. It is asked only about a file that would be replaced."""
+    _CLAIMS.get([]).append(claim)
+
+
 def check_output(
-    path: Path, *, force: bool, opening: bytes | None = None, advice: str = ""
+    path: Path,
+    *,
+    force: bool,
+    opening: bytes | None = None,
+    advice: str = "",
+    is_ours: bool = False,
 ) -> None:
-    """A file that begins with `opening` is one of ours of the same kind, and can be made again."""
+    """A file that begins with `opening` is one of ours of the same kind, and can be made again.
+
+    `is_ours` tells the same of a kind that is never replaced without `force`.
+    """
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")
         if path.is_file():
-            _refuse_input(path)
+            _refuse_input(path, opening, is_ours)
             if not force and (
                 opening is None or _start_of(path, len(opening)) not in (opening, b"")
             ):
@@ -61,9 +78,19 @@ def check_output(
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
-def _refuse_input(path: Path) -> None:
-    if path.is_file() and (role := _INPUTS.get({}).get(_identity(path))):
+def _refuse_input(path: Path, opening: bytes | None, is_ours: bool) -> None:
+    if not path.is_file():
+        return
+    is_ours = is_ours or (opening is not None and begins_with(path, opening))
+    claimed = filter(None, (claim(path, is_ours) for claim in _CLAIMS.get([])))
+    if role := _INPUTS.get({}).get(_identity(path)) or next(claimed, None):
         raise InputError(f"{path} is {role}. Choose another name.")
+
+
+def begins_with(path: Path, opening: bytes) -> bool:
+    with suppress(OSError):
+        return path.is_file() and _start_of(path, len(opening)) == opening
+    return False
 
 
 def _start_of(path: Path, size: int) -> bytes:
@@ -105,12 +132,14 @@ def rewriting(path: Path) -> Iterator[TextIO]:
 
 
 @contextmanager
-def new_file(path: Path, *, force: bool, opening: bytes | None = None) -> Iterator[TextIO]:
+def new_file(
+    path: Path, *, force: bool, opening: bytes | None = None, is_ours: bool = False
+) -> Iterator[TextIO]:
     """Checks again at the end, since the block may have read further inputs."""
-    check_output(path, force=force, opening=opening)
+    check_output(path, force=force, opening=opening, is_ours=is_ours)
     with rewriting(path) as file:
         yield file
-        _refuse_input(path)
+        _refuse_input(path, opening, is_ours)
 
 
 def cache_folder(name: str) -> Path:

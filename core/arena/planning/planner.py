@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
+from commune.core.arena.bots.belongings import protect_files
 from commune.core.arena.bots.entrants import in_seating_order
 from commune.core.arena.bots.entries import Entry
 from commune.core.arena.bots.probe import probe
@@ -63,6 +64,7 @@ class _Planner:
         self._choices = choose_variants(self._asked.variants or DEFAULT_VARIANTS)
         check_rules(self._choices, self._asked.rules)
         probed = probe(self._asked.strategies, config.limits, strict=self._asked.strict)
+        protect_files(probed)
         rivals = 2 if duel else 0
         self._entrants = probed[:rivals] + in_seating_order(probed[rivals:])
         self._starters = [at for at, one in enumerate(self._entrants) if one.error is None]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from commune.core.arena.bots import copies
+from commune.core.arena.bots.belongings import protect_files
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.faults import STRIKE_KINDS, Fault, FaultKind
 from commune.core.arena.planning.keys import RANDOM_SEED
@@ -32,7 +33,9 @@ HASH_BYTES = 8
 @contextmanager
 def open_run(path: Path) -> Iterator["StoredRun"]:
     with reading(path) as database:
-        yield StoredRun(database, path)
+        run = StoredRun(database, path)
+        protect_files(run.plan.entrants, have_played=True)
+        yield run
 
 
 class StoredRun:

@@ -1,6 +1,7 @@
 """Creates a run file or reopens one, and adds finished chunks to it."""
 
 import json
+import os
 import sqlite3
 import time
 import zlib
@@ -13,7 +14,7 @@ from commune.core.arena.bots.reads import WRITTEN, Reads, hashed, merged
 from commune.core.arena.planning.plan import Batch, Plan
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.streams import RELAY
-from commune.core.arena.runfile.opening import APPLICATION_ID, SIDE_FILES, connect
+from commune.core.arena.runfile.opening import APPLICATION_ID, SIDE_FILES, connect, is_run_file
 from commune.core.arena.runfile.reader import StoredRun, open_run
 from commune.core.arena.runfile.rows import checked, insert
 from commune.core.arena.runfile.shapes import batch_shape, entrant_shape, run_shape
@@ -90,6 +91,8 @@ class RunWriter:
         shape = json.loads(checked(row.fetchone())[1])
         if shape["copy"]:  # It cannot change, and its paths are this machine's.
             return
+        for path in reads:
+            note_input(Path(path), f"a strategy's file, read by {shape['label']}")
         known, shape["reads"] = shape["reads"], merged(shape["reads"], reads)
         for path in [path for path in reads if shape["reads"][path] not in (reads[path], WRITTEN)]:
             RELAY.show(
@@ -136,7 +139,8 @@ def check_run_output(
 ) -> None:
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError(f"{path}: a run needs an ordinary file. To keep none, leave it out.")
-    check_output(path, force=overwrite, advice=advice)
+    is_ours = path.is_file() and os.access(path, os.R_OK) and is_run_file(path)
+    check_output(path, force=overwrite, advice=advice, is_ours=is_ours)
 
 
 def _begin(database: sqlite3.Connection, plan: Plan) -> RunWriter:

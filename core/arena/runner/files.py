@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from commune.core.arena.bots.belongings import QUOTED_NAME, python_code, text_of
 from commune.core.arena.bots.copies import MAX_FILES, MAX_MEGABYTES, manifest_of
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Kind, Source
 from commune.core.arena.bots.folders import is_searched
-from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.programs import files_named_by, words_of
 from commune.core.arena.bots.reads import WRITTEN
 from commune.core.arena.runfile.opening import is_run_file
@@ -17,7 +17,6 @@ from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
 
 SMALL_FILE = MEGABYTE  # A larger one travels only if the strategy's code names it.
-QUOTED_NAME = re.compile(r"""(?<=["'/])[^"'/\n]+(?=["'/])""")  # Or a part of a quoted path.
 
 
 def files_read(entrant: Entrant) -> list[Path]:
@@ -53,21 +52,6 @@ def files_needed(source: Source) -> set[Path]:
     data = [path for folder in homes for path in _small_files(folder)]
     data += [path for folder in searched for path in _named_files(folder, names)]
     return {*code, *(path for path in data if not is_run(path))}
-
-
-def python_code(source: Source) -> list[Path]:
-    if source.kind is Kind.FILE:
-        return files_used_by(Path(source.location))
-    if source.kind is not Kind.MODULE or source.folder is None:
-        return []
-    top = Path(source.folder, source.location.partition(".")[0])
-    own = [path for path in [top.with_suffix(".py"), *top.rglob("*.py")] if path.is_file()]
-    return list(dict.fromkeys(used for path in own for used in files_used_by(path)))
-
-
-def text_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return file.read(4 * MEGABYTE).replace(b"\0", b"").decode(errors="ignore")  # UTF-16 too.
 
 
 def _small_files(folder: Path) -> list[Path]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from commune.core.arena.bots.belongings import QUOTED_NAME, python_code, text_of
 from commune.core.arena.bots.copies import Manifest, hash_of, keep
 from commune.core.arena.bots.entrants import Entrant, Version
 from commune.core.arena.bots.entries import LIVE_CLASSES, Entry, Kind
@@ -19,14 +20,11 @@ from commune.core.arena.bots.programs import files_named_by, words_of
 from commune.core.arena.bots.reads import file_hash, is_library
 from commune.core.arena.options import Limits
 from commune.core.arena.runner.files import (
-    QUOTED_NAME,
     check_size,
     files_below,
     files_read,
     is_run,
     may_travel,
-    python_code,
-    text_of,
 )
 from commune.core.inputs.errors import InputError, located
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from commune.core.arena.bots.belongings import protect_files
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Entry
 from commune.core.arena.bots.probe import probe
@@ -90,6 +91,7 @@ def _league_plan(run: StoredRun) -> Plan:
 
 def _versions(plan: Plan, entries: Sequence[Entry], notice: Notice) -> list[Entrant]:
     entrants = probe(entries, plan.limits, strict=True)
+    protect_files(entrants)
     for entrant in entrants:
         check_joining(plan, entrant)
         absences = [one.name for one in plan.settings if not entrant.plays(one.variant)]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from commune.core.arena.bots.belongings import protect_files
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Entry, read_entry
 from commune.core.arena.bots.loader import Loader
@@ -125,7 +126,9 @@ def debug(config: Config, snapshot: Snapshot, change: Change) -> None:
 def _probed(entries: Sequence[Entry], config: Config) -> list[Entrant]:
     for entry in entries:
         entry.refuse_folder("a snapshot")
-    return probe(entries, config.limits)
+    entrants = probe(entries, config.limits)
+    protect_files(entrants)
+    return entrants
 
 
 @frozen

@@ -18,7 +18,7 @@ from commune.core.arena.planning.keys import RANDOM_SEED
 from commune.core.arena.planning.planner import plan_duel
 from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.inputs.errors import located, loosely
-from commune.core.inputs.outputs import check_output
+from commune.core.inputs.outputs import begins_with, check_output
 from commune.core.inputs.records import plain, require_between
 from commune.core.ratings.scale import Estimate
 
@@ -102,7 +102,7 @@ class Tuning:
                 studies.require_same_setup(stored, studies.new_study(self.plan, self.space))
             self.study = stored
         else:
-            check_output(path, force=afresh)
+            check_output(path, force=afresh, is_ours=begins_with(path, studies.OPENING))
             studies.write_study(self.study, path)
         self._path = path
 

@@ -22,6 +22,7 @@ from commune.core.variants import check_format, variant_to_json
 
 FORMAT = 2  # Version 1 has no `reads`.
 LARGEST_MEGABYTES = 256
+OPENING = b'{\n "format": '
 
 Values = dict[str, Any]
 

@@ -1,0 +1,59 @@
+"""No output replaces a strategy's file, even with --force."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.cli.running import commune, write_bot
+
+BOT = """
+shy: bool = False
+def bid(self, view):
+    open(%s).read()
+    return view.min_bid if view.last_bid is None else CHALLENGE
+"""
+JOBS = {
+    "run": "run -s bot.py -n 2 -j 1 --out",
+    "compare": "compare bot.py honest -n 2 -j 1 --junit",
+    "snapshot": "snapshot record bot.py -n 1 --out",
+    "tune": "tune bot.py -n 2 -j 1 --trials 2 --out",
+}
+COMPUTED = "'t' + '.txt'"
+
+
+@pytest.fixture(autouse=True)
+def data(own_folder):
+    Path("t.txt").write_text("1")
+
+
+def assert_refused(job, name):
+    before = Path(name).read_bytes()
+    assert "Choose another name" in commune(*job.split(), name, "--force", status=2).stderr
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_data_that_is_read_only_in_play_stays(job):
+    write_bot(Path("bot.py"), BOT % "'t.txt'")
+    assert_refused(JOBS[job], "t.txt")
+
+
+def test_an_output_written_after_play_spares_a_file_with_a_computed_name():
+    write_bot(Path("bot.py"), BOT % COMPUTED)
+    assert_refused(JOBS["compare"], "t.txt")
+
+
+@pytest.mark.parametrize("name", ["bot.py", "t.txt"])
+def test_the_files_of_a_stored_run_stay(name):
+    commune("run", "-s", write_bot(Path("bot.py"), BOT % COMPUTED), "-n", 1, "-j", 1, "--record")
+    assert_refused("report --html", name)
+    assert_refused("export --per hand --out", name)
+
+
+@pytest.mark.parametrize("job", ["run", "snapshot", "tune"])
+def test_an_earlier_output_is_replaced_even_if_the_code_names_it(job):
+    write_bot(Path("bot.py"), BOT % "'t.txt'" + "OUT = 'result'")
+    commune(*JOBS[job].split(), "result")
+    before = Path("result").read_bytes()
+    commune(*JOBS[job].split(), "result", "--force", "--seed", 7)
+    assert Path("result").read_bytes() != before
