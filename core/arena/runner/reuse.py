@@ -7,6 +7,7 @@ some are always played again, to show that the strategies still repeat themselve
 import hashlib
 import json
 import marshal
+import re
 import shutil
 import sys
 import zlib
@@ -15,8 +16,10 @@ from pathlib import Path
 
 from attrs import evolve
 
+from commune.core.arena.bots.belongings import python_code, text_of
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import LIVE_CLASSES, Kind
+from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.reads import WRITTEN, Reads, changed_files, hashed, merged
 from commune.core.arena.planning.plan import BASELINE, CANDIDATE, Plan
 from commune.core.arena.planning.schedule import Schedule
@@ -35,6 +38,7 @@ TRIAL_GAMES = 24  # That must come out as they were kept, before any is reused.
 RECHECK_GAP = 61  # After that, one game in so many. A prime, so that it favours no seat.
 GAMES_PER_FILE = 10_000
 UNREPEATABLE, READS = "unrepeatable", "reads.json"
+ENVIRONMENT = re.compile(r"\b(environb?|getenvb?|expandvars)\b")
 
 
 def reusing(pool: Pool, plan: Plan) -> Pool:
@@ -56,7 +60,22 @@ def _is_known(entrant: Entrant) -> bool:
     is_live = (source.location, source.class_name) in LIVE_CLASSES
     is_own = source.kind is not Kind.EXEC and not is_live and bool(entrant.reads)
     is_quiet = WRITTEN not in entrant.reads.values()
-    return source.is_bundled or entrant.error is not None or (is_own and is_quiet)
+    if source.is_bundled or entrant.error is not None:
+        return True
+    return is_own and is_quiet and not _may_read_environment(entrant)
+
+
+def _may_read_environment(entrant: Entrant) -> bool:
+    """A variable can change a rare move, which the games that are played again would miss."""
+    code = {Path(path) for path in entrant.reads if path.endswith(".py")}
+    if entrant.source.is_fixed:  # Its location is today's file.
+        code = {used for path in code for used in files_used_by(path)}
+    else:
+        code.update(python_code(entrant.source))
+    try:
+        return any(ENVIRONMENT.search(text_of(path)) for path in code if path.is_file())
+    except OSError:
+        return True
 
 
 def _key(plan: Plan) -> str:

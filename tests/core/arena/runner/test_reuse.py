@@ -95,6 +95,12 @@ def test_a_baseline_that_does_not_repeat_itself_or_writes_files_is_always_played
     assert [played()[1] for _ in range(3)] == [150] * 3
 
 
+@pytest.mark.parametrize("lookup", ["os.environ.get", "os.getenv"])
+def test_a_baseline_that_reads_the_environment_is_always_played(lookup):
+    write_bot(Path("old.py"), BASELINE % f"self.rng.random() * float({lookup}('WEIGHT', 1))")
+    assert [played()[1] for _ in range(2)] == [150] * 2
+
+
 def test_a_program_is_never_kept():
     hello = (
         """read l; echo '{"protocol": 1, "decisions": ["bid"]}'; while read l; do echo {}; done"""
