@@ -63,7 +63,18 @@ def refuse_if_edited(entrant: Entrant) -> None:
         source.kind is Kind.FILE
         and not source.is_fixed
         and file_fingerprint(source) != entrant.fingerprint
+        and not _is_out_of_reach(source)
     ):
         raise JobError(
             f"the source of {entrant.label} has changed since the job began. Put it back to go on."
         )
+
+
+def _is_out_of_reach(source: Source) -> bool:
+    """As when a rival has used up the open files. Its import will then fail, and say why."""
+    try:
+        for file in files_used_by(file_of(source)):
+            file.open("rb").close()
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError)
+    return False

@@ -5,10 +5,12 @@ A child only names them. The parent hashes them, so that this is on no strategy'
 
 import hashlib
 import os
+import re
 import sys
 import sysconfig
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from fnmatch import fnmatch
 from functools import lru_cache
 from importlib.util import source_from_cache
 from pathlib import Path
@@ -25,13 +27,18 @@ Reads = dict[str, str]
 UNHASHED = "read"
 ABSENT = "absent"
 WRITTEN = "written"  # By the strategy itself, like a log. Its changing is no change of strategy.
+LISTED = "listed"  # Then the path is a pattern, and the hash of its matches follows the mark.
 MAX_NOTED = 10_000  # For one strategy in one process. Past that, its files count as unknown.
 UNKNOWN = {"*": WRITTEN}
 
 WRITING = os.O_WRONLY | os.O_RDWR
 INSTALLED = ("site-packages", "dist-packages", ".dist-info", ".egg-info")
 LISTINGS = ("os.listdir", "os.scandir")
-EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen", *LISTINGS})
+GLOBS = ("glob.glob", "pathlib.Path.glob")
+EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen", *LISTINGS, *GLOBS})
+WILDCARD = re.compile(r"[*?[]")
+# Hidden files, caches, runs and logs come and go as a job is played.
+PASSING = re.compile(r"^\.|^__pycache__$|(\.(db|lock|log|out)|-journal|-wal|-shm)$")
 _OURS = [
     Path(__file__).resolve().parents[3] / name for name in ("cli", "configs", "core", "strategies")
 ]
@@ -68,17 +75,57 @@ def _content_hash(path: Path, stamp: tuple[int, ...]) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _matches_hash(pattern: Path) -> str:
+    names = []
+    with suppress(OSError, ValueError):
+        names = [one.name for one in pattern.parent.iterdir() if not PASSING.search(one.name)]
+    matches = sorted(name for name in names if fnmatch(name, pattern.name))
+    return f"{LISTED} {hashlib.sha256(ascii(matches).encode()).hexdigest()}"
+
+
+def _hash_now(path: str, mark: str) -> str:
+    if mark == WRITTEN:
+        return mark
+    return (_matches_hash if mark.startswith(LISTED) else file_hash)(Path(path))
+
+
 def hashed(named: Mapping[str, str]) -> Reads:
-    return {path: WRITTEN if named[path] == WRITTEN else file_hash(Path(path)) for path in named}
+    return {path: _hash_now(path, mark) for path, mark in named.items()}
 
 
 def changed_files(reads: Mapping[str, str]) -> list[str]:
-    return [path for path, old in reads.items() if old != WRITTEN and file_hash(Path(path)) != old]
+    now = hashed(reads)
+    changed = differences(reads, now)
+    for path in changed:
+        if now[path] == ABSENT and os.path.isfile(path):  # noqa: PTH113 (Path.is_file may raise)
+            raise InputError(f"{path} cannot be read, so whether it has changed is not known.")
+    return changed
+
+
+def differences(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    """Leaves out a link to a file that the strategy writes, and a pattern that matches one."""
+    changed = [path for path in new if old[path] not in (new[path], WRITTEN)]
+    own = {os.path.realpath(path) for path in old if old[path] == WRITTEN} if changed else set()
+
+    def is_own(path: str) -> bool:
+        real = Path(os.path.realpath(path))
+        if not old[path].startswith(LISTED):
+            return str(real) in own
+        return any(one.parent == real.parent and one.match(real.name) for one in map(Path, own))
+
+    return [path for path in changed if not is_own(path)]
 
 
 def merged(known: Mapping[str, str], new: Mapping[str, str]) -> Reads:
     """The first hash of a file stands, unless the strategy turns out to write to it."""
     return {**new, **known, **{path: WRITTEN for path in new if new[path] == WRITTEN}}
+
+
+def _stamp(path: str) -> tuple[int, ...]:
+    with suppress(OSError):
+        details = Path(path).stat()
+        return details.st_size, details.st_mtime_ns, details.st_ctime_ns
+    return ()
 
 
 class _Listener:
@@ -90,7 +137,8 @@ class _Listener:
         self.forget()
 
     def forget(self) -> None:
-        self._seen: dict[int, set[tuple[str, bool]]] = {}
+        self._seen: dict[int, set[tuple[str, int]]] = {}
+        self._writable: dict[tuple[int, str], tuple[int, ...]] = {}  # Opened "r+", with stamps.
         self._new: dict[int, Reads] = {}
 
     def listen(self) -> None:
@@ -103,6 +151,10 @@ class _Listener:
 
     def take(self) -> dict[int, Reads]:
         """By entrant, what is new since the last time."""
+        for (entrant, path), stamp in list(self._writable.items()):
+            if _stamp(path) != stamp:
+                del self._writable[entrant, path]
+                self.add(entrant, {path: WRITTEN})
         new, self._new = self._new, {}
         return new
 
@@ -116,13 +168,30 @@ class _Listener:
         self._is_busy = True
         try:
             with suppress(ValueError, OSError):  # The strategy's own call will say what is wrong.
-                self._note(entrant, os.fsdecode(name), event, flags)
+                if event in GLOBS:
+                    rest = [str(arguments[1])] if event == "pathlib.Path.glob" else []
+                    self._note_pattern(entrant, Path(os.fsdecode(name), *rest).absolute())
+                else:
+                    self._note(entrant, os.fsdecode(name), event, flags)
         finally:
             self._is_busy = False
 
+    def _note_pattern(self, entrant: int, pattern: Path) -> None:
+        """Only within one folder. In the working folder, `*.json` would match our own outputs."""
+        seen = self._seen.setdefault(entrant, set())
+        if (key := (str(pattern), -1)) in seen or len(seen) >= MAX_NOTED:
+            return
+        seen.add(key)
+        is_open_ended = WILDCARD.match(pattern.name) and pattern.parent.samefile(".")
+        is_simple = WILDCARD.search(pattern.name) and ".." not in pattern.parts
+        if is_simple and not is_open_ended and pattern.parent.is_dir() and not is_library(pattern):
+            self.add(entrant, {str(pattern): LISTED})
+
     def _note(self, entrant: int, name: str, event: str, flags: int) -> None:
         writes = event == "os.rename" or bool(flags & WRITING)
-        key, seen = (os.path.abspath(name), writes), self._seen.setdefault(entrant, set())  # noqa: PTH100
+        may_only_read = flags & (WRITING | os.O_CREAT | os.O_TRUNC | os.O_APPEND) == os.O_RDWR
+        opened = os.path.abspath(name)  # noqa: PTH100
+        key, seen = (opened, writes + may_only_read), self._seen.setdefault(entrant, set())
         if key in seen or (event != "open" and not writes and not os.path.exists(name)):  # noqa: PTH110
             return None
         path = Path(name).resolve()
@@ -135,7 +204,12 @@ class _Listener:
         seen.add(key)
         is_plain = path.is_file() or not path.exists()
         if is_plain and path.parent.name != "__pycache__" and not is_library(path):
-            self.add(entrant, {str(path): WRITTEN if writes else UNHASHED})
+            if may_only_read:
+                self._writable.setdefault((entrant, str(path)), _stamp(str(path)))
+            mark = WRITTEN if writes and not may_only_read else UNHASHED
+            self.add(entrant, {str(path): mark})
+            if mark == UNHASHED and opened != str(path) == os.path.realpath(opened):
+                self.add(entrant, {opened: mark})  # A link may be pointed elsewhere.
         return None
 
 

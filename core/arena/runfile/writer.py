@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from commune.core.arena.bots import copies
-from commune.core.arena.bots.reads import WRITTEN, Reads, hashed, merged
+from commune.core.arena.bots.reads import Reads, differences, hashed, merged
 from commune.core.arena.planning.plan import Batch, Plan
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.streams import RELAY
@@ -94,7 +94,7 @@ class RunWriter:
         for path in reads:
             note_input(Path(path), f"a strategy's file, read by {shape['label']}")
         known, shape["reads"] = shape["reads"], merged(shape["reads"], reads)
-        for path in [path for path in reads if shape["reads"][path] not in (reads[path], WRITTEN)]:
+        for path in differences(shape["reads"], reads):
             RELAY.show(
                 f"{path} has changed since {shape['label']} first read it.\n".encode(
                     errors="replace"

@@ -21,7 +21,8 @@ SMALL_FILE = MEGABYTE  # A larger one travels only if the strategy's code names 
 
 def files_read(entrant: Entrant) -> list[Path]:
     paths = [Path(path) for path, mark in entrant.reads.items() if mark != WRITTEN]
-    return [path for path in paths if may_travel(path) and not is_run(path)]
+    files = [path for path in paths if may_travel(path) and not is_run(path)]
+    return [path for path in files if path == path.resolve()]  # A link's target is noted too.
 
 
 def files_lacking(old: Entrant, other: Entrant) -> list[Path]:
