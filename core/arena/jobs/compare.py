@@ -200,8 +200,7 @@ class Duel:
         )
 
     def _warning(self) -> str | None:
-        pairs = zip(self._plan.entrants[:2], self._writer.stored().plan.entrants, strict=False)
-        rivals = [evolve(one, reads=stored.reads) for one, stored in pairs]
+        rivals = self._writer.stored().plan.entrants[:2]
         for rival, other in (rivals, rivals[::-1]):
             if lacking := files_lacking(rival, other):
                 return (

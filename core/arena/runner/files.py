@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commune.core.arena.bots.belongings import QUOTED_NAME, python_code, text_of
+from commune.core.arena.bots.classes import file_of
 from commune.core.arena.bots.copies import MAX_FILES, MAX_MEGABYTES, manifest_of
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Kind, Source
 from commune.core.arena.bots.folders import is_searched
+from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.programs import files_named_by, words_of
 from commune.core.arena.bots.reads import WRITTEN
+from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.runfile.opening import is_run_file
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
@@ -27,7 +30,7 @@ def files_read(entrant: Entrant) -> list[Path]:
 
 def files_lacking(old: Entrant, other: Entrant) -> list[Path]:
     """What one read in the working tree and a revision names but lacks, like an ignored model."""
-    if (checkout := old.source.checkout) is None:
+    if (checkout := checked_out(old.source).checkout) is None:
         return []
     top, copy = Path(checkout.top), Path(checkout.copy)
     read = [path.relative_to(top) for path in files_read(other) if path.is_relative_to(top)]
@@ -44,7 +47,10 @@ def files_needed(source: Source) -> set[Path]:
         words = words_of(source.location)
         code = [path for path in files_named_by(source) if str(path) not in words]
     elif source.checkout is not None:
-        return set(files_below(Path(source.checkout.copy)))
+        whole = set(files_below(Path(source.checkout.copy)))
+        if _fits(whole) or source.kind is not Kind.FILE:
+            return whole
+        words, code = [], files_used_by(file_of(source))
     else:
         words, code = [], python_code(source)
     names = {*words, *(name for path in code for name in QUOTED_NAME.findall(text_of(path)))}
@@ -88,6 +94,11 @@ def is_run(path: Path) -> bool:
     return is_run_file(path)
 
 
+def _fits(paths: set[Path]) -> bool:
+    size = sum(path.stat().st_size for path in paths)
+    return len(paths) <= MAX_FILES and size <= MAX_MEGABYTES * MEGABYTE
+
+
 def check_size(paths: set[Path], consequence: str) -> None:
-    if len(paths) > MAX_FILES or sum(p.stat().st_size for p in paths) > MAX_MEGABYTES * MEGABYTE:
+    if not _fits(paths):
         raise InputError(f"over {MAX_MEGABYTES} MB or {MAX_FILES:,} files {consequence}.")

@@ -12,7 +12,7 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import LIVE_CLASSES, Kind, Source, require_importable
 from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.runner.files import check_size, files_needed, files_read
+from commune.core.arena.runner.files import SMALL_FILE, check_size, files_needed, files_read
 from commune.core.inputs.errors import located
 
 TOO_LARGE = (
@@ -34,7 +34,8 @@ def pack(plan: Plan) -> bytes:
         if entrant.error is None:
             with located(entrant.label):
                 entrant = evolve(entrant, source=_portable(entrant.source))
-                paths.update(files_needed(entrant.source), files_read(entrant))
+                small = [one for one in files_read(entrant) if one.stat().st_size <= SMALL_FILE]
+                paths.update(files_needed(entrant.source), small)
                 check_size(paths, TOO_LARGE)
         entrants.append(entrant)
     files = {str(path): (path.read_bytes(), path.stat().st_mode & 0o777) for path in paths}

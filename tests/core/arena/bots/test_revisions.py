@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from commune.core import InputError, compare, run
+from commune.core.arena.bots.entries import read_entry
+from commune.core.arena.bots.revisions import checked_out
+from commune.core.arena.runner.files import files_needed
 from tests.cli.running import HEADER, commune, commune_json
 
 # It bids sensibly while `doubt()` is small, and challenges everything once it is large.
@@ -233,3 +236,11 @@ def test_a_baseline_that_does_without_an_ignored_file_is_pointed_out():
     commit({"bot.py": bot, "model.txt": "0.3", ".gitignore": "model.txt"})
     verdict = compare("bot.py", "bot.py@main", games=40, jobs=1)
     assert "played without model.txt" in verdict.warning
+
+
+def test_of_a_repository_too_large_to_send_only_the_strategys_own_files_travel(monkeypatch):
+    commit({"bot/bot.py": BOT.format("", 0.3), "bot/w.txt": "1", "a/1.txt": "", "a/2.txt": ""})
+    source = checked_out(read_entry("bot/bot.py@main", Path()).source)
+    assert {path.name for path in files_needed(source)} == {"bot.py", "w.txt", "1.txt", "2.txt"}
+    monkeypatch.setattr("commune.core.arena.runner.files.MAX_FILES", 3)
+    assert {path.name for path in files_needed(source)} == {"bot.py", "w.txt"}
