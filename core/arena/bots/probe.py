@@ -90,6 +90,9 @@ class _Prober:
             if not is_shared:
                 peer.close()
         if isinstance(found, str):
+            if is_shared:  # A failed import may have spoilt the process for the next file.
+                peer.close()
+                self._shared = None
             raise InputError(printable(found))
         entrants = [build(Entrant, one) for one in convert(found, tuple[dict[str, Any], ...])]
         # The strategy could have written this answer, so it has no say in its label or its source.

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from commune.core import InputError, run
-from tests.cli.running import HEADER, commune, write_bot
+from tests.cli.running import HEADER, commune, commune_json, write_bot
 
 PLAYS = "def bid(self, view): return view.min_bid if view.last_bid is None else CHALLENGE"
 CLASS = f"{HEADER}class Bot(Strategy):\n    {PLAYS}\n"
@@ -141,3 +141,12 @@ def test_a_class_from_a_library_that_is_built_on_commune_is_found(text, monkeypa
     monkeypatch.syspath_prepend(Path("site").resolve())
     assert statuses("class", strict=True) == {"mine": "played"}
     assert not Path("ran").exists()
+
+
+def test_an_import_that_uses_up_the_descriptors_fails_alone():
+    hog = "import os, resource\nresource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))\n"
+    Path("class").mkdir()
+    Path("class/a.py").write_text(f"{CLASS}\n{hog}while True: os.dup(0)\n")
+    Path("class/b.py").write_text(CLASS)
+    result = commune_json("run", "-s", "class", "-s", "random", "-n", 2, "-j", 1)
+    assert result["games"] == 2 and {fault["strategy"] for fault in result["faults"]} <= {"a"}
