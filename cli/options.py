@@ -90,6 +90,16 @@ def strategy_argument(name: str = "strategy") -> Callable[[F], F]:
     return click.argument(name, shell_complete=complete_strategy)
 
 
+def strategies_argument() -> Callable[[F], F]:
+    return click.argument(
+        "strategies",
+        metavar="STRATEGY...",
+        nargs=-1,
+        required=True,
+        shell_complete=complete_strategy,
+    )
+
+
 def one_variant(names: tuple[str, ...] | None, rules: dict[str, str] | None, usual: str) -> Variant:
     if names is not None and len(names) > 1:
         raise InputError(f"this command takes one --variant, not {len(names)}.")

@@ -15,13 +15,7 @@ from commune.core.arena.jobs.check.checking import DEFAULT_SLOW, check
 
 
 @click.command()
-@click.argument(
-    "strategies",
-    metavar="STRATEGY...",
-    nargs=-1,
-    required=True,
-    shell_complete=options.complete_strategy,
-)
+@options.strategies_argument()
 @options.variants_option("A variant, a file or a group. Repeatable. [default: all that it plays]")
 @click.option(
     "-p", "--players", type=int, metavar="N", help="Seats. [default: the fewest and the most]"

@@ -97,13 +97,7 @@ def new(path: Path, config: str | None, form: Format, **given: object) -> None:
 
 @command.command()
 @file_argument
-@click.argument(
-    "strategies",
-    metavar="STRATEGY...",
-    nargs=-1,
-    required=True,
-    shell_complete=options.complete_strategy,
-)
+@options.strategies_argument()
 @format_option
 def add(path: Path, strategies: tuple[str, ...], form: Format) -> None:
     """Enter strategies, each as [LABEL=]SOURCE[,param=value...], with a copy of their files.

@@ -1,7 +1,7 @@
 """Tells which files belong to a strategy, so that no output replaces one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -31,6 +31,10 @@ def text_of(path: Path) -> str:
         return file.read(4 * MEGABYTE).replace(b"\0", b"").decode(errors="ignore")  # UTF-16 too.
 
 
+def quoted_names(code: Iterable[Path]) -> set[str]:
+    return {name for path in code for name in QUOTED_NAME.findall(text_of(path))}
+
+
 def protect_files(entrants: Sequence[Entrant], *, have_played: bool = False) -> None:
     """Until they have played, only a name in their code tells what they will read."""
     note_claim(partial(_role_of, entrants, have_played))
@@ -49,6 +53,6 @@ def _role_of(
                     return f"a strategy's file, read by {entrant.label}"
         for file in code if names else ():
             with suppress(OSError):
-                if names.intersection(QUOTED_NAME.findall(text_of(file))):
+                if names & quoted_names([file]):
                     return f"named in {file.name}, so {entrant.label} may read it"
     return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from commune.core.arena.bots.belongings import QUOTED_NAME, python_code, text_of
+from commune.core.arena.bots.belongings import python_code, quoted_names
 from commune.core.arena.bots.classes import file_of
 from commune.core.arena.bots.copies import MAX_FILES, MAX_MEGABYTES, manifest_of
 from commune.core.arena.bots.entrants import Entrant
@@ -34,8 +34,7 @@ def files_lacking(old: Entrant, other: Entrant) -> list[Path]:
         return []
     top, copy = Path(checkout.top), Path(checkout.copy)
     read = [path.relative_to(top) for path in files_read(other) if path.is_relative_to(top)]
-    code = [path for path in files_read(old) if path.suffix == ".py"]
-    names = {name for path in code for name in QUOTED_NAME.findall(text_of(path))}
+    names = quoted_names([path for path in files_read(old) if path.suffix == ".py"])
     return [path for path in read if path.name in names and not (copy / path).exists()]
 
 
@@ -53,7 +52,7 @@ def files_needed(source: Source) -> set[Path]:
         words, code = [], files_used_by(file_of(source))
     else:
         words, code = [], python_code(source)
-    names = {*words, *(name for path in code for name in QUOTED_NAME.findall(text_of(path)))}
+    names = {*words, *quoted_names(code)}
     homes = {path.parent for path in code}
     searched = homes | {Path(source.folder or Path.cwd())}
     data = [path for folder in homes for path in _small_files(folder)]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from commune.core.arena.bots.belongings import QUOTED_NAME, python_code, text_of
+from commune.core.arena.bots.belongings import python_code, quoted_names
 from commune.core.arena.bots.copies import Manifest, hash_of, keep
 from commune.core.arena.bots.entrants import Entrant, Version
 from commune.core.arena.bots.entries import LIVE_CLASSES, Entry, Kind
@@ -132,13 +132,13 @@ class _Files:
             if path.suffix == ".py":
                 code += [one for one in files_used_by(path) if one not in code]
             elif path.suffix:
-                names = set(QUOTED_NAME.findall(text_of(path)))
+                names = quoted_names([path])
                 kin = sorted(filter(may_travel, path.parent.glob(f"*{path.suffix}")))
                 code += [one for one in kin if one not in code and names & {one.stem, one.name}]
         return code
 
     def _named_by(self, code: list[Path]) -> Iterator[Path]:
-        names = {name for path in code for name in QUOTED_NAME.findall(text_of(path))}
+        names = quoted_names(code)
         names |= set(words_of(self.source.location) if self._is_program else ())
         blanked = {BLANK.sub("*", name) for name in names}
         patterns = [one for one in blanked if "*" in one and re.search(r"\.\w+$", one)]

@@ -143,7 +143,7 @@ class _Session:
             raise InputError(f"{error}\nTo play on without it: commune league retire") from None
         # An error keeps the rest from being sent to a cluster.
         playing = tuple(
-            one if one.is_active and at not in out else evolve(one, error="is not playing")
+            one if at in active else evolve(one, error="is not playing")
             for at, one in enumerate(self._plan.entrants)
         )
         return evolve(self._plan, entrants=playing, batches=())
