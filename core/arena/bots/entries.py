@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from commune.core.arena.bots.names import bundled, is_known_name
+from commune.core.arena.bots.names import hides_folder, is_bundled
 from commune.core.game.strategy import Strategy
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import build
@@ -66,7 +66,7 @@ class Source:
 
     @property
     def is_bundled(self) -> bool:
-        return self.kind is Kind.NAME and self.location in bundled()
+        return self.kind is Kind.NAME and is_bundled(self.location)
 
     def text(self, folder: Path | None, parameters: Mapping[str, object]) -> str:
         """What `--strategy` takes to enter it again, from that folder or else from any."""
@@ -194,7 +194,7 @@ def read_source(text: str, folder: Path) -> Source:
             kind=Kind.MODULE, location=name, class_name=class_name, revision=revision, folder=here
         )
     path = folder / Path(text).expanduser()
-    if "/" in text or (_exists(path) and path.is_dir() and not is_known_name(text)):
+    if "/" in text or (_exists(path) and path.is_dir() and not hides_folder(text)):
         return Source(kind=Kind.FOLDER, location=str(path.resolve()))
     if "," in text:
         raise InputError(

@@ -12,10 +12,11 @@ from commune.core.game.strategy import Strategy
 from commune.core.inputs.errors import InputError, JobError
 
 # A bundled strategy's moves are frozen, whatever becomes of its source. Its mark is any text that
-# stays the same; these are the hashes that stored runs and studies already hold.
+# stays the same; the hashes are those that stored runs and studies already hold.
 PLAY_VERSIONS = {
     "bluffer": "3682fe8048b3024a388a5d568659fe5db1553fa7be01ee3d07cd7354d37cc76e",
     "caller": "30d9fb286204e2d13618a2cf8328ec139cdd14015738b2bf75399e5ba3cc2960",
+    "expert": "expert 1",
     "honest": "627e663593d4599bf8fdc2bfe7c793a32b3cfccecb4bbfc8ae496a579f5ae6e8",
     "maniac": "27d56cdb883fe0d913ee6a208992a2ea1021e0452544dfdda41754edc4ce8637",
     "odds": "af096de48098d1d648157547618308236bcab02fbd70084ecff9336f9399d371",
