@@ -13,6 +13,7 @@ from commune.core.bluff.views import BidView, ClaimView, DrawView, RespondView
 from commune.core.cards.card import Card, Suit, parse_cards
 from commune.core.cards.naming import Category as HandCategory
 from commune.core.cards.ranking import rank_cards
+from commune.core.game.preloading import preloaded
 from commune.core.game.strategy import Range, Strategy
 from commune.core.inputs.errors import InputError, JobError
 from commune.core.poker.moves import CALL, FOLD, Bet, raise_to
@@ -64,6 +65,7 @@ __all__ = [
     "load_variant",
     "make_view",
     "parse_cards",
+    "preloaded",
     "raise_to",
     "rank_cards",
     "run",

@@ -9,6 +9,7 @@ from typing import Any
 
 import cython
 
+from commune.core.arena.bots.preloading import preload
 from commune.core.arena.faults import NOBODY
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.cards.stream import Key
@@ -48,7 +49,7 @@ class LocalBot(Bot):
         super().__init__(entrant, listens=strategy.hand_ended is not Strategy.hand_ended)
         self._strategy = strategy
         given = checked_parameters(strategy, parameters)
-        self._parameters = tuple(given.items())
+        self._parameters = tuple((given | preload(strategy, given)).items())
         self._has_init = strategy.__init__ is not Strategy.__init__
         # A dataclass takes its parameters as arguments, and would otherwise reset them.
         arguments = inspect.signature(strategy.__init__).parameters
