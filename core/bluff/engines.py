@@ -215,6 +215,9 @@ class BluffEngine(Engine):
             raise IndexError(f"hand {hand} has not ended")
         return self._ended[hand].summary()
 
+    def summary_for(self, hand: int, seat: int) -> BluffSummary:
+        return self._ended[hand].summary_for(seat)
+
     def scene(self, seat: int | None = None) -> Scene:
         seats = []
         for other in range(self.seats):

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from commune.core.bluff.moves import Bid
 from commune.core.bluff.terms import Response, Swap
@@ -26,7 +26,7 @@ def cards_json(cards: tuple[Card, ...]) -> list[str]:
     return [str(card) for card in cards]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class BluffSummary:
     """A hand that ended in a challenge or, with no `loser` and nothing shown, in a forfeit."""
 
@@ -38,6 +38,9 @@ class BluffSummary:
     forfeited: int | None
     lives: tuple[int, ...]  # These two are as the hand left them.
     points: tuple[int, ...]
+    # The seat that is told of it, and that seat's item of `shown`. None for the table as a whole.
+    seat: int | None = field(default=None, eq=False)
+    hand: tuple[Card, ...] = field(default=(), eq=False)
 
     @property
     def bid(self) -> Bid | None:
@@ -58,6 +61,7 @@ class BluffSummary:
         return None if self.loser is None else self.loser == self.challenger
 
     def to_json(self) -> dict[str, Any]:
+        own = {} if self.seat is None else {"seat": self.seat, "hand": cards_json(self.hand)}
         return {
             "hand_number": self.hand_number,
             "opener": self.opener,
@@ -71,6 +75,7 @@ class BluffSummary:
             "forfeited": self.forfeited,
             "lives": list(self.lives),
             "points": list(self.points),
+            **own,
         }
 
     def __str__(self) -> str:

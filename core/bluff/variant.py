@@ -70,4 +70,6 @@ class BluffVariant(BluffRules):
             forfeited=data["forfeited"],
             lives=tuple(data["lives"]),
             points=tuple(data["points"]),
+            seat=data.get("seat"),
+            hand=parse_cards(" ".join(data.get("hand", ()))),
         )

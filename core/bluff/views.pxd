@@ -17,10 +17,12 @@ cdef class HandLog:
     cdef unsigned long long[10] shown
     cdef int loser, forfeited
     cdef object _summary
+    cdef dict _told
 
     cdef int left_of(self, int seat) noexcept
     cdef tuple history(self, Py_ssize_t end)
     cpdef object summary(self)
+    cpdef object summary_for(self, int seat)
 
 
 cdef class BluffView:

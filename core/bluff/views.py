@@ -22,6 +22,7 @@ from commune.core.bluff.view_forms import view_json, view_text
 from commune.core.cards.card import Card, cards_text, parse_cards
 from commune.core.cards.sealing import seal
 from commune.core.game.notes import NOTEPAD
+from commune.core.game.views import for_seat
 from commune.core.inputs.errors import InputError
 
 RESPONSES = (ACCEPT, CHALLENGE)
@@ -49,6 +50,7 @@ class HandLog:
     loser: cython.int  # This and the next are -1 for nobody.
     forfeited: cython.int
     _summary: BluffSummary | None
+    _told: dict[int, BluffSummary]  # By seat, once there is a `_summary`.
 
     def left_of(self, seat: cython.int) -> cython.int:
         while True:
@@ -67,6 +69,7 @@ class HandLog:
 
     def summary(self) -> BluffSummary:
         if self._summary is None:
+            self._told = {}
             seats = range(self.seats)
             lives = [self.lives[seat] - (seat == self.loser) for seat in seats]
             playing = [(self.playing >> seat) & 1 and seat != self.forfeited for seat in seats]
@@ -81,6 +84,12 @@ class HandLog:
                 points=tuple([self.rules.starting_lives - left for left in lives]),
             )
         return self._summary
+
+    def summary_for(self, seat: cython.int) -> BluffSummary:
+        summary = self.summary()
+        if seat not in self._told:
+            self._told[seat] = for_seat(summary, seat, summary.shown[seat])
+        return self._told[seat]
 
 
 @cython.no_gc  # A view leads to nothing that leads back to it.
@@ -178,7 +187,11 @@ class BluffView:
     @property
     def earlier_hands(self) -> tuple[BluffSummary, ...]:
         ended = self._earlier[: self._log.number]
-        return tuple([hand.summary() if isinstance(hand, HandLog) else hand for hand in ended])
+        for at in range(len(ended)):
+            if isinstance(ended[at], HandLog):
+                log: HandLog = ended[at]
+                ended[at] = log.summary_for(self.seat)
+        return tuple(ended)
 
     @property
     def min_bid(self) -> Bid | None:
@@ -224,6 +237,14 @@ class BluffView:
     def note(self, /, **values: object) -> None:
         """Keeps those values with this decision, for `replay` and `export`. No rival sees them."""
         NOTEPAD.write(self, values)
+
+    def to_text(self) -> str:
+        """The decision and its legal moves in plain words, as for a language model."""
+        return self.rules.decision_text(self)
+
+    def parse_move(self, text: str) -> Bid | Response | Discard:
+        """The legal move that a reply to `to_text` means. InputError says why there is none."""
+        return self.rules.read_reply(text, self)  # type: ignore[return-value]
 
     def to_json(self) -> dict[str, Any]:
         return view_json(self)

@@ -65,6 +65,10 @@ class Engine:
         """What everyone knows about a hand that has ended, counted from 0."""
         raise NotImplementedError
 
+    def summary_for(self, hand: int, seat: int) -> Summary:
+        """What that seat's strategy is told of it, which may add what only that seat knows."""
+        return self.summary(hand)
+
     def scene(self, seat: int | None = None) -> Scene:
         """The table as one seat sees it now, or with every card face up."""
         raise NotImplementedError

@@ -1,6 +1,6 @@
 """The types of what a game shows: views and summaries for strategies, and scenes for people."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from attrs import frozen
 
@@ -24,6 +24,16 @@ class Summary(Protocol):
     """How one hand ended, as far as it is public. `str(summary)` says it in a line or a few."""
 
     def to_json(self) -> dict[str, Any]: ...
+
+
+S = TypeVar("S")
+
+
+def for_seat(summary: S, seat: int | None, hand: tuple[object, ...]) -> S:
+    """A copy of a frozen record without slots, with those fields set. `evolve` is far slower."""
+    copy = object.__new__(type(summary))
+    vars(copy).update(vars(summary), seat=seat, hand=hand)
+    return copy
 
 
 @frozen(kw_only=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from commune.core.cards.card import DECK
+from commune.core.game.views import for_seat
 from commune.core.poker.entries import DEAD, DECLARED, GAGUINE, SHOWN, STACK, WON
 from commune.core.poker.log import Log
 from commune.core.poker.shape import Shape
@@ -17,16 +19,12 @@ class Archive:
         self.log = log
         self.first_hand = first_hand
         self._rules = rules
-        self._earlier = tuple(earlier[:first_hand])
+        self.earlier = tuple(earlier[:first_hand])
         self._summaries: list[PokerSummary] = []
 
     def summary(self, hand: int) -> PokerSummary:
         self._read_until(hand + 1)
         return self._summaries[hand - self.first_hand]
-
-    def before(self, hand: int) -> tuple[PokerSummary, ...]:
-        self._read_until(hand)
-        return self._earlier + tuple(self._summaries[: hand - self.first_hand])
 
     def _read_until(self, hand: int) -> None:
         for index in range(len(self._summaries), hand - self.first_hand):
@@ -48,3 +46,29 @@ class Archive:
             gaguine=page.seats_with(GAGUINE),
             winnings=page.values(WON),
         )
+
+
+class OwnArchive:
+    """The same summaries as one seat is told them, with its own cards."""
+
+    def __init__(self, archive: Archive, seat: int, dealt: bytearray) -> None:
+        """`dealt` grows by the codes of the seat's hole cards, in each hand that it is dealt."""
+        self._archive, self._seat, self._dealt = archive, seat, dealt
+        self._summaries: list[PokerSummary] = []
+        self._cards_read = 0
+
+    def summary(self, hand: int) -> PokerSummary:
+        self._read_until(hand + 1)
+        return self._summaries[hand - self._archive.first_hand]
+
+    def before(self, hand: int) -> tuple[PokerSummary, ...]:
+        self._read_until(hand)
+        return self._archive.earlier + tuple(self._summaries[: hand - self._archive.first_hand])
+
+    def _read_until(self, hand: int) -> None:
+        for number in range(self._archive.first_hand + len(self._summaries), hand):
+            public, start = self._archive.summary(number), self._cards_read
+            if public.starting_stacks[self._seat]:
+                self._cards_read += public.rules.hole
+            cards = tuple([DECK[code] for code in self._dealt[start : self._cards_read]])
+            self._summaries.append(for_seat(public, self._seat, cards))

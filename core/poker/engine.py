@@ -116,6 +116,9 @@ class PokerEngine(Engine):
         summary: PokerSummary = self._archive.summary(hand)
         return summary
 
+    def summary_for(self, hand: int, seat: int) -> PokerSummary:
+        return self._chairs[seat].own_archive().summary(hand)
+
     def deck(self, hand: int) -> tuple[int, ...]:
         """The card codes of a hand's centre and then of each seat's hole, for hand histories."""
         self._deal.shuffle(hand, 52, self._cards_needed)
@@ -172,6 +175,10 @@ class PokerEngine(Engine):
             if self._in >> seat & 1:
                 self._stacks_before[seat] = self._stack if self._cash else self._chips[seat]
                 hand.sit(seat, self._stacks_before[seat])
+                chair: Chair = self._chairs[seat]
+                for card in range(chair.hole_size):
+                    code: cython.uchar = hand.dealer.packed_holes[seat] >> 6 * card & 63
+                    chair.dealt.append(code)
         self._post()
         return hand.start(self._big if self._big_blind else self._button)
 

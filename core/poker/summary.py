@@ -19,9 +19,9 @@ DECLARES = (None, HIGH, LOW, BOTH)  # By the number that stands for each in the 
 Cards = tuple[Card, ...]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class PokerSummary:
-    """A finished hand. `board`, `history` and `gaguine` apart, a tuple has one item per seat."""
+    """A finished hand. A tuple has one item per seat, unless it lists cards, actions or seats."""
 
     rules: Shape = field(eq=False, repr=False)
     hand_number: int
@@ -35,6 +35,9 @@ class PokerSummary:
     shown: tuple[Cards, ...]  # Empty for a seat that did not reach the showdown.
     gaguine: tuple[int, ...]  # The seats that won by losing every hole card.
     winnings: tuple[int, ...]  # Taken from the pots, the seat's own chips included.
+    # The seat that is told of it, and that seat's hole cards. None for the table as a whole.
+    seat: int | None = field(default=None, eq=False)
+    hand: Cards = field(default=(), eq=False)
 
     @property
     def pot(self) -> int:
@@ -61,6 +64,7 @@ class PokerSummary:
         return best_hand(self.rules, self.shown[seat], self.board) if self.shown[seat] else None
 
     def to_json(self) -> dict[str, Any]:
+        own = {} if self.seat is None else {"seat": self.seat, "hand": cards_to_json(self.hand)}
         return {
             "hand_number": self.hand_number,
             "button": self.button,
@@ -73,6 +77,7 @@ class PokerSummary:
             "shown": [cards_to_json(cards) for cards in self.shown],
             "gaguine": list(self.gaguine),
             "winnings": list(self.winnings),
+            **own,
         }
 
     def __str__(self) -> str:
@@ -107,6 +112,8 @@ def summary_from_json(rules: Shape, data: Mapping[str, Any]) -> PokerSummary:
         shown=tuple(map(cards_from_json, data["shown"])),
         gaguine=tuple(data["gaguine"]),
         winnings=tuple(data["winnings"]),
+        seat=data.get("seat"),
+        hand=cards_from_json(data.get("hand", ())),
     )
 
 

@@ -16,6 +16,7 @@ from commune.core.poker.log import Log
 from commune.core.poker.moves import Act, Action
 from commune.core.poker.shape import MAX_SEATS, Shape
 from commune.core.poker.showdown import Declare
+from commune.core.poker.side_pots import pots_of
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.summary import (
     DECLARES,
@@ -54,6 +55,7 @@ class ViewValues:
     history: tuple[Action, ...]
 
     def to_json(self, key: Key) -> dict[str, Any]:
+        pots = pots_of(self.pot, self.history, self.in_hand, self.all_in)
         return {
             "seat": self.seat,
             "key": str(key),
@@ -65,6 +67,7 @@ class ViewValues:
             "position": self.position,
             "stakes": asdict(self.stakes),
             "pot": self.pot,
+            "pots": [{"chips": chips, "seats": list(seats)} for chips, seats in pots],
             "starting_stacks": list(self.starting_stacks),
             "stacks": list(self.stacks),
             "bets": list(self.bets),

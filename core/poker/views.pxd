@@ -14,7 +14,10 @@ cdef class Chair:
     cdef Key key
     cdef Log log
     cdef Percentiles percentiles
-    cdef object rules, archive
+    cdef bytearray dealt
+    cdef object rules, archive, _own
+
+    cpdef object own_archive(self)
 
 
 cdef class PokerView:

@@ -15,15 +15,16 @@ from commune.core.game.notes import NOTEPAD
 from commune.core.game.views import Count
 from commune.core.game.words import brief
 from commune.core.inputs.errors import InputError
-from commune.core.poker.archive import Archive
+from commune.core.poker.archive import Archive, OwnArchive
 from commune.core.poker.best_hand import BestHand, best_hand
 from commune.core.poker.entries import DEAD, DECLARED, STACK
 from commune.core.poker.equity import Equity, estimate_equity, estimate_lean
 from commune.core.poker.log import Log, Page
-from commune.core.poker.moves import Action
+from commune.core.poker.moves import Action, Bet
 from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.rules import PokerRules
 from commune.core.poker.showdown import Declare
+from commune.core.poker.side_pots import Pot, pots_of
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.summary import DECLARES, PokerSummary, cards_from_json
 from commune.core.poker.view_forms import log_from_json, values_of
@@ -46,6 +47,13 @@ class Chair:
         self.log: Log = archive.log
         self.first_hand = archive.first_hand
         self.percentiles: Percentiles | None = None
+        self.dealt = bytearray()  # The codes of the seat's own hole cards, hand after hand.
+        self._own: OwnArchive | None = None
+
+    def own_archive(self) -> OwnArchive:
+        if self._own is None:
+            self._own = OwnArchive(self.archive, self.seat, self.dealt)
+        return self._own
 
 
 # Nothing that a view refers to can refer back to it, so the collector need not track it.
@@ -146,6 +154,11 @@ class PokerView:
         return tuple([seat for seat in self.in_hand if not stacks[seat]])
 
     @property
+    def pots(self) -> tuple[Pot, ...]:
+        """The main pot and then any side pots, which add up to `pot`."""
+        return pots_of(self.pot, self.history, self.in_hand, self.all_in)
+
+    @property
     def dead_cards(self) -> tuple[tuple[Card, ...], ...]:
         """The hole cards that the evil row has turned face up."""
         return self._page().cards(DEAD)
@@ -162,7 +175,7 @@ class PokerView:
 
     @property
     def earlier_hands(self) -> tuple[PokerSummary, ...]:
-        return self._chair.archive.before(self.hand_number)
+        return self._chair.own_archive().before(self.hand_number)
 
     @property
     def best_hand(self) -> BestHand:
@@ -225,6 +238,14 @@ class PokerView:
     def note(self, /, **values: object) -> None:
         """Keeps those values with this decision, for `replay` and `export`. No rival sees them."""
         NOTEPAD.write(self, values)
+
+    def to_text(self) -> str:
+        """The decision and its legal moves in plain words, as for a language model."""
+        return self.rules.decision_text(self)
+
+    def parse_move(self, text: str) -> Bet | Declare:
+        """The legal move that a reply to `to_text` means. InputError says why there is none."""
+        return self.rules.read_reply(text, self)  # type: ignore[return-value]
 
     def to_json(self) -> dict[str, Any]:
         return values_of(self).to_json(self._chair.key)

@@ -74,7 +74,7 @@ def look_at_bids(view: BidView | RespondView | DrawView | ClaimView) -> None:
     assert_type(view.rules.likeliest_raises(bid, view.hand, 3, count=2), list[Bid])
     assert_type(view.rules.odds(bid, view.hand, 2, dead=()), float)
     assert_type(view.rules.is_true(bid, view.hand) or view.rules.is_wild(view.hand[0]), bool)
-    print(view.to_json()["seat"] + 1)
+    print(view.to_json()["seat"] + 1, view.parse_move(view.to_text().lower()))
 
 
 def look_at_poker(view: BetView | DeclareView) -> None:
@@ -84,6 +84,7 @@ def look_at_poker(view: BetView | DeclareView) -> None:
     assert_type((view.stacks, view.starting_stacks, view.bets), tuple[Numbers, Numbers, Numbers])
     assert_type((view.in_hand, view.opponents, view.all_in), tuple[Numbers, Numbers, Numbers])
     assert_type(view.earlier_hands, tuple[PokerSummary, ...])
+    assert_type((view.pots[0].chips, view.pots[0].seats), tuple[int, Numbers])
     best, stakes, action = view.best_hand, view.stakes, view.history[0]
     assert_type((best.value, best.low_value, best.category), tuple[int, int, HandCategory])
     assert_type((best.name + best.low_name, best.cards, best.low_cards), tuple[str, Cards, Cards])
@@ -139,6 +140,7 @@ class Typed(Strategy):
 
     def hand_ended(self, summary: BluffSummary | PokerSummary) -> None:
         assert_type((summary.hand_number, summary.shown[0]), tuple[int, Cards])
+        assert_type((summary.seat, summary.hand), tuple[int | None, Cards])
         print(summary.history, summary.to_json())
         if isinstance(summary, BluffSummary):
             assert_type((summary.bid, summary.was_true), tuple[Bid | None, bool | None])

@@ -52,7 +52,7 @@ class Game:
         """Those that the caller, or that seat, has not yet been given."""
         while (hand := self._told[seat]) < self.engine.hands:
             self._told[seat] = hand + 1
-            yield self.engine.summary(hand)
+            yield self.engine.summary(hand) if seat is None else self.engine.summary_for(hand, seat)
 
     def play(self, text: str) -> str:
         """Gives the move as we spell it, or raises InputError and changes nothing."""

@@ -179,11 +179,12 @@ class Table:
     def _tell(self) -> object:
         """Tells the listeners of the next hand that ended. Those who are out hear no more."""
         engine: Engine = self._engine
-        summary = engine.summary(self._hands_told)
+        hand = self._hands_told
         self._hands_told += 1
         seat: Seat
         for seat in self._seats:
             if self._listeners >> seat.number & 1:
+                summary = engine.summary_for(hand, seat.number)
                 try:
                     seat.hear(summary)
                 except BaseException as error:

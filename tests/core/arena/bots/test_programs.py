@@ -68,6 +68,8 @@ def test_the_messages_of_protocol_1_are_those_recorded():
     run(strategies=[entry], players=2, games=1, jobs=1, rules={"lives": 1})
     heard = [json.loads(line) for line in Path("heard").read_text().splitlines()]
     recorded = (SAMPLES / "protocol-1.jsonl").read_text().splitlines()
+    own = [(one["summary"].pop("seat"), one["summary"].pop("hand")) for one in heard[-2:]]
+    assert own == [(0, ["Kc"]), (1, ["Ac"])]  # Keys may be added within a version.
     assert heard[1:] == [json.loads(line) for line in recorded]  # The first was the probe's.
 
 
