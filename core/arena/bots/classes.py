@@ -131,10 +131,15 @@ def load_class(source: Source) -> type[Strategy]:
     return strategy
 
 
-def local_bot(entrant: int, source: Source, parameters: Mapping[str, object]) -> LocalBot:
-    if source.checkout is None:
-        return LocalBot(entrant, load_class(source), parameters)
-    return _PastBot(entrant, source, parameters)
+def local_bot(
+    entrant: int, source: Source, parameters: Mapping[str, object], *, is_alone: bool = False
+) -> LocalBot:
+    """A copy that `is_alone` in this process moves into its folder once, and not for each call."""
+    if is_alone and source.own_folder is not None:
+        time_of(source).__enter__()
+    elif source.checkout is not None:
+        return _PastBot(entrant, source, parameters)
+    return LocalBot(entrant, load_class(source), parameters)
 
 
 class _PastBot(LocalBot):

@@ -65,6 +65,11 @@ class Source:
         return self.revision is not None or self.copy is not None
 
     @property
+    def own_folder(self) -> str | None:
+        """For a copy that is laid out: a folder with all of its files, and nobody else's."""
+        return self.checkout.copy if self.checkout and self.copy else None
+
+    @property
     def is_bundled(self) -> bool:
         return self.kind is Kind.NAME and is_bundled(self.location)
 

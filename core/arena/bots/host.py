@@ -88,7 +88,7 @@ class _Host(Server):
 
     def _load(self, message: Message) -> Message:
         entry = self._entry(message)
-        self._bot = local_bot(0, entry.source, entry.parameters)
+        self._bot = local_bot(0, entry.source, entry.parameters, is_alone=True)
         seed_generators(0)  # NumPy loads its generators on first use: here, and not in each game.
         return {"uses_numpy": len(generator_state()) > 1}
 

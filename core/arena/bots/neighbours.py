@@ -24,6 +24,7 @@ from commune.core.inputs.files import decode, read_bytes
 
 LARGEST_FILE_MB = 64
 PRIVATE_PREFIX = "_strategies_"
+INIT = "__init__.py"
 
 
 def source_text(path: Path) -> str:
@@ -41,7 +42,7 @@ def source_text(path: Path) -> str:
 
 def package_root(path: Path) -> Path:
     """The folder above the packages that a file is in, or else its own."""
-    folders = (folder for folder in path.parents if not (folder / "__init__.py").is_file())
+    folders = (folder for folder in path.parents if not (folder / INIT).is_file())
     return next(folders, path.parent)
 
 
@@ -53,11 +54,17 @@ def _is_reserved(name: str) -> bool:
 def _is_neighbour(folder: Path, name: str) -> bool:
     if _is_reserved(name):
         return False
-    if (folder / f"{name}.py").is_file() or (folder / name / "__init__.py").is_file():
+    if (folder / f"{name}.py").is_file() or (folder / name / INIT).is_file():
         return True
     if name in sys.modules or not (folder / name).is_dir():
         return False
     return importlib.util.find_spec(name) is None
+
+
+def _is_from_init(folder: Path, name: str) -> bool:
+    is_module = (folder / f"{name}.py").is_file() or (folder / name).is_dir()
+    is_special = name.startswith("__") and name not in ("__version__", "__author__")
+    return not is_module and not is_special and (folder / INIT).is_file()
 
 
 def _is_installed(package: Path) -> bool:
@@ -86,6 +93,10 @@ class _Folder(MetaPathFinder, Loader):
         level: int = 0,
     ) -> ModuleType:
         top = name.partition(".")[0]
+        depth = str((globals or {}).get("__package__")).count(".") + 1
+        if depth < level <= depth + len(self._folder.parents):  # Such as `from .. import shared`.
+            above = _package_for(self._folder.parents[level - depth - 1])
+            return builtins.__import__(name, {"__package__": above}, locals, fromlist, 1)
         if not level and top not in self._homes:
             self._homes[top] = self._home_of(top)
         if level or (home := self._homes[top]) is None:
@@ -97,9 +108,15 @@ class _Folder(MetaPathFinder, Loader):
         """A file in a package can import that package by name, whatever is installed as it."""
         if _is_neighbour(self._folder, name):
             return self._package
-        root = package_root(self._folder / "__init__.py")
+        root = package_root(self._folder / INIT)
         is_own_package = self._folder.relative_to(root).parts[:1] == (name,)
         return _package_for(root) if is_own_package and not _is_installed(root / name) else None
+
+    def attribute(self, name: str) -> object:
+        """For `from . import NAME`. The folder's `__init__.py` is run only if that needs it."""
+        if not _is_from_init(self._folder, name):
+            raise AttributeError(name)
+        return getattr(import_file(self._folder / INIT), name)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         package, *parts = name.split(".")
@@ -108,13 +125,13 @@ class _Folder(MetaPathFinder, Loader):
         if not parts:
             return ModuleSpec(name, None, is_package=True)
         base = self._folder.joinpath(*parts)
-        for file in (base / "__init__.py", base.with_suffix(".py")):
+        for file in (base / INIT, base.with_suffix(".py")):
             if file.is_file():
                 return self.file_spec(name, file)
         return ModuleSpec(name, None, is_package=True) if base.is_dir() else None
 
     def file_spec(self, name: str, file: Path) -> ModuleSpec:
-        is_package = file.name == "__init__.py" and not name.endswith(".__init__")
+        is_package = file.name == INIT and not name.endswith(".__init__")
         spec = ModuleSpec(name, self, origin=str(file), is_package=is_package)
         spec.has_location = True
         return spec
@@ -136,13 +153,16 @@ def _package_for(folder: Path) -> str:
     if package not in _FOLDERS:
         _FOLDERS[package] = _Folder(folder, package)
         sys.meta_path.insert(0, _FOLDERS[package])
-        importlib.import_module(package)
+        vars(importlib.import_module(package))["__getattr__"] = _FOLDERS[package].attribute
     return package
 
 
 def import_file(path: Path) -> ModuleType:
     package = _package_for(path.parent)
     name = f"{package}.{path.stem.replace('.', '-')}"
+    init = path.with_name(INIT)
+    if name not in sys.modules and init != path and init.is_file() and init in files_used_by(path):
+        import_file(init)  # First, as Python would, since it may import this file in turn.
     if name not in sys.modules:
         module = importlib.util.module_from_spec(_FOLDERS[package].file_spec(name, path))
         sys.modules[name] = module
@@ -174,7 +194,7 @@ def files_used_by(path: Path) -> list[Path]:
     """The file and every neighbour that it imports, directly or not, at the top or late."""
     found, waiting = {path}, [path]
     while waiting:
-        for name in _imported_names(waiting.pop()):
+        for name in _imported_names(waiting.pop(), path.parent):
             if _is_neighbour(path.parent, name):
                 files = {path.parent / f"{name}.py", *(path.parent / name).rglob("*.py")}
                 new = {file for file in files - found if file.is_file()}
@@ -183,7 +203,7 @@ def files_used_by(path: Path) -> list[Path]:
     return [path, *sorted(found - {path})]
 
 
-def _imported_names(path: Path) -> Iterator[str]:
+def _imported_names(path: Path, folder: Path) -> Iterator[str]:
     try:
         tree = ast.parse(source_text(path))
     except (SyntaxError, InputError):
@@ -192,4 +212,8 @@ def _imported_names(path: Path) -> Iterator[str]:
         if isinstance(node, ast.ImportFrom) and node.module:
             yield node.module.partition(".")[0]
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+            names = [alias.name.partition(".")[0] for alias in node.names]
+            yield from names
+            is_relative = isinstance(node, ast.ImportFrom) and path.parent == folder
+            if is_relative and any(_is_from_init(folder, name) for name in names):
+                yield "__init__"

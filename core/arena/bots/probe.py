@@ -39,7 +39,7 @@ from commune.core.inputs.records import build, convert, plain
 MAX_STRATEGIES = 2000
 
 
-class _Prober:
+class Prober:
     """The files of a folder share a process, for speed. Under `isolate` no two imports do."""
 
     def __init__(self, limits: Limits) -> None:
@@ -112,7 +112,7 @@ def probe(entries: Sequence[Entry], limits: Limits, *, strict: bool = False) -> 
     entrants: list[Entrant] = []
     _check_count(len(entries))
     _note_nested_job(entries)
-    with closing(_Prober(limits)) as prober:
+    with closing(Prober(limits)) as prober:
         for entry in entries:
             if entry.source.kind is Kind.FOLDER:
                 with located(entry.text):
@@ -149,7 +149,7 @@ def _note_nested_job(entries: Sequence[Entry]) -> None:
 def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
     """Checks that a stored run's entrants still load, from the code that they had then."""
     changed = []
-    with closing(_Prober(limits)) as prober:
+    with closing(Prober(limits)) as prober:
         for entrant in [entrant for entrant in entrants if entrant.error is None]:
             entry = Entry(source=entrant.source, text=entrant.label)
             if entrant.source.kind is Kind.EXEC:  # It may not start without them.
@@ -172,7 +172,7 @@ def _check_count(strategies: int) -> None:
         raise InputError(f"a run takes at most {MAX_STRATEGIES:,} strategies.")
 
 
-def _probe_one(entry: Entry, prober: _Prober) -> Entrant:
+def _probe_one(entry: Entry, prober: Prober) -> Entrant:
     source = entry.source
     if source.kind is Kind.NAME:
         source = evolve(source, location=_proper_name(source.location))
@@ -208,7 +208,7 @@ def _check_exists(path: Path) -> None:
             raise unknown("file", path.name, [file.name for file in path.parent.glob("*.py")])
 
 
-def _probe_folder(entry: Entry, prober: _Prober, strict: bool) -> list[Entrant]:
+def _probe_folder(entry: Entry, prober: Prober, strict: bool) -> list[Entrant]:
     entrants: list[Entrant] = []
     folder = Path(entry.source.location)
     candidates = dict(candidate_files(folder))

@@ -1,5 +1,4 @@
 # cython: boundscheck=False, wraparound=False
-# cython: boundscheck=False, wraparound=False
 # cc: -O2
 """The one way to call a strategy: a Seat, taken by a fresh instance for each game."""
 

@@ -204,3 +204,21 @@ def test_a_class_takes_a_label_and_an_enum_by_name():
 
     result = play({"source": Moody, "label": "me", "parameters": {"mood": "wild"}}, memory_limit=30)
     assert (result.leaderboard[0].strategy, result.faults) == ("me", ())
+
+
+@pytest.mark.parametrize(
+    ("line", "init"),
+    [
+        ("from . import LEVEL", "LEVEL = 3"),
+        ("from . import LEVEL", "LEVEL = 3\nfrom .bot import Bot"),
+        ("from .helper import LEVEL", "LEVEL = 3"),
+        ("from ..shared import LEVEL", "raise SystemExit"),
+    ],
+)
+def test_a_file_in_a_package_can_use_relative_imports(line, init):
+    bot = write_bot(Path("kit/bots/bot.py"), CALLER)
+    bot.write_text(f"{line}\nassert LEVEL == 3\n{bot.read_text()}")
+    Path("kit/bots/__init__.py").write_text(init)
+    Path("kit/bots/helper.py").write_text("from . import LEVEL")
+    Path("kit/shared.py").write_text("LEVEL = 3")
+    assert play("kit/bots/bot.py").faults == ()
