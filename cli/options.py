@@ -149,6 +149,12 @@ limit_options: Callable[[Any], Any] = together(
         help=f"The longest that a move may take; 0 for any. [default: {Limits().move_timeout:g}]",
     ),
     click.option(
+        "--load-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="The longest that loading may take; 0 for any. [default: three moves' time]",
+    ),
+    click.option(
         "--memory-limit",
         type=int,
         metavar="MB",
@@ -165,8 +171,25 @@ saving_options: Callable[[Any], Any] = together(
     click.option("--no-save", is_flag=True, help="Keep no run file."),
     flag("--record", "Keep every move, so that replay needs no strategies."),
 )
-isolate_option: Callable[[Any], Any] = flag(
-    "--isolate", "Run each strategy in a process of its own."
+isolate_option: Callable[[Any], Any] = together(
+    flag("--isolate", "Run each strategy in a process of its own."),
+    flag("--sandbox", "Isolate, and shut each strategy off from files and the network."),
+)
+clock_options: Callable[[Any], Any] = together(
+    click.option(
+        "--time-bank",
+        metavar="SECONDS[+INCREMENT]",
+        help="Give each seat a clock for each game, such as 10+0.1.",
+    ),
+    click.option(
+        "--strikes",
+        type=int,
+        metavar="N",
+        help=f"Hangs or crashes that bench a strategy; 0 for never. [default: {Limits().strikes}]",
+    ),
+)
+entrants_option = click.option(
+    "--entrants", metavar="PATH", help="A folder or zip of submissions: each child is one entrant."
 )
 run_argument = click.argument(
     "path",

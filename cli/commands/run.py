@@ -13,6 +13,7 @@ from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring
 @click.argument("config", required=False, type=click.Path())
 @options.variants_option()
 @options.strategies_option("[LABEL=]SOURCE[,param=value...]. Repeatable.")
+@options.entrants_option
 @options.players_option
 @options.games_option(f"Games per variant, rounded up to whole blocks. [default: {DEFAULT_GAMES}]")
 @click.option(
@@ -47,8 +48,9 @@ from commune.core.arena.jobs.terms import DEFAULT_GAMES, OnFault, Scoring
     type=click.Choice(OnFault, case_sensitive=False),
     help="What a strategy's fault leads to. [default: forfeit]",
 )
+@options.clock_options
 @options.limit_options
-@options.flag("--strict", "Stop if a file in a folder of strategies fails to load.")
+@options.flag("--strict", "Stop if an entrant, or a file in a folder, fails to load.")
 @options.isolate_option
 @options.saving_options
 @options.full_option

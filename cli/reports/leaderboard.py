@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from commune.cli.output import Part, Table, percent
-from commune.core.arena.jobs.terms import STRIKES, Board, Row
+from commune.core.arena.jobs.terms import Board, Row
 
 BAR_WIDTH = 13
 MAX_PAIRS_LISTED = 12
@@ -70,7 +70,7 @@ def _notes(board: Board) -> Iterator[str]:
     for cycle in board.cycles[:3]:
         yield f"Warning: {' beats '.join((*cycle, cycle[0]))}. No one rating can show that."
     if benched := [row.strategy for row in board.leaderboard if row.status == "benched"]:
-        yield f"Benched after {STRIKES} hangs or crashes, and so forfeited: {', '.join(benched)}."
+        yield f"Benched for hangs or crashes, and so forfeited: {', '.join(benched)}."
 
 
 def head_to_head_table(board: Board) -> Table:

@@ -79,10 +79,10 @@ class SnapshotReport:
 def repeated_options(strategy: Entry | None, given: Mapping[str, object]) -> tuple[str, ...]:
     """The words for the options that can change what a check finds."""
     words = [] if strategy is None else ["-s", entry_text(strategy, Path.cwd())]
-    for name in ("move_timeout", "memory_limit"):
+    for name in ("move_timeout", "load_timeout", "memory_limit"):
         if given.get(name) is not None:
             words += [f"--{name.replace('_', '-')}", str(given[name])]
-    return (*words, "--isolate") if given.get("isolate") else tuple(words)
+    return (*words, *(f"--{name}" for name in ("isolate", "sandbox") if given.get(name)))
 
 
 def change_text(change: Change) -> str:

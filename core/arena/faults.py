@@ -8,7 +8,6 @@ from attrs import evolve, frozen
 
 from commune.core.game.engine import IllegalMove
 
-STRIKES = 3  # Hangs, crashes and memory faults after which a strategy forfeits the rest.
 NOBODY = -1  # In place of a seat or an entrant.
 LONGEST_MESSAGE = 500
 LONGEST_TRACEBACK = 8000
@@ -22,6 +21,7 @@ class FaultKind(Enum):
     INPUT = "input"
     FLOOD = "flood"
     TIMEOUT = "timeout"
+    OUT_OF_TIME = "out of time"
     CRASH = "crash"
     MEMORY = "memory"
     BENCHED = "benched"
@@ -47,6 +47,11 @@ class Fault:
         return self.kind in STRIKE_KINDS
 
     @property
+    def ends_process(self) -> bool:
+        """Such a fault depends on the machine, so it may not come again."""
+        return self.is_strike or self.kind is FaultKind.OUT_OF_TIME
+
+    @property
     def signature(self) -> tuple[int, FaultKind, str]:
         return self.entrant, self.kind, self.cause
 
@@ -65,6 +70,10 @@ def fault_error(kind: FaultKind, message: str) -> FaultError:
 
 def timeout_after(seconds: float) -> Fault:
     return Fault(FaultKind.TIMEOUT, f"did not answer within {seconds:g} s")
+
+
+def out_of_time() -> Fault:
+    return Fault(FaultKind.OUT_OF_TIME, "used up its time bank")
 
 
 def out_of_memory(limit: int) -> Fault:

@@ -5,9 +5,12 @@ Each field is an option of the command line and a keyword of `run`. All but `clu
 """
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum
+from functools import cached_property
 from importlib.util import find_spec
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from attrs import field, frozen
 
@@ -17,6 +20,7 @@ from commune.core.inputs.records import require_between
 
 MAX_GAMES = 10**12
 MAX_JOBS = 1024
+MAX_SECONDS = 10**6
 CLUSTER_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):(\d{1,5})")
 
 
@@ -46,6 +50,7 @@ class Selection:
 
     variants: tuple[Any, ...] | None = None
     strategies: tuple[Any, ...] = ()
+    entrants: str | None = None  # A folder or zip of submissions.
     players: int | None = None
     games: int | None = None
     games_per_strategy: int | None = None
@@ -79,22 +84,63 @@ class OnFault(Enum):
     ABORT = "abort"
 
 
+class Bank(NamedTuple):
+    """In seconds: what a seat starts a game with, and what each of its decisions adds."""
+
+    start: float
+    increment: float
+
+
+def _read_bank(given: str | float) -> Bank:
+    start, plus, increment = str(given).lower().replace("s", "").partition("+")
+    with suppress(ValueError):
+        bank = Bank(float(start), float(increment) if plus else 0.0)
+        if 0 < bank.start <= MAX_SECONDS and 0 <= bank.increment <= MAX_SECONDS:
+            return bank
+    raise InputError(
+        f"time_bank: expected SECONDS or SECONDS+INCREMENT, such as 10+0.1, not {given!r:.60}."
+    )
+
+
 @frozen(kw_only=True)
 class Limits:
     """The limits on strategies."""
 
     move_timeout: float = 10.0  # Seconds; 0 for none.
+    load_timeout: float | None = None  # Likewise. See `load_seconds`.
+    time_bank: str | float | None = None
+    strikes: int = 3  # Hangs, crashes and memory faults that bench a strategy; 0 for never.
     memory_limit: int = 4096  # Megabytes for each process, beyond what it starts with; 0 for none.
     isolate: bool = False
+    sandbox: bool = False
     on_fault: OnFault = OnFault.FORFEIT
 
     def __attrs_post_init__(self) -> None:
-        _require_bounds(self, move_timeout=(0, 10**6), memory_limit=(0, 10**8))
+        seconds = (0, MAX_SECONDS)
+        _require_bounds(self, move_timeout=seconds, load_timeout=seconds)
+        _require_bounds(self, memory_limit=(0, 10**8), strikes=(0, MAX_GAMES))
+        _ = self.bank
+
+    @cached_property
+    def bank(self) -> Bank | None:
+        return None if self.time_bank is None else _read_bank(self.time_bank)
+
+    @cached_property
+    def load_seconds(self) -> float:
+        """Importing a large library can take far longer than any move."""
+        if self.load_timeout is not None:
+            return self.load_timeout
+        if self.move_timeout:
+            return max(3 * self.move_timeout, 10.0)
+        return 30.0 if self.bank else 0.0
 
     @property
-    def load_timeout(self) -> float:
-        """Importing a large library can take far longer than any move."""
-        return self.move_timeout and max(3 * self.move_timeout, 10.0)
+    def keeps_apart(self) -> bool:
+        """A clock is fair only if no rival shares the process."""
+        return self.isolate or self.bank is not None
+
+    def benched(self, strikes: Mapping[int, int]) -> set[int]:
+        return {who for who, count in strikes.items() if 0 < self.strikes <= count}
 
 
 @frozen(kw_only=True)

@@ -89,6 +89,7 @@ class BluffEngine(Engine):
         log: HandLog = HandLog.__new__(HandLog)
         if not cython.compiled:
             log.lives, log.shown, log._summary = [0] * self.seats, [0] * self.seats, None
+            log.end = 0
         log.rules, log.judge = self._rules, self._judge
         log.moves, log.first_move = self._moves, len(self._moves)
         log.number, log.seats, log.playing = self.hands, self.seats, self._playing

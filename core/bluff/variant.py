@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from commune.core.bluff.courier import BluffCourier
 from commune.core.bluff.needs import count_cards
 from commune.core.bluff.rules import BluffRules
 from commune.core.bluff.summary import BluffSummary, Turn
@@ -59,6 +60,9 @@ class BluffVariant(BluffRules):
         self.check_unseen(held, data["unseen"])
         moves = [move for _, move in self._history(data["history"])]
         return restore_view(self, data, moves, earlier)
+
+    def courier(self) -> BluffCourier:
+        return BluffCourier(self)
 
     def summary_from_json(self, data: Mapping[str, Any]) -> BluffSummary:
         return BluffSummary(

@@ -21,6 +21,7 @@ from commune.core.bluff.terms import ACCEPT, CHALLENGE, Response
 from commune.core.bluff.view_forms import view_json, view_text
 from commune.core.cards.card import Card, cards_text, parse_cards
 from commune.core.cards.sealing import seal
+from commune.core.game.clock import CLOCK
 from commune.core.game.notes import NOTEPAD
 from commune.core.game.views import for_seat
 from commune.core.inputs.errors import InputError
@@ -234,6 +235,11 @@ class BluffView:
         """The bid written so, such as "pair 5" or "three kings", whether or not it is a raise."""
         return self._log.judge.checked(self._log.rules.parse_bid(text))
 
+    @property
+    def time_left(self) -> float | None:
+        """The seconds in the seat's time bank at this moment, or None if it has no bank."""
+        return CLOCK.left()
+
     def note(self, /, **values: object) -> None:
         """Keeps those values with this decision, for `replay` and `export`. No rival sees them."""
         NOTEPAD.write(self, values)
@@ -360,7 +366,8 @@ def restore_view(
     """The view that the JSON describes, once checked, and with its moves already read."""
     log: HandLog = HandLog()
     if not cython.compiled:
-        log.lives = [0] * 10
+        log.lives, log.shown, log.end = [0] * 10, [0] * 10, 0
+        log.loser = log.forfeited = 0
     log.rules, log.judge, log.moves, log.first_move = rules, rules.judge, moves, 0
     log.number, log.dealer, log.opener = data["hand_number"], data["dealer"], data["opener"]
     log.seats, log.playing = len(data["lives"]), 0

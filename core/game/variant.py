@@ -8,6 +8,7 @@ from attrs import frozen
 
 from commune.core.cards.card import Card
 from commune.core.cards.deal import Deal, sample_deal
+from commune.core.game.courier import Courier
 from commune.core.game.engine import Engine
 from commune.core.game.tally import Tally
 from commune.core.game.views import Summary, View
@@ -100,6 +101,9 @@ class Variant(ABC):
     @abstractmethod
     def view_from_json(self, data: Mapping[str, Any], earlier: Sequence[Any]) -> View:
         """The view that `to_json` described, given the summaries of the earlier hands."""
+
+    def courier(self) -> Courier:
+        return Courier(self)
 
     @abstractmethod
     def summary_from_json(self, data: Mapping[str, Any]) -> Summary: ...

@@ -42,6 +42,15 @@ class Log:
         self.length += 1
         return 0
 
+    def extend(self, entries: bytes) -> object:
+        """Adds entries from another log's buffer."""
+        count: cython.Py_ssize_t = len(entries) // 8
+        while self.length + count > self._room:
+            self._grow()
+        memoryview(self._buffer).cast("B")[8 * self.length : 8 * (self.length + count)] = entries
+        self.length += count
+        return None
+
     def _grow(self) -> object:
         self._buffer = self._buffer * 2
         self._entries = self._buffer

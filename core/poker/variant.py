@@ -11,6 +11,7 @@ from commune.core.cards.stream import Key
 from commune.core.game.tally import Tally
 from commune.core.game.variant import Statistics
 from commune.core.poker import statistics, wording
+from commune.core.poker.courier import PokerCourier
 from commune.core.poker.description import describe
 from commune.core.poker.engine import PokerEngine
 from commune.core.poker.equity import estimate_equity
@@ -49,6 +50,9 @@ class PokerVariant(PokerRules):
 
     def view_from_json(self, data: Mapping[str, Any], earlier: Sequence[PokerSummary]) -> PokerView:
         return view_from_json(self, data, earlier)
+
+    def courier(self) -> PokerCourier:
+        return PokerCourier(self)
 
     def summary_from_json(self, data: Mapping[str, Any]) -> PokerSummary:
         return summary_from_json(self, data)

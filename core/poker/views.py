@@ -11,6 +11,7 @@ import cython
 from commune.core.cards.card import DECK, Card
 from commune.core.cards.sealing import seal
 from commune.core.cards.stream import Key, parse_key
+from commune.core.game.clock import CLOCK
 from commune.core.game.notes import NOTEPAD
 from commune.core.game.views import Count
 from commune.core.game.words import brief
@@ -234,6 +235,11 @@ class PokerView:
         page: Page = self._page()
         hand: cython.ulonglong = self.hand_number + 1
         return hand << 32 | page._end - page._start
+
+    @property
+    def time_left(self) -> float | None:
+        """The seconds in the seat's time bank at this moment, or None if it has no bank."""
+        return CLOCK.left()
 
     def note(self, /, **values: object) -> None:
         """Keeps those values with this decision, for `replay` and `export`. No rival sees them."""

@@ -26,6 +26,11 @@ def python_code(source: Source) -> list[Path]:
     return list(dict.fromkeys(used for path in own for used in files_used_by(path)))
 
 
+def own_paths(source: Source) -> list[Path]:
+    """What a sandbox shows a Python strategy. Today's folder may hold rivals, or the run."""
+    return [Path(source.checkout.copy)] if source.checkout else python_code(source)
+
+
 def text_of(path: Path) -> str:
     with path.open("rb") as file:
         return file.read(4 * MEGABYTE).replace(b"\0", b"").decode(errors="ignore")  # UTF-16 too.

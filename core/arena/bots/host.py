@@ -3,6 +3,7 @@
 import gc
 import json
 from functools import cache
+from time import perf_counter
 
 from commune.core.arena.bots.classes import local_bot
 from commune.core.arena.bots.description import describe_entry
@@ -23,9 +24,10 @@ from commune.core.arena.process.launcher import Ends
 from commune.core.arena.process.peer import Message
 from commune.core.cards.stream import parse_key
 from commune.core.families import decision_names
+from commune.core.game.clock import CLOCK
+from commune.core.game.courier import NO_CODE
 from commune.core.game.notes import NOTEPAD
 from commune.core.game.variant import Variant
-from commune.core.game.views import Summary
 from commune.core.inputs.records import build, plain
 from commune.core.variants import variant_from_json
 
@@ -61,17 +63,16 @@ class _Host(Server):
             restore_generators(message["generators"])
             self._generators = message["generators"]
         answer = super().answer(message)
-        if answer is not None and self._generators not in (None, state := self._state()):
+        if answer is None:
+            return None
+        if self._generators is not None and self._generators != (state := generator_state()):
             answer["generators"] = self._generators = state
-        if answer is not None and (reads := READS.take()):
+        if reads := READS.take():
             answer["reads"] = reads[0]
         return answer
 
-    def _state(self) -> State | None:
-        return self._generators and generator_state()
-
     def _prepare(self, message: Message) -> Message:
-        _variant(json.dumps(message["rules"])).prepare()
+        _variant(message["rules"]).prepare()
         return {}
 
     def _entry(self, message: Message) -> Entry:
@@ -90,31 +91,41 @@ class _Host(Server):
         entry = self._entry(message)
         self._bot = local_bot(0, entry.source, entry.parameters, is_alone=True)
         seed_generators(0)  # NumPy loads its generators on first use: here, and not in each game.
-        return {"uses_numpy": len(generator_state()) > 1}
+        return {"uses_numpy": len(generator_state()) > 1, "listens": self._bot.listens}
 
     def _game(self, message: Message) -> Message:
+        self._is_seat = True
         HEARTBEAT.returned()
         HEARTBEAT.game(HEARTBEAT.position().game + 1, 0)  # What it prints is counted from here.
         key = parse_key(message["key"])
         if self._generators is None:
             seed_generators(key.low)
-        self._rules = _variant(json.dumps(message["rules"]))
-        self._earlier: list[Summary] = []
-        self._seat = Seat(self._rules, message["seat"])
+        self._rules = _variant(message["rules"])
+        self._courier = self._rules.courier()
+        self._seat, started = Seat(self._rules, message["seat"]), perf_counter()
         self._seat.sit(self._bot, key)
-        return {}
+        return {"took": perf_counter() - started}
 
     def _decide(self, message: Message) -> Message:
-        view = self._rules.view_from_json(message["view"], tuple(self._earlier))
-        NOTEPAD.open(view if message.get("notes") else None)
-        move = self._seat.decide(self._rules.decisions.index(message["decision"]), view)
-        note, answer = NOTEPAD.close(), {"move": move_text(self._rules, move, view)}
-        return answer if note is None else answer | {"note": json.loads(str(note))}
+        decision, packed, time_left, keeps_notes = message["asked"]
+        view, index = self._courier.unpack(packed), self._rules.decisions.index(decision)
+        NOTEPAD.open(view if keeps_notes else None)
+        if time_left is not None:
+            CLOCK.set(time_left)
+        started = perf_counter()
+        move = self._seat.decide(index, view)
+        answer: Message = {"took": perf_counter() - started, "code": self._courier.code_of(move)}
+        if (note := NOTEPAD.close()) is not None:
+            answer["note"] = json.loads(str(note))
+        if answer["code"] == NO_CODE:
+            answer["move"] = move_text(self._rules, move, view)
+        return answer
 
     def _hand_ended(self, message: Message) -> Message:
-        self._earlier.append(self._rules.summary_from_json(message["summary"]))
-        self._seat.hear(self._earlier[-1])
-        return {}
+        self._courier.hear(summary := self._rules.summary_from_json(message["summary"]))
+        started = perf_counter()
+        self._seat.hear(summary)
+        return {"took": perf_counter() - started}
 
     def _leave(self, _: Message) -> Message:
         self._seat.leave()

@@ -1,7 +1,6 @@
 """Loads a job's entrants on demand: into this process, or each into processes of its own."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
 
 from attrs import evolve
 
@@ -9,15 +8,16 @@ from commune.core.arena.bots.classes import local_bot
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.fingerprints import refuse_if_edited
+from commune.core.arena.bots.hosted import HostedBot, Hosts
 from commune.core.arena.bots.neighbours import forget_files
 from commune.core.arena.bots.reads import READS
-from commune.core.arena.bots.remote import HostedBot, ProgramBot, RemoteBot, clean_host
+from commune.core.arena.bots.remote import ProgramBot, RemoteBot
 from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.bots.seat import Bot
 from commune.core.arena.faults import Fault, fault_of
 from commune.core.arena.options import Limits
-from commune.core.arena.process.forks import Template
 from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.streams import PRINTS
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import JobError
 
@@ -26,23 +26,20 @@ class Loader:
     def __init__(
         self, entrants: Sequence[Entrant], limits: Limits, variants: Sequence[Variant] = ()
     ) -> None:
-        self._entrants, self._limits, self._variants = entrants, limits, list(set(variants))
+        self._entrants, self._limits, variants = entrants, limits, list(set(variants))
+        self.hosts = Hosts(limits, variants)
         self._loaded: dict[tuple[int, bool], Bot | Fault] = {}
         self.users_here: set[int] = set()  # The entrants in this process that are not our own.
         forget_files()
         READS.forget()
-        for variant in self._variants:
+        PRINTS.begin([entrant.label for entrant in entrants])
+        for variant in variants:
             variant.prepare()
-
-    @cached_property
-    def clean_template(self) -> Template:
-        """To keep strategies apart later, ask for this before loading any here."""
-        return Template(partial(clean_host, self._limits, self._variants))
 
     def load(self, index: int, *, apart: bool = False) -> Bot | Fault:
         """The bot, or the fault that keeps it from playing."""
         entrant = self._entrants[index]
-        apart = apart or self._limits.isolate or entrant.source.kind is Kind.EXEC
+        apart = apart or self._limits.keeps_apart or entrant.source.kind is Kind.EXEC
         if (index, apart) not in self._loaded:
             refuse_if_edited(entrant)
             entrant = evolve(entrant, source=checked_out(entrant.source))
@@ -60,7 +57,7 @@ class Loader:
         if entrant.source.kind is Kind.EXEC:
             return ProgramBot(index, entrant, self._limits)
         if apart:
-            return HostedBot(index, entrant, self._limits, self.clean_template.fork)
+            return HostedBot(index, entrant, self._limits, self.hosts)
         if not entrant.source.is_bundled:
             self.users_here.add(index)
         return local_bot(index, entrant.source, entrant.parameters)
@@ -70,5 +67,4 @@ class Loader:
         for bot in self._loaded.values():
             if isinstance(bot, RemoteBot):
                 bot.close()
-        if "clean_template" in vars(self):
-            self.clean_template.peer.close()
+        self.hosts.close()

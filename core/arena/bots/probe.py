@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,18 +16,18 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Entry, Kind, Source, require_importable
 from commune.core.arena.bots.folders import candidate_files, is_named_like_a_test
 from commune.core.arena.bots.holdings import Holding
+from commune.core.arena.bots.hosted import Hosts, ask_about
 from commune.core.arena.bots.labels import with_labels
 from commune.core.arena.bots.names import proper_name
 from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.programs import files_hash, files_named_by, greeted
 from commune.core.arena.bots.reads import WRITTEN, changed_files, hashed
-from commune.core.arena.bots.remote import ask_about, clean_host
 from commune.core.arena.bots.revisions import checked_out
 from commune.core.arena.faults import FaultError, printable
 from commune.core.arena.options import Limits
-from commune.core.arena.process.forks import Template
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.peer import Peer
+from commune.core.arena.process.sandbox import require_sandbox
 from commune.core.arena.process.streams import RELAY
 from commune.core.families import decision_names
 from commune.core.game.strategy import Strategy
@@ -44,14 +43,17 @@ class Prober:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._host: Template | None = None
+        self._hosts = Hosts(limits)
         self._shared: Peer | None = None
+        if limits.sandbox:
+            require_sandbox()
         RELAY.begin_job()
         decision_names()  # Found once, here: each fork would spend 40 ms on it.
 
     def close(self) -> None:
-        for peer in filter(None, [self._shared, self._host.peer if self._host else None]):
-            peer.close()
+        if self._shared:
+            self._shared.close()
+        self._hosts.close()
 
     def entrants_in(self, entry: Entry, *, is_in_folder: bool = False) -> list[Entrant]:
         is_program = entry.source.kind is Kind.EXEC
@@ -78,11 +80,10 @@ class Prober:
     def _classes(self, entry: Entry, is_in_folder: bool) -> list[Entrant]:
         if self._limits.isolate:
             require_importable(entry.source, "isolate")
-        self._host = self._host or Template(partial(clean_host, self._limits))
         is_shared = (is_in_folder or entry.source.is_bundled) and not self._limits.isolate
         if is_shared and not (self._shared and self._shared.child.is_open):
-            self._shared = self._host.fork()
-        peer = self._shared if self._shared and is_shared else self._host.fork()
+            self._shared = self._hosts.fresh(entry.source)
+        peer = self._shared if self._shared and is_shared else self._hosts.fresh(entry.source)
         try:
             peer.begin_game()
             found = ask_about(peer, "probe", entry, is_in_folder=is_in_folder).get("found")

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shlex
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -13,6 +14,7 @@ from commune.core.arena.bots.protocol import Greeting, hello, read_greeting
 from commune.core.arena.options import Limits
 from commune.core.arena.process.launcher import start_program
 from commune.core.arena.process.peer import Peer
+from commune.core.arena.process.sandbox import runtime_in, sandbox_words
 from commune.core.inputs.errors import InputError
 
 # What programs need to start. Any other variable could hold the seed, or name the run or a rival.
@@ -35,8 +37,9 @@ def greeted(
     source: Source, parameters: Mapping[str, object], limits: Limits
 ) -> tuple[Peer, Greeting]:
     environment = bare_environment() if limits.isolate else None
+    sandbox = sandbox_words(_needed_by(source), source.folder) if limits.sandbox else ()
     try:
-        peer = Peer(start_program(source.location, source.folder, environment), limits)
+        peer = Peer(start_program(source.location, source.folder, environment, sandbox), limits)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be run: {error}") from None
     try:
@@ -44,6 +47,15 @@ def greeted(
     except BaseException:
         peer.close()
         raise
+
+
+def _needed_by(source: Source) -> list[Path]:
+    """Its own files, and the installation of an interpreter that is found on the PATH."""
+    own = [Path(source.checkout.copy)] if source.checkout else files_named_by(source)
+    found = [shutil.which(word) for word in words_of(source.location) if "/" not in word]
+    places = {place for one in filter(None, found) for place in (Path(one), Path(one).resolve())}
+    homes = [place.parents[1] for place in places if place.parent.name == "bin"]
+    return [*own, *places, *(part for home in homes for part in runtime_in(home))]
 
 
 def words_of(command: str) -> list[str]:

@@ -31,11 +31,11 @@ def _assign(strategy: object, name: str, value: object) -> None:
 class Bot:
     """An entrant, loaded. `listens` says whether its instances want `hand_ended`."""
 
-    def __init__(self, entrant: int, *, listens: bool, is_remote: bool = False) -> None:
+    def __init__(self, entrant: int, *, listens: bool = False, is_remote: bool = False) -> None:
         self.entrant, self.listens, self.is_remote = entrant, listens, is_remote
 
     def new_strategy(self, variant: Variant, seat: cython.int, key: Key) -> object:
-        """It has a method for each of the variant's decisions and, if remote, `leave`."""
+        """It has a method for each of the variant's decisions or is a StandIn."""
         raise NotImplementedError
 
 
@@ -78,7 +78,8 @@ class Seat:
         self.entrant, self.is_remote = bot.entrant, bot.is_remote
         self._heartbeat.calling(self.number, self.entrant)
         self._strategy = bot.new_strategy(self._variant, self.number, key)
-        self.is_taken, self.listens = True, bot.listens
+        self.is_taken = True
+        self.listens = self._strategy.listens if bot.is_remote else bot.listens
         decision: cython.Py_ssize_t
         for decision in range(len(self._decisions)):
             self.methods[decision] = getattr(self._strategy, self._decisions[decision])
@@ -88,6 +89,11 @@ class Seat:
         self._heartbeat.calling(self.number, self.entrant)
         method = self.methods[decision]
         return method(view)  # type: ignore[misc]
+
+    def own_time(self) -> int:
+        """For a remote strategy: the nanoseconds of its last decision, without the messages."""
+        nanoseconds: int = self._strategy.take_time()
+        return nanoseconds
 
     def hear(self, summary: Summary) -> object:
         self._heartbeat.calling(self.number, self.entrant)

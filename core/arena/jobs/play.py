@@ -8,7 +8,7 @@ from itertools import cycle
 from attrs import evolve, frozen
 
 from commune.core.arena.bots.loader import Loader
-from commune.core.arena.faults import STRIKES, Fault, FaultError
+from commune.core.arena.faults import Fault, FaultError
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.keys import block_keys
 from commune.core.arena.planning.plan import Plan
@@ -58,7 +58,7 @@ class PersonsGame:
     def __init__(self, plan: Plan, seat: int) -> None:
         variant, players = plan.settings[0].variant, plan.settings[0].players
         require_between("seat", seat, 0, players - 1)
-        self.variant, self.seat = variant, seat
+        self.variant, self.seat, self._limits = variant, seat, plan.limits
         self._game = Game(variant, players, *block_keys(plan.seed, variant, 0, players))
         self.engine, self.move = self._game.engine, self._game.play
         others = [other for other in range(players) if other != seat]
@@ -85,7 +85,7 @@ class PersonsGame:
     def _opponent_moves(self, seat: int) -> Played:
         view, text, fault = self.engine.view(), None, None
         try:
-            text = self._decide(seat) if self._strikes[seat] < STRIKES else None
+            text = self._decide(seat) if seat not in self._limits.benched(self._strikes) else None
         except FaultError as error:
             fault = error.fault
             if fault.is_strike:
@@ -93,7 +93,8 @@ class PersonsGame:
                 self._game.leave([seat])
         if text is None:
             self.move(text := str(self.engine.passive_move()))
-        text, is_benched = self.variant.public_text(text), self._strikes[seat] >= STRIKES
+        text = self.variant.public_text(text)
+        is_benched = seat in self._limits.benched(self._strikes)
         return Played(seat=seat, text=text, view=view, fault=fault, is_benched=is_benched)
 
     def _decide(self, seat: int) -> str:

@@ -167,7 +167,7 @@ def recall(run: StoredRun, jobs: int | None = 1) -> closing[Recall]:
 
 
 def _has_strike(games: Iterable[_Kept]) -> bool:
-    return any(fault.is_strike for game in games for fault in game.faults)
+    return any(fault.ends_process for game in games for fault in game.faults)
 
 
 def _read_in_worker(

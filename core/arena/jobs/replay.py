@@ -27,6 +27,7 @@ from commune.core.arena.results.selection import (
     supported,
 )
 from commune.core.arena.runfile.reader import StoredRun
+from commune.core.game.clock import CLOCK
 from commune.core.inputs.errors import InputError
 
 DEFAULT_WORST = 5
@@ -69,6 +70,12 @@ def debug(run: StoredRun, games: Recall, game: int, number: int | None) -> None:
             raise InputError(f"game {game} has moves 1 to {len(steps)}, not {number}.")
         seat = steps[number - 1].seat
     entrant = run.plan.entrants[playback.lineup[seat]]
+    if run.plan.limits.sandbox and not entrant.source.is_bundled:
+        raise InputError(
+            f"{entrant.label} played in a sandbox, and the debugger would run it outside one."
+        )
+    if bank := run.plan.limits.bank:
+        CLOCK.set(bank.start)
     if entrant.source.kind is not Kind.EXEC:
         run.fetch_copies([entrant])
         require_unchanged([entrant], evolve(run.plan.limits, isolate=False))

@@ -4,7 +4,7 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Entry, read_entry
 from commune.core.arena.bots.names import known_names
 from commune.core.arena.bots.probe import probe
-from commune.core.arena.faults import STRIKES, Fault, printable
+from commune.core.arena.faults import Fault, printable
 from commune.core.arena.options import Config, Execution, Limits, OnFault, Scoring, Selection
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.keys import read_seed
@@ -20,7 +20,6 @@ __all__ = [
     "DEFAULT_GAMES",
     "GROUPS",
     "OVERALL",
-    "STRIKES",
     "Board",
     "Config",
     "Entrant",

@@ -22,7 +22,8 @@ SIZES = ("games", "games_per_strategy")
 RECORDS = (Selection, Scoring, Limits, Execution)
 OPTIONS = tuple(name for one in RECORDS for name in attrs.fields_dict(one) if name != "scoring")
 FILE_KEYS = tuple(name for name in OPTIONS if name not in ("cluster", "out", "force"))
-WORKER_OPTIONS = ("jobs", "move_timeout", "memory_limit", "isolate")  # Every job takes these.
+# Every job takes these.
+WORKER_OPTIONS = ("jobs", "move_timeout", "load_timeout", "memory_limit", "isolate", "sandbox")
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -63,7 +64,21 @@ def own_options(record: type[T], values: Mapping[str, object]) -> T:
     return build(record, {name: values[name] for name in values if name in fields})
 
 
+def _implied(values: Mapping[str, object]) -> dict[str, object]:
+    """The values, with what some of them bring along."""
+    implied = dict(values)
+    if values.get("time_bank") is not None:  # Games that depend on a clock cannot be played again.
+        implied = {"move_timeout": 0, "record": True} | implied
+    for name in ("sandbox", "entrants"):
+        if values.get(name) not in (None, False):
+            if values.get("isolate") is False:
+                raise InputError(f"{name} needs isolate. Leave out isolate = false.")
+            implied["isolate"] = True
+    return implied
+
+
 def _config(values: Mapping[str, object]) -> Config:
+    values = _implied(values)
     return Config(
         selection=own_options(Selection, {**values, "scoring": own_options(Scoring, values)}),
         limits=own_options(Limits, values),
@@ -94,8 +109,9 @@ def _anchored(named: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The same values, with paths made relative to the folder."""
     if isinstance(named.get("out"), os.PathLike):
         named["out"] = os.fspath(named["out"])
-    if isinstance(named.get("from_run"), str | os.PathLike):
-        named["from_run"] = str(folder / Path(named["from_run"]).expanduser())
+    for name in ("from_run", "entrants"):
+        if isinstance(named.get(name), str | os.PathLike):
+            named[name] = str(folder / Path(named[name]).expanduser())
     if "strategies" in named:
         entries = convert(named["strategies"], tuple[Any, ...])
         named["strategies"] = [read_entry(entry, folder) for entry in entries]

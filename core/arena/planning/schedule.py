@@ -30,7 +30,7 @@ class Schedule:
     """
 
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self._plan, self.limits = plan, plan.limits
         self._count = len(plan.settings)
         self._starts = [batch.start for batch in plan.batches]
         self._seatings: dict[tuple[int, int], Seating] = {}

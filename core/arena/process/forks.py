@@ -1,8 +1,8 @@
 """A Python peer that forks new peers on request, so that each starts at once: both sides."""
 
 import gc
-import json
 import os
+import pickle
 import signal
 import socket
 import time
@@ -12,10 +12,19 @@ from contextlib import suppress
 from attrs import evolve
 
 from commune.core.arena.faults import FaultError, fault_of, out_of_memory, own_traceback
-from commune.core.arena.process.launcher import Child, Ends
+from commune.core.arena.process.launcher import STACK_SIGNAL, Child, Ends
 from commune.core.arena.process.parent_death import KERNEL_KILLS
-from commune.core.arena.process.peer import READ_SIZE, Message, Peer, encode, error_answer, garbage
+from commune.core.arena.process.peer import (
+    LENGTH_BYTES,
+    READ_SIZE,
+    Message,
+    Peer,
+    encode,
+    error_answer,
+    garbage,
+)
 from commune.core.arena.process.resources import limit_memory
+from commune.core.arena.process.sandbox import Warden
 
 
 class Template:
@@ -45,15 +54,20 @@ class _Fork:
         pid = parent.ask({"type": "fork"}, is_loading=True).get("child")
         if type(pid) is not int or pid <= 1:
             raise garbage("answered out of turn")
-        self._parent, self.pid = parent, pid
+        self._parent, self._id = parent, pid
+        self.pid = parent.child.process.pid if parent.limits.sandbox else pid  # It has its own ids.
 
     def status(self, patience: float) -> int | None:
-        question = {"type": "status", "child": self.pid, "patience": patience}
+        question = {"type": "status", "child": self._id, "patience": patience}
         try:
             status = self._parent.ask(question, is_loading=True).get("status")
         except FaultError:
             return None
         return status if type(status) is int and -signal.NSIG < status < 256 else None
+
+    def ask_for_stack(self) -> None:
+        with suppress(FaultError):
+            self._parent.ask({"type": "stack", "child": self._id}, is_loading=True)
 
     def kill(self) -> None:
         """Its id may be another's by now, so where the lifeline can do this, it does."""
@@ -71,9 +85,12 @@ class Server:
         self._descriptors: list[int] = []
         self._statuses: dict[int, int] = {}
         self._memory_limit = 0
+        self._is_seat = False  # Then it is never asked to fork.
+        self._warden = Warden.if_inside()
         self.handlers: dict[str, Callable[[Message], Message | None]] = {
             "fork": self._fork,
             "status": self._status,
+            "stack": self._stack,
         }
 
     def serve(self) -> None:
@@ -99,18 +116,28 @@ class Server:
             return error_answer(fault_of(error))
 
     def _receive(self) -> Message | None:
-        line = b""
-        while not line.endswith(b"\n"):
-            data, descriptors, _, _ = socket.recv_fds(self._channel, READ_SIZE, len(self._ends))
-            if not data:
+        """Descriptors come with one byte of their own, before the message."""
+        data = b""
+        while len(data) < LENGTH_BYTES + int.from_bytes(data[:LENGTH_BYTES]):
+            if self._is_seat:
+                more = self._channel.recv(READ_SIZE)
+            else:
+                more, descriptors, _, _ = socket.recv_fds(self._channel, READ_SIZE, len(self._ends))
+                if descriptors:
+                    self._descriptors = descriptors
+                    more = more[1:]
+                    if not more:
+                        continue
+            if not more:
                 return None
-            line += data
-            self._descriptors += descriptors
-        message: Message = json.loads(line)
+            data += more
+        message: Message = pickle.loads(data[LENGTH_BYTES:])
         return message
 
     def _fork(self, _: Message) -> Message | None:
         ends, self._descriptors = Ends.of_python(self._descriptors), []
+        if self._warden:
+            self._warden.clear(ends.descriptors())
         self._reap()
         gc.freeze()  # A collection in the fork would copy every page.
         if child := os.fork():
@@ -131,6 +158,11 @@ class Server:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if (status := os.waitstatus_to_exitcode(ended[1])) != -signal.SIGKILL:
                     self._statuses[ended[0]] = status
+
+    def _stack(self, message: Message) -> Message:
+        with suppress(ProcessLookupError):
+            os.kill(message["child"], STACK_SIGNAL)
+        return {}
 
     def _status(self, message: Message) -> Message:
         deadline = time.monotonic() + message["patience"]

@@ -71,6 +71,9 @@ class Process(Protocol):
     def status(self, patience: float) -> int | None:
         """The exit status, negative for a signal, or None if it does not end in so many seconds."""
 
+    def ask_for_stack(self) -> None:
+        """Has Python write where it is."""
+
     def kill(self) -> None:
         """With whatever it started."""
 
@@ -124,8 +127,7 @@ class Child:
     def stack(self) -> str:
         """Where a Python child is stuck."""
         _drain(self._stacks)
-        with suppress(ProcessLookupError):
-            os.kill(self.process.pid, STACK_SIGNAL)
+        self.process.ask_for_stack()
         if self._stacks.poll(LAST_WORDS_SECONDS):
             time.sleep(0.02)  # The stack comes in many small writes.
         return _as_traceback(_drain(self._stacks))
@@ -164,7 +166,15 @@ def _kill_group(pid: int) -> None:
         os.killpg(pid, signal.SIGKILL)
 
 
-class _Command:
+class _OwnChild:
+    pid: int
+
+    def ask_for_stack(self) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, STACK_SIGNAL)
+
+
+class _Command(_OwnChild):
     def __init__(
         self,
         words: Sequence[str],
@@ -203,7 +213,7 @@ def _enter_program(ends: Ends) -> None:
     limit_memory(0)  # Runtimes reserve far more than they use, so the peer measures the use.
 
 
-class _Multiprocess:
+class _Multiprocess(_OwnChild):
     def __init__(self, target: Callable[[Ends], object], ends: Ends) -> None:
         """By the program's own choice if it made one. Otherwise a fork where that is safe."""
         chosen = multiprocessing.get_start_method(allow_none=True)
@@ -212,7 +222,7 @@ class _Multiprocess:
         new_process = multiprocessing.get_context(method).Process  # type: ignore[attr-defined]
         self._process = new_process(target=_run, args=(target, ends))
         self._process.start()
-        self.pid: int = self._process.pid
+        self.pid = self._process.pid
 
     def status(self, patience: float) -> int | None:
         self._process.join(patience)
@@ -226,19 +236,25 @@ class _Multiprocess:
         self._process.close()
 
 
-def start_program(command: str, folder: str | None, environment: Mapping[str, str] | None) -> Child:
-    words = ["/bin/sh", "-c", command]
+def start_program(
+    command: str, folder: str | None, environment: Mapping[str, str] | None, sandbox: Sequence[str]
+) -> Child:
+    words = [*sandbox, "/bin/sh", "-c", command]
     return Child(lambda ends: _Command(words, ends, environment, folder), is_python=False)
 
 
-def start_python(target: Callable[[Ends], object], environment: Mapping[str, str] | None) -> Child:
+def start_python(
+    target: Callable[[Ends], object],
+    environment: Mapping[str, str] | None,
+    sandbox: Sequence[str] = (),
+) -> Child:
     """Runs `target` in a child. Given an environment, that is an interpreter started afresh."""
     if environment is None:
         return Child(partial(_Multiprocess, target))
     path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
 
     def start(ends: Ends) -> Process:
-        words = [sys.executable, "-P", "-c", FRESH_START, *map(str, ends.descriptors())]
+        words = [*sandbox, sys.executable, "-P", "-c", FRESH_START, *map(str, ends.descriptors())]
         return _Command(words, ends, {**environment, "PYTHONPATH": path}, passed=ends.descriptors())
 
     child = Child(start)

@@ -18,7 +18,8 @@ KERNEL_KILLS = hasattr(fcntl, "F_SETSIG")
 def die_with_parent(lifeline: Sequence[Connection], *, is_python: bool) -> None:
     """Called in the child. Outside Linux, only Python can be told: others stay in its group."""
     if KERNEL_KILLS:
-        os.setsid()
+        if os.getsid(0) != os.getpid():  # A sandbox has started a session for it.
+            os.setsid()
         for end in lifeline:
             fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGKILL)
             _signal_on_close(end)

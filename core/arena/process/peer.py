@@ -1,7 +1,8 @@
-"""A child that answers each line of JSON with a line, and its faults when it does not."""
+"""A child that answers each message with a line of JSON, and its faults when it does not."""
 
 import json
 import os
+import pickle
 import select
 import time
 from collections.abc import Mapping
@@ -18,26 +19,41 @@ from commune.core.arena.faults import (
     FaultKind,
     fault_error,
     out_of_memory,
+    out_of_time,
     printable,
     timeout_after,
 )
 from commune.core.arena.options import Limits
-from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.heartbeat import HEARTBEAT, Position
 from commune.core.arena.process.launcher import LONGEST_TICK, TICK, Child
-from commune.core.arena.process.resources import megabytes_in_use
-from commune.core.arena.process.streams import FLOOD_BYTES, RELAY, flood
+from commune.core.arena.process.resources import usage_of
+from commune.core.arena.process.sandbox import MAX_PROCESSES
+from commune.core.arena.process.streams import FLOOD_BYTES, PRINTS, RELAY, flood
 from commune.core.inputs.files import MEGABYTE
 
 READ_SIZE = 1 << 16  # All that a pipe holds.
 LONGEST_LINE = MEGABYTE
 LONGEST_PYTHON_LINE = 32 * MEGABYTE  # It may list every file that a strategy has read.
 WEIGHING_SECONDS = 0.2  # How often a busy program's memory is measured.
-NEVER_ADMITTED = (FaultKind.TIMEOUT, FaultKind.CRASH, FaultKind.BENCHED, FaultKind.SAT_OUT)
+NEVER_ADMITTED = (
+    *(FaultKind.TIMEOUT, FaultKind.OUT_OF_TIME, FaultKind.CRASH),
+    *(FaultKind.BENCHED, FaultKind.SAT_OUT),
+)
+LENGTH_BYTES = 4
 Message = dict[str, Any]
 
 
+_to_json = json.JSONEncoder(separators=(",", ":"), default=str).encode
+
+
 def encode(message: Mapping[str, object]) -> bytes:
-    return json.dumps(message, separators=(",", ":"), default=str).encode() + b"\n"
+    return _to_json(message).encode() + b"\n"
+
+
+def _pickled(message: Message) -> bytes:
+    """A Python child trusts us, so it is sent the quicker form. We never unpickle its answers."""
+    data = pickle.dumps(message)
+    return len(data).to_bytes(LENGTH_BYTES) + data
 
 
 def _decode(line: bytes) -> Message:
@@ -79,14 +95,16 @@ class Peer:
         self._requests, self._answers = child.requests.fileno(), child.answers.fileno()
         self._output = child.output.fileno()
         self._poll = select.poll()
-        for descriptor in (self._answers, self._output):
+        for descriptor in (self._output, self._answers):
             self._poll.register(descriptor, select.POLLIN)
         for descriptor in (self._requests, self._answers):
             os.set_blocking(descriptor, False)
         self._failure = Fault(FaultKind.CRASH, "its process is gone")
         self._printed = b""  # During this call. If the call fails, it may say why.
         self._longest_line = LONGEST_PYTHON_LINE if child.is_python else LONGEST_LINE
+        self._encode = _pickled if child.is_python else encode
         self._weighed_at = time.monotonic()
+        self.waited = 0.0  # Seconds, for the last answer.
         self.begin_game()
 
     def begin_game(self) -> None:
@@ -105,34 +123,51 @@ class Peer:
             self.close()
         raise FaultError(fault)
 
-    def exchange(self, message: Message, *, is_loading: bool = False) -> Message:
+    def exchange(
+        self, message: Message, *, is_loading: bool = False, within: float | None = None
+    ) -> Message:
+        """`within` is what is left of a time bank."""
+        self.waited = 0.0
         if not self.child.is_open:
             raise FaultError(self._failure)
-        timeout = self.limits.load_timeout if is_loading else self.limits.move_timeout
+        timeout = self.limits.load_seconds if is_loading else self.limits.move_timeout
+        if within is not None and not 0 < timeout < within:
+            timeout = within
         try:
-            return _decode(self._line_after(encode(message), timeout))
+            if (line := self._line_after(self._encode(message), timeout)) is None:
+                raise FaultError(out_of_time() if timeout == within else timeout_after(timeout))
+            return _decode(line)
         except FaultError as error:
+            at = HEARTBEAT.position()
             self._failure = self._with_last_words(error.fault)
+            self._show(at)
             self.close()
             raise FaultError(self._failure) from None
         finally:
-            RELAY.show(self._printed)
-            self._printed = b""
+            if self._printed:
+                self._show(HEARTBEAT.position())
 
-    def _line_after(self, unsent: bytes, timeout: float) -> bytes:
-        received, waited, then = b"", 0.0, time.monotonic()
+    def _show(self, at: Position) -> None:
+        printed, self._printed = self._printed, b""
+        RELAY.show(PRINTS.labelled(printed, at))
+
+    def _line_after(self, unsent: bytes, timeout: float) -> bytes | None:
+        """None if it is late."""
+        received, then = b"", time.monotonic()
+        tick = 1000 * min(TICK, timeout / 4 or TICK)
         while True:
             unsent = self._send(unsent) if unsent else unsent
-            # Beating keeps the parent, which times the call too, from stepping in.
-            ready = dict(self._poll.poll(1 if unsent else 1000 * min(TICK, timeout / 4 or TICK)))
-            HEARTBEAT.beat()
-            if self._output in ready:
-                self._listen()
-            if self._answers in ready:
-                received += self._receive()
+            for ready, _ in self._poll.poll(1 if unsent else tick):
+                if ready == self._output:
+                    self._listen()
+                else:
+                    received += self._receive()
+            HEARTBEAT.beat()  # It keeps the parent, which times the call too, from stepping in.
             now = time.monotonic()
+            self.waited += min(now - then, LONGEST_TICK)
             if now - self._weighed_at > WEIGHING_SECONDS:
                 self._weigh()
+                now = self._weighed_at = time.monotonic()
             if len(received) > self._longest_line:
                 message = f"wrote a line of over {self._longest_line // MEGABYTE} MB"
                 raise fault_error(FaultKind.FLOOD, message)
@@ -142,9 +177,9 @@ class Peer:
                 raise garbage("wrote a line that nothing had asked for")
             if newline:
                 return line
-            waited, then = waited + min(now - then, LONGEST_TICK), now
-            if timeout and waited >= timeout:
-                raise FaultError(timeout_after(timeout))
+            if timeout and self.waited >= timeout:
+                return None
+            then = now
 
     def _send(self, data: bytes) -> bytes:
         try:
@@ -171,11 +206,15 @@ class Peer:
             raise flood()
 
     def _weigh(self) -> None:
-        """Python children limit themselves."""
+        """Python children limit themselves. In a sandbox they are not trusted to."""
         limit, child = self.limits.memory_limit, self.child
-        if limit and not child.is_python and megabytes_in_use(child.process.pid) > limit:
-            raise FaultError(out_of_memory(limit))
-        self._weighed_at = time.monotonic()
+        if self.limits.sandbox or (limit and not child.is_python):
+            megabytes, processes = usage_of(child.process.pid)
+            # A fork and its template both count the pages that they share, and our own.
+            if limit and megabytes > (2 * limit + 256 if child.is_python else limit):
+                raise FaultError(out_of_memory(limit))
+            if self.limits.sandbox and processes > MAX_PROCESSES:
+                raise fault_error(FaultKind.MEMORY, f"ran over {MAX_PROCESSES} processes")
 
     def _with_last_words(self, fault: Fault) -> Fault:
         """A program has no traceback, so what it printed during the call stands in for one."""
@@ -184,7 +223,7 @@ class Peer:
             b"" if fault.kind is FaultKind.FLOOD else self._printed + self.child.printed()
         )
         if self.child.is_python:
-            is_stuck = fault.kind is FaultKind.TIMEOUT
+            is_stuck = fault.kind in (FaultKind.TIMEOUT, FaultKind.OUT_OF_TIME)
             return evolve(fault, stack=self.child.stack()) if is_stuck else fault
         words, self._printed = self._printed[-LONGEST_TRACEBACK:], b""
         return evolve(fault, stack=printable(words.decode(errors="replace").rstrip()))

@@ -34,17 +34,17 @@ def _size(limit: int) -> float:
     return math.inf if limit == resource.RLIM_INFINITY else limit
 
 
-def megabytes_in_use(pid: int) -> float:
-    """By a process and its descendants. Address space that they have only reserved is no use."""
-    import psutil  # Only runs with programs need it.
+def usage_of(pid: int) -> tuple[float, int]:
+    """The megabytes that a process and its descendants use, not reserve, and how many they are."""
+    import psutil  # Only runs with programs or a sandbox need it.
 
-    used = 0
+    used = []
     with suppress(psutil.Error):
         for process in [top := psutil.Process(pid), *top.children(recursive=True)]:
             with suppress(psutil.Error):
                 memory = process.memory_info()
-                used += memory.rss - getattr(memory, "shared", 0)
-    return used / MEGABYTE
+                used.append(memory.rss - getattr(memory, "shared", 0))
+    return sum(used) / MEGABYTE, len(used)
 
 
 def allow_open_files() -> int:

@@ -4,10 +4,11 @@ import io
 import os
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from commune.core.arena.faults import NOBODY, FaultError, FaultKind, fault_error
-from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.heartbeat import HEARTBEAT, Position
 from commune.core.inputs.files import MEGABYTE
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 FLOOD_BYTES = MEGABYTE  # What one seat may print in one game.
 SHOWN_BYTES = MEGABYTE // 4  # In a whole job.
+KEPT_BYTES = 1 << 16  # Of each entrant's, in a run file.
 
 
 def flood() -> FaultError:
@@ -44,11 +46,47 @@ class Relay:
 RELAY = Relay()
 
 
+class Prints:
+    """Says whose each printed line is, and keeps the start of what each entrant prints."""
+
+    def __init__(self) -> None:
+        self.begin(())
+
+    def begin(self, labels: Sequence[str]) -> None:
+        """A process that holds a single strategy has no labels: its parent adds them."""
+        self._labels = labels
+        self._kept: dict[tuple[int, int], bytes] = {}
+        self._sizes: Counter[int] = Counter()
+        self._unfinished: tuple[int, int] | None = None  # Whose line has not ended.
+
+    def labelled(self, data: bytes, at: Position) -> bytes:
+        if not (data and 0 <= at.entrant < len(self._labels)):
+            return data
+        whose = (at.entrant, 0 if at.is_loading else max(at.game, 0))
+        if self._sizes[at.entrant] < KEPT_BYTES:
+            self._sizes[at.entrant] += len(data)
+            self._kept[whose] = (self._kept.get(whose, b"") + data)[:KEPT_BYTES]
+        game = f", game {whose[1]}" if whose[1] else ""
+        label = f"[{self._labels[at.entrant]}{game}] ".encode(errors="replace")
+        start = b"" if self._unfinished == whose else b"\n" * bool(self._unfinished) + label
+        self._unfinished = None if data.endswith(b"\n") else whose
+        return start + data[:-1].replace(b"\n", b"\n" + label) + data[-1:]
+
+    def take(self) -> dict[tuple[int, int], bytes]:
+        """By entrant and game."""
+        kept, self._kept = self._kept, {}
+        return kept
+
+
+PRINTS = Prints()
+
+
 def redirect_streams(output: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)
     os.dup2(output, 2)
     RELAY.has_parent = True
+    PRINTS.begin(())
     sys.stdin = io.TextIOWrapper(_NoInput())
     sys.stdout = sys.stderr = _SharedOutput(
         _Meter(), encoding="utf-8", errors="backslashreplace", write_through=True
@@ -93,5 +131,5 @@ class _Meter(io.BufferedIOBase):
         self._printed[position.seat] += size
         if self._printed[position.seat] > FLOOD_BYTES and position.seat != NOBODY:
             raise flood()
-        os.write(2, data)
+        os.write(2, PRINTS.labelled(bytes(data), position))
         return size

@@ -114,7 +114,7 @@ class Worker(Generic[S]):
         self._stuck_for = self._stuck_for + waited if is_stuck else 0
         self._seen, self._seen_at = position, now
         is_move = position.entrant != NOBODY and not position.is_loading
-        timeout = self._limits.move_timeout if is_move else self._limits.load_timeout
+        timeout = self._limits.move_timeout if is_move else self._limits.load_seconds
         if not timeout or self._stuck_for < timeout:
             return PENDING
         return self._ended(evolve(timeout_after(timeout), stack=child.stack()))

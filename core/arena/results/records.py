@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from commune.core.arena.bots.entrants import State, old_label
 from commune.core.arena.faults import Fault
@@ -74,6 +74,15 @@ class FaultReport:
 
 
 @frozen(kw_only=True)
+class Timing:
+    """A strategy's decisions, in seconds. A run file older than version 3 has only the mean."""
+
+    mean: float
+    p99: float | None
+    max: float | None
+
+
+@frozen(kw_only=True)
 class Board:
     games: int
     hands: int
@@ -101,7 +110,8 @@ class Result(Board):
     sweep: tuple[dict[str, Any], ...]
     faults: tuple[FaultReport, ...]
     notices: tuple[str, ...]
-    seconds_per_decision: dict[str, float]  # The only part that differs from run to run.
+    seconds_per_decision: dict[str, float]  # Only this and `timing` differ from run to run.
+    timing: dict[str, Timing] = field(factory=dict)
 
     @property
     def is_league(self) -> bool:

@@ -10,12 +10,19 @@ import numpy as np
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import read_anchor, split_anchor
 from commune.core.arena.results.columns import rated_finishes, stored_finishes, stored_games
-from commune.core.arena.results.records import FaultReport, Result, Row, VariantResult, WinRate
+from commune.core.arena.results.records import (
+    FaultReport,
+    Result,
+    Row,
+    Timing,
+    VariantResult,
+    WinRate,
+)
 from commune.core.arena.results.sums import Sums
 from commune.core.arena.results.sweeps import sweep_rows
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.runfile.rows import Damaged
-from commune.core.arena.table.referee import benched
+from commune.core.arena.table.durations import merged
 from commune.core.inputs.errors import loosely
 from commune.core.ratings.finishes import Score
 from commune.core.ratings.standings import Standing, Standings, rate
@@ -58,7 +65,9 @@ def summarise(run: StoredRun, *, all_versions: bool = False) -> Result:
         for part in finishes():
             sums[part.variant].add_adjusted(part)
     shown = set(plan.labels) - {plan.labels[row] for row in hidden}
-    boards = _Boards(plan, {plan.rows[one] for one in benched(run.strikes(run.games + 1))}, shown)
+    benched = plan.limits.benched(run.strikes(run.games + 1))
+    boards = _Boards(plan, {plan.rows[one] for one in benched}, shown)
+    timing = _only(shown, _timing(run, sums))
     overall = boards.fields(ratings.overall, sums, with_luck.overall if with_luck else None)
     overall["leaderboard"] += boards.absent_rows(overall["leaderboard"])
     return Result(
@@ -76,7 +85,8 @@ def summarise(run: StoredRun, *, all_versions: bool = False) -> Result:
         sweep=sweep_rows(run, sums, ratings, options) if plan.is_sweep else (),
         faults=tuple(one for one in fault_reports(run, run.games) if one.strategy in shown),
         notices=plan.notices + _absent_anchor(plan),
-        seconds_per_decision=_only(shown, _thinking(plan, sums)),
+        seconds_per_decision={label: one.mean for label, one in timing.items()},
+        timing=timing,
     )
 
 
@@ -213,8 +223,17 @@ def fault_reports(run: StoredRun, last_game: int) -> tuple[FaultReport, ...]:
     return (*failures, *faults)
 
 
-def _thinking(plan: Plan, sums: Sequence[Sums]) -> dict[str, float]:
+def _timing(run: StoredRun, sums: Sequence[Sums]) -> dict[str, Timing]:
+    plan = run.plan
     totals = np.zeros((len(plan.labels), 2))
     np.add.at(totals, np.array(plan.rows, int), np.sum([one.thinking for one in sums], axis=0))
-    timed = zip(plan.labels, totals.tolist(), strict=True)
-    return {label: nanoseconds / count / 1e9 for label, (nanoseconds, count) in timed if count}
+    by_row = merged({plan.rows[entrant]: one} for entrant, one in run.durations().items())
+    return {
+        plan.labels[row]: Timing(
+            mean=nanoseconds / count / 1e9,
+            p99=by_row[row].percentile(99) / 1e9 if row in by_row else None,
+            max=by_row[row].longest / 1e9 if row in by_row else None,
+        )
+        for row, (nanoseconds, count) in enumerate(totals.tolist())
+        if count
+    }

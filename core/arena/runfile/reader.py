@@ -15,7 +15,7 @@ from typing import Any
 from commune.core.arena.bots import copies
 from commune.core.arena.bots.belongings import protect_files
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.faults import STRIKE_KINDS, Fault, FaultKind
+from commune.core.arena.faults import STRIKE_KINDS, Fault, FaultKind, printable
 from commune.core.arena.planning.keys import RANDOM_SEED
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.runfile.opening import reading
@@ -23,6 +23,7 @@ from commune.core.arena.runfile.rows import Damaged, checked
 from commune.core.arena.runfile.shapes import read_plan
 from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS
 from commune.core.arena.table.chunks import Piece, unpack_moves
+from commune.core.arena.table.durations import Durations
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
 
@@ -149,6 +150,17 @@ class StoredRun:
         query = f"SELECT min(game) FROM faults WHERE game >= ? AND kind IN ({_marks(kinds)})"
         return self._database.execute(query, (from_game, *kinds)).fetchone()[0] or self.games + 1
 
+    def durations(self) -> dict[int, Durations]:
+        """By entrant."""
+        rows = self._database.execute("SELECT * FROM durations").fetchall()
+        return {row[0]: read_durations(row) for row in rows}
+
+    def prints(self, entrant: int) -> dict[int, str]:
+        """The start of what it printed, by game. What it printed as it loaded is under 0."""
+        query = "SELECT * FROM prints WHERE entrant = ? ORDER BY game"
+        rows = map(checked, self._database.execute(query, (entrant,)))
+        return {game: printable(printed.decode(errors="replace")) for _, game, printed in rows}
+
     def fetch_copies(self, entrants: Iterable[Entrant]) -> None:
         """Puts the files that it keeps of these in the cache, from where they are played."""
         for key in {entrant.source.copy for entrant in entrants if entrant.source.copy}:
@@ -167,6 +179,11 @@ class StoredRun:
         """Each with any note."""
         row = self._database.execute("SELECT * FROM moves WHERE game = ?", (game,)).fetchone()
         return None if row is None else unpack_moves(checked(row)[1])
+
+
+def read_durations(row: Sequence[object]) -> Durations:
+    _, longest, counts = checked(row)
+    return Durations(longest, Counter({int(key): n for key, n in json.loads(counts).items()}))
 
 
 def _marks(values: Sequence[object]) -> str:

@@ -74,6 +74,14 @@ VERSIONS = (
         ),
         _split_the_plan,
     ),
+    Version(
+        (
+            "CREATE TABLE durations (entrant INTEGER PRIMARY KEY, longest INTEGER, counts TEXT, "
+            "checksum INTEGER)",
+            "CREATE TABLE prints (entrant INTEGER, game INTEGER, printed BLOB, checksum INTEGER, "
+            "PRIMARY KEY (entrant, game))",
+        )
+    ),
 )
 FORMAT = len(VERSIONS)
 # The columns before the checksum, as the newest version has them.

@@ -13,13 +13,15 @@ from commune.core.arena.bots import copies
 from commune.core.arena.bots.reads import Reads, differences, hashed, merged
 from commune.core.arena.planning.plan import Batch, Plan
 from commune.core.arena.process.locks import locked
-from commune.core.arena.process.streams import RELAY
+from commune.core.arena.process.streams import KEPT_BYTES, RELAY
 from commune.core.arena.runfile.opening import APPLICATION_ID, SIDE_FILES, connect, is_run_file
-from commune.core.arena.runfile.reader import StoredRun, open_run
+from commune.core.arena.runfile.reader import StoredRun, open_run, read_durations
 from commune.core.arena.runfile.rows import checked, insert
 from commune.core.arena.runfile.shapes import batch_shape, entrant_shape, run_shape
 from commune.core.arena.runfile.versions import FAULT_COLUMNS, PIECE_COLUMNS, migrate
+from commune.core.arena.table import durations
 from commune.core.arena.table.chunks import Chunk
+from commune.core.arena.table.durations import Durations
 from commune.core.inputs.errors import InputError, JobError
 from commune.core.inputs.outputs import check_output, note_input, replacing
 from commune.core.inputs.records import plain
@@ -33,6 +35,7 @@ class RunWriter:
         self._database = database
         self.path = path
         self._committed_at = time.monotonic()
+        self._durations: dict[int, Durations] = {}  # Since the last commit.
 
     def stored(self) -> StoredRun:
         self.commit()
@@ -85,6 +88,24 @@ class RunWriter:
             insert(self._database, "moves", list(chunk.moves.items()))
             for entrant, reads in chunk.reads.items():
                 self._add_reads(entrant, hashed(reads))
+            for (entrant, game), printed in chunk.prints.items():
+                self._add_print(entrant, game, printed)
+        self._durations = durations.merged([self._durations, chunk.durations])
+
+    def _add_print(self, entrant: int, game: int, printed: bytes) -> None:
+        query = "SELECT total(length(printed)) FROM prints WHERE entrant = ? AND game != ?"
+        room = KEPT_BYTES - int(self._database.execute(query, (entrant, game)).fetchone()[0])
+        if room > 0:
+            insert(self._database, "prints", [(entrant, game, printed[:room])])
+
+    def _add_durations(self) -> None:
+        for entrant, new in self._durations.items():
+            query = "SELECT * FROM durations WHERE entrant = ?"
+            whole = sum(map(read_durations, self._database.execute(query, (entrant,))), new)
+            insert(
+                self._database, "durations", [(entrant, whole.longest, json.dumps(whole.counts))]
+            )
+        self._durations = {}
 
     def _add_reads(self, entrant: int, reads: Reads) -> None:
         row = self._database.execute("SELECT * FROM entrants WHERE number = ?", (entrant,))
@@ -109,6 +130,7 @@ class RunWriter:
 
     def commit(self) -> None:
         with self._changing():
+            self._add_durations()
             if self._database.in_transaction:
                 self._database.commit()
                 self._database.execute("PRAGMA wal_checkpoint(PASSIVE)")

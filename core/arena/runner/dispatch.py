@@ -7,7 +7,6 @@ from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.runner.pool import Pool
 from commune.core.arena.runner.scheduler import WAITING_PER_WORKER
 from commune.core.arena.table.chunks import Chunk, Order
-from commune.core.arena.table.referee import benched
 
 CHUNK_SECONDS = 0.2  # Long enough to hide the messages, short enough to lose little on a stop.
 SECONDS_PER_SETTING = 0.004  # A chunk has a piece for each, which must be worth its overhead.
@@ -71,6 +70,7 @@ class Dispatcher:
     def _take_next(self) -> Chunk | None:
         order, chunk = self._orders.pop(self._handed_on), self._done.pop(self._handed_on)
         strikes = self._strikes + chunk.strikes()
+        benched = self._schedule.limits.benched
         newly_benched = benched(strikes) - benched(self._strikes)
         # The worker did not know of strikes from orders that ran beside its own.
         if any(order.strikes.get(one, 0) != self._strikes[one] for one in newly_benched):

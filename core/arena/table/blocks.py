@@ -17,8 +17,10 @@ from commune.core.arena.planning.keys import block_keys
 from commune.core.arena.planning.plan import BASELINE, Plan
 from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.streams import PRINTS
 from commune.core.arena.table.chunks import Chunk, KeptGame, Order, little_endian, pack_moves
-from commune.core.arena.table.referee import BENCHING, Referee
+from commune.core.arena.table.durations import merged
+from commune.core.arena.table.referee import Referee, benching
 from commune.core.arena.table.scoresheet import Scoresheet
 
 
@@ -31,16 +33,16 @@ class BlockPlayer:
         self._always_remote = frozenset(
             index
             for index, entrant in enumerate(plan.entrants)
-            if plan.limits.isolate or entrant.source.kind is Kind.EXEC
+            if plan.limits.keeps_apart or entrant.source.kind is Kind.EXEC
         )
         # By setting: the bots that are loaded, as they play when nobody is apart or benched.
         self._bots: list[dict[int, Bot | Fault]] = [{} for _ in plan.settings]
 
     def play(self, order: Order) -> Chunk:
         started, plan = time.perf_counter(), self.plan
-        referee = Referee(order, plan.limits.on_fault, self._loader.users_here)
-        if order.apart or order.retrials:
-            _ = self._loader.clean_template
+        referee = Referee(order, plan.limits, self._loader.users_here)
+        if (order.apart or order.retrials) and not plan.limits.sandbox:
+            _ = self._loader.hosts.clean
         sheets: dict[int, Scoresheet] = {}
         hashes, stop = array("Q"), order.stop
         moves: dict[int, bytes] = {}
@@ -64,6 +66,8 @@ class BlockPlayer:
             moves=moves,
             kept=self._kept,
             reads=READS.take(),
+            durations=merged(sheet.stopwatch.durations() for sheet in sheets.values()),
+            prints=PRINTS.take(),
             seconds=time.perf_counter() - started,
         )
 
@@ -120,7 +124,7 @@ class BlockPlayer:
         if isinstance(known := usual.get(entrant), Fault) and known.kind is FaultKind.SAT_OUT:
             return known
         if entrant in referee.benched:
-            return BENCHING
+            return benching(self.plan.limits)
         for ruling in order.rulings:
             if (ruling.game, ruling.entrant) == (game, entrant):
                 return ruling

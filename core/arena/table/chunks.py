@@ -12,6 +12,7 @@ from attrs import field, frozen
 from commune.core.arena.bots.reads import Reads
 from commune.core.arena.faults import Fault, FaultKind
 from commune.core.arena.planning.plan import Batch
+from commune.core.arena.table.durations import Durations
 
 # A game that need not be played again: its digest, places, chips, hands, decisions, what it added
 # to each counter, and its luck.
@@ -76,6 +77,8 @@ class Chunk:
     moves: dict[int, bytes] = field(factory=dict)  # By game: its moves as text, compressed.
     reads: dict[int, Reads] = field(factory=dict)  # By entrant: those new to its worker.
     kept: dict[int, KeptGame] = field(factory=dict)  # The baseline's that had to be played.
+    durations: dict[int, Durations] = field(factory=dict)  # By entrant.
+    prints: dict[tuple[int, int], bytes] = field(factory=dict)  # By entrant and game.
     seconds: float = 0.0
 
     def strikes(self) -> Counter[int]:

@@ -10,23 +10,22 @@ from collections.abc import Collection, Mapping
 
 from attrs import evolve
 
-from commune.core.arena.faults import STRIKES, Fault, FaultError, FaultKind, fault_of
-from commune.core.arena.options import OnFault
+from commune.core.arena.faults import Fault, FaultError, FaultKind, fault_of
+from commune.core.arena.options import Limits, OnFault
 from commune.core.arena.table.chunks import Order
 
-BENCHING = Fault(FaultKind.BENCHED, f"forfeits the rest after {STRIKES} hangs or crashes")
 
-
-def benched(strikes: Mapping[int, int]) -> set[int]:
-    return {entrant for entrant, count in strikes.items() if count >= STRIKES}
+def benching(limits: Limits) -> Fault:
+    cause = "a hang or a crash" if limits.strikes == 1 else f"{limits.strikes} hangs or crashes"
+    return Fault(FaultKind.BENCHED, f"forfeits the rest after {cause}")
 
 
 class Referee:
-    def __init__(self, order: Order, on_fault: OnFault, users_here: Collection[int]) -> None:
+    def __init__(self, order: Order, limits: Limits, users_here: Collection[int]) -> None:
         """`users_here` are the entrants in this process, but for the bundled ones."""
-        self.falls_back = on_fault is OnFault.FALLBACK
+        self._limits, self.falls_back = limits, limits.on_fault is OnFault.FALLBACK
         self.faults: list[Fault] = []
-        self.benched = benched(order.strikes)
+        self.benched = limits.benched(order.strikes)
         self.remote: Collection[int] = ()  # The entrants that play the block in other processes.
         self._strikes, self._proven = Counter(order.strikes), set(order.proven)
         self._users_here = users_here
@@ -35,7 +34,7 @@ class Referee:
     def judge(
         self, error: BaseException | Fault, place: Mapping[str, int], *, is_first: bool
     ) -> Fault:
-        """Only a seat's first fault in a game is kept, and any that earns a strike."""
+        """Only a seat's first fault in a game is kept, and any that ends its process."""
         is_remote = place["entrant"] in self.remote
         if isinstance(error, Fault):
             error = FaultError(error)
@@ -47,11 +46,11 @@ class Referee:
         if has_rival and not (is_remote or is_ruling or fault.signature in self._proven):
             raise FaultError(fault)
         self._proven.add(fault.signature)
-        if is_first or fault.is_strike:
+        if is_first or fault.ends_process:
             is_new = fault.signature not in self._reported
             self._reported.add(fault.signature)
             self.faults.append(evolve(fault, stack=fault_of(error).stack) if is_new else fault)
         if fault.is_strike:
             self._strikes[fault.entrant] += 1
-            self.benched = benched(self._strikes)
+            self.benched = self._limits.benched(self._strikes)
         return fault

@@ -8,7 +8,7 @@ from commune.core.game.tally cimport Tally
 
 @cython.final
 cdef class Scoresheet:
-    cdef object _setting, _variant, _thinking, _meter, _luck
+    cdef object _setting, _variant, _meter, _luck
     cdef int _index, _seats
     cdef long long _first_block
     cdef Py_ssize_t _games
@@ -19,6 +19,7 @@ cdef class Scoresheet:
     cdef unsigned int[::1] _faults, _hands, _decisions
     cdef long long[::1] _chips
     cdef readonly Table table
+    cdef readonly object stopwatch
     cdef public unsigned long long digest
 
     cpdef play(self, long long block, long long game, Deal deal, tuple lineup, dict bots)

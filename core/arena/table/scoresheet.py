@@ -15,6 +15,7 @@ from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block
 from commune.core.arena.table.chunks import COLUMNS, KeptGame, Piece, luck_row, pack
 from commune.core.arena.table.referee import Referee
+from commune.core.arena.table.stopwatch import Stopwatch
 from commune.core.arena.table.table import Table, mix
 from commune.core.cards.deal import Deal
 from commune.core.families import family_of
@@ -42,12 +43,12 @@ class Scoresheet:
         self._variant, self._seats = setting.variant, setting.players
         self._rows = {entrant: row for row, entrant in enumerate(setting.field)}
         self._tallies: list[Any] = [None] * plan.folds
-        self._thinking = _zeros("thinking", 2 * len(plan.entrants))
+        self.stopwatch = Stopwatch(len(plan.entrants))
         self._games = self.digest = 0
         self._luck = bytearray()
         is_measured = plan.scoring.adjust_luck
         self._meter = family_of(self._variant).luck_meter(self._variant) if is_measured else None
-        self.table = Table(setting.variant, setting.players, referee, self._thinking)
+        self.table = Table(setting.variant, setting.players, referee, self.stopwatch)
         columns = {name: _zeros(name, games * setting.players) for name in PER_SEAT}
         columns |= {name: _zeros(name, games) for name in PER_GAME}
         self._columns = columns
@@ -145,7 +146,7 @@ class Scoresheet:
             setting=self._index,
             first_block=self._first_block,
             counters=pack(counters),
-            thinking=pack(self._thinking),
+            thinking=pack(self.stopwatch.totals),
             luck=zlib.compress(self._luck, 1) if self._luck else b"",
             **packed,
         )

@@ -2,6 +2,7 @@ cimport cython
 
 from commune.core.arena.bots.seat cimport Bot, Seat
 from commune.core.arena.process.heartbeat cimport Heartbeat
+from commune.core.arena.table.stopwatch cimport Stopwatch
 from commune.core.cards.deal cimport Deal
 from commune.core.game.engine cimport Engine
 from commune.core.game.notes cimport Notepad
@@ -18,8 +19,8 @@ cdef class Table:
     cdef public bint keeps_notes
     cdef readonly dict notes
     cdef bint _falls_back, _is_calling
-    cdef long long[::1] _thinking
-    cdef int _until_timed, _hands_told, _listeners
+    cdef Stopwatch _stopwatch
+    cdef int _hands_told, _listeners
     cdef Engine _engine
     cdef long long _game
     cdef list _seats
@@ -35,7 +36,6 @@ cdef class Table:
     cdef int _play_on(self, Engine engine) except -1
     cdef object _think_aloud(self, Seat seat, int decision, object view)
     cdef inline object _think(self, Seat seat, int decision, object view)
-    cdef object _think_timed(self, Seat seat, int decision, object view)
     cdef inline int _apply(self, object move) except -1
     cdef _tell(self)
     cdef _leave(self, Seat seat)

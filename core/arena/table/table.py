@@ -3,8 +3,6 @@
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
 from collections.abc import Mapping, Sequence
-from time import perf_counter_ns
-from typing import Any
 
 import cython
 
@@ -13,6 +11,7 @@ from commune.core.arena.bots.seat import Bot, Seat
 from commune.core.arena.faults import Fault, FaultError, FaultKind
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.table.referee import Referee
+from commune.core.arena.table.stopwatch import Stopwatch
 from commune.core.cards.deal import Deal
 from commune.core.game.engine import Engine, IllegalMove
 from commune.core.game.notes import NOTEPAD, Notepad
@@ -22,11 +21,6 @@ from commune.core.game.views import View
 
 FORFEIT = "forfeit"  # In a game's moves, followed by the seat.
 NEVER_FALLS_BACK = frozenset({FaultKind.BENCHED, FaultKind.SAT_OUT})
-
-# Reading the clock costs as much as a quick decision, so after an entrant's first few decisions
-# only every so many are timed. The gap is a prime above the largest table: it favours no seat.
-ALWAYS_TIMED = cython.declare(cython.int, 16)
-TIMING_GAP = cython.declare(cython.int, 61)
 
 WORD = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
 GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
@@ -41,13 +35,11 @@ def mix(digest: cython.ulonglong, value: cython.ulonglong) -> cython.ulonglong:
 class Table:
     """Plays games of one variant. After each, its public attributes describe that game."""
 
-    def __init__(self, variant: Variant, seats: int, referee: Referee, thinking: Any) -> None:
-        """`thinking` gathers two numbers per entrant: nanoseconds, and the decisions that took."""
+    def __init__(self, variant: Variant, seats: int, referee: Referee, watch: Stopwatch) -> None:
         self._variant, self._referee, self._heartbeat = variant, referee, HEARTBEAT
         self._seats = [Seat(variant, number) for number in range(seats)]
         self._falls_back, self._is_calling = referee.falls_back, False
-        self._thinking = thinking
-        self._until_timed = 0
+        self._stopwatch = watch
         self._notepad: Notepad = NOTEPAD
         self.keeps_notes = False
         self.notes: dict[int, object] = {}  # By the index of the move.
@@ -107,6 +99,8 @@ class Table:
             if not (self._is_calling or isinstance(error, IllegalMove)):
                 raise
             cause = error if self._is_calling else self._refusal(error)
+        if self._is_calling:
+            self._stopwatch.catch_long(self._entrants[engine.actor])
         self._is_calling = False
         self.notes.pop(len(self.moves), None)  # From another process it would not have come.
         self._charge(self._seats[engine.actor], cause, False)
@@ -127,6 +121,7 @@ class Table:
         """The hot loop. A seat stays on the heartbeat while its move is applied, since a strange
         move can run the seat's code.
         """
+        self._stopwatch.start()
         while engine.actor >= 0 and not (self._hands_told < engine.hands and self._listeners):
             seat: Seat = self._seats[engine.actor]
             if not seat.is_taken:  # Its strategy is gone, and the run falls back on passive moves.
@@ -148,26 +143,8 @@ class Table:
 
     def _think(self, seat: Seat, decision: cython.int, view: View) -> object:
         self._is_calling = True
-        self._until_timed -= 1
-        timed: cython.longlong = self._thinking[2 * self._entrants[seat.number] + 1]
-        if self._until_timed > 0 and timed >= ALWAYS_TIMED:
-            move = seat.decide(decision, view)
-        else:
-            move = self._think_timed(seat, decision, view)
+        move = self._stopwatch.decide(seat, decision, view)
         self._is_calling = False
-        return move
-
-    def _think_timed(self, seat: Seat, decision: cython.int, view: View) -> object:
-        """A sampled decision stands for the whole gap, so that a slow first one counts once."""
-        cell: cython.int = 2 * self._entrants[seat.number]
-        weight: cython.int = TIMING_GAP if self._thinking[cell + 1] >= ALWAYS_TIMED else 1
-        if self._until_timed <= 0:
-            self._until_timed = TIMING_GAP
-        started: cython.longlong = perf_counter_ns()
-        move = seat.decide(decision, view)
-        ended: cython.longlong = perf_counter_ns()
-        self._thinking[cell] += weight * (ended - started)
-        self._thinking[cell + 1] += weight
         return move
 
     def _apply(self, move: object) -> cython.int:
@@ -211,7 +188,7 @@ class Table:
         fault = self._referee.judge(error, place, is_first=self.faults[number] == 0)
         self.faults[number] += 1
         forfeits: cython.bint = not self._falls_back or fault.kind in NEVER_FALLS_BACK
-        if is_fatal or forfeits or fault.is_strike:
+        if is_fatal or forfeits or fault.ends_process:
             self._leave(seat)
         if forfeits and self._engine.actor >= 0 and self._engine.is_in(number):
             self._engine.forfeit(number)

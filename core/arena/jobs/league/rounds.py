@@ -19,7 +19,6 @@ from commune.core.arena.results.columns import Games
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.runner.dispatch import Dispatcher
 from commune.core.arena.table.chunks import Piece
-from commune.core.arena.table.referee import benched
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 from commune.core.ratings.finishes import Finishes, Score, joined
@@ -111,7 +110,7 @@ class _Session:
         return Ending.INTERRUPTED
 
     def _fields(self) -> list[list[int]]:
-        out, entrants = benched(self._strikes), self._plan.entrants
+        out, entrants = self._plan.limits.benched(self._strikes), self._plan.entrants
         return [
             [one for one in setting.field if entrants[one].is_active and one not in out]
             for setting in self._plan.settings
@@ -131,7 +130,7 @@ class _Session:
 
     def _ready_plan(self) -> Plan:
         """An entrant that no longer loads, such as for want of a library, must not just forfeit."""
-        out = benched(self._strikes)
+        out = self._plan.limits.benched(self._strikes)
         active = [
             at for at, one in enumerate(self._plan.entrants) if one.is_active and at not in out
         ]

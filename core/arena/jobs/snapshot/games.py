@@ -120,7 +120,7 @@ def play_games(
 ) -> list[Outcome]:
     section.variant.prepare()
     if apart:
-        _ = loader.clean_template
+        _ = loader.hosts.clean
     outcomes: list[Outcome] = []
     for number in games:
         started = time.monotonic()

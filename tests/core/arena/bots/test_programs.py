@@ -11,7 +11,7 @@ import pytest
 from commune.core import CHALLENGE, InputError, Strategy, run
 from commune.core.arena.bots.entries import read_source
 from commune.core.arena.bots.programs import files_named_by
-from commune.core.arena.faults import STRIKES
+from commune.core.arena.options import Limits
 from tests.cli.running import commune
 from tests.samples import SAMPLES
 
@@ -100,8 +100,12 @@ def test_each_way_to_go_wrong_is_a_fault_in_each_game(decide, kind, words):
 def test_silence_is_a_timeout_with_the_last_words_and_ends_in_the_bench():
     bot = script("echo stuck >&2; sleep 600")
     timeouts, benched = play(bot, games=6, move_timeout=0.7).faults
-    assert (timeouts.kind, timeouts.games, timeouts.traceback) == ("timeout", STRIKES, "stuck")
-    assert (benched.kind, benched.games) == ("benched", 6 - STRIKES)
+    assert (timeouts.kind, timeouts.games, timeouts.traceback) == (
+        "timeout",
+        Limits().strikes,
+        "stuck",
+    )
+    assert (benched.kind, benched.games) == ("benched", 6 - Limits().strikes)
 
 
 def test_fallback_plays_on_after_garbage():

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from commune.core import StrategyFault, run
-from commune.core.arena.faults import STRIKES
+from commune.core.arena.options import Limits
 from tests.cli.running import commune, commune_json, write_bot
 
 QUICK = {"jobs": 1, "memory_limit": 200}
@@ -98,7 +98,7 @@ def test_a_bot_is_benched_at_the_same_game_for_any_jobs(on_fault):
     one, many = (run(strategies=field, games=900, jobs=j, on_fault=on_fault) for j in (1, 4))
     assert (one.digest, one.faults) == (many.digest, many.faults)
     crashes, benched = one.faults
-    assert (crashes.games, benched.kind) == (STRIKES, "benched")
+    assert (crashes.games, benched.kind) == (Limits().strikes, "benched")
     assert benched.games == 900 - benched.first_game + 1
     assert rows(one)["bad"].status == "benched"
 
@@ -107,7 +107,7 @@ def test_a_bot_that_always_hangs_costs_only_a_few_timeouts():
     bot = bad_bot("open('hangs', 'a').write('x'); time.sleep(99)")
     output = commune("run", "-s", bot, "-s", "caller", "-n", 2000, "--move-timeout", 0.5, "-j", 2)
     assert "Benched after 3" in output.stdout
-    assert len(Path("hangs").read_text()) <= 4 * STRIKES
+    assert len(Path("hangs").read_text()) <= 4 * Limits().strikes
 
 
 def test_a_crash_that_a_fresh_worker_does_not_repeat_blames_nobody():

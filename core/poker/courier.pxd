@@ -1,0 +1,2 @@
+from commune.core.poker.log cimport Log
+from commune.core.poker.views cimport BetView, Chair, DeclareView, PokerView

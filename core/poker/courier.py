@@ -1,0 +1,74 @@
+"""Sends poker views as what is new in the public log, and a few numbers."""
+
+from typing import Any
+
+import cython
+
+from commune.core.cards.stream import parse_key
+from commune.core.game.courier import NO_CODE, Courier
+from commune.core.poker.archive import Archive
+from commune.core.poker.log import Log
+from commune.core.poker.moves import CALL, FOLD, Raise, raise_to
+from commune.core.poker.showdown import BOTH, HIGH, LOW
+from commune.core.poker.views import BetView, Chair, DeclareView, PokerView
+
+WORDS = (FOLD, CALL, HIGH, LOW, BOTH)  # Their codes. A raise's is its total after these.
+CODES = {id(word): code for code, word in enumerate(WORDS)}
+
+
+class PokerCourier(Courier):
+    needs_summaries = False
+    _chair: Any = None
+    _entries = _hands = _cards = 0  # How many have been sent.
+
+    def pack(self, view: PokerView) -> object:
+        chair: Chair = view._chair
+        log: Log = chair.log
+        seating = None
+        if chair is not self._chair or view._end < self._entries:
+            self._chair, self._entries, self._hands, self._cards = chair, 0, 0, 0
+            earlier = chair.archive.earlier
+            seating = chair.seat, str(chair.key), log.seats, chair.first_hand, earlier
+            self._stakes = None
+        hands: list[Any] = []
+        for hand in range(self._hands, view.hand_number - chair.first_hand + 1):
+            stakes = log._stakes[hand]
+            hands.append((log._starts[hand], None if stakes is self._stakes else stakes))
+            self._hands, self._stakes = hand + 1, stakes
+        entries = log._buffer[self._entries : view._end].tobytes()
+        cards = bytes(chair.dealt)[self._cards :]
+        self._entries, self._cards = view._end, len(chair.dealt)
+        prices = (view._to_call, view._least, view._most) if isinstance(view, BetView) else None
+        return seating, hands, entries, cards, view._hole, view.round, view.pot, prices
+
+    def unpack(self, packed: Any) -> PokerView:
+        seating, hands, entries, cards, hole, round, pot, prices = packed
+        if seating is not None:
+            seat, key, seats, first_hand, earlier = seating
+            archive = Archive(self.rules, Log(seats), first_hand, earlier)
+            self._chair = Chair(seat, parse_key(key), self.rules, archive)
+        chair: Chair = self._chair
+        log: Log = chair.log
+        for start, stakes in hands:
+            log._starts.append(start)
+            log._stakes.append(stakes or log._stakes[-1])
+        log.extend(entries)
+        chair.dealt += cards
+        view: PokerView
+        if prices is None:
+            view = DeclareView.__new__(DeclareView)
+        else:
+            view = BetView.__new__(BetView)
+            view._to_call, view._least, view._most = prices
+        view._chair, view._hole, view._end = chair, hole, log.length
+        view.hand_number, view.round, view.pot = chair.first_hand + len(log._starts) - 1, round, pot
+        return view
+
+    def code_of(self, move: object) -> int:
+        if type(move) is Raise and type(move.total) is int and 0 <= move.total < 2**62:
+            return len(WORDS) + move.total
+        return CODES.get(id(move), NO_CODE)
+
+    def move_of(self, code: Any) -> object:
+        first_raise: cython.int = len(WORDS)
+        return WORDS[code] if code < first_raise else raise_to(code - first_raise)
