@@ -3,7 +3,7 @@
 import gc
 import json
 from functools import cache
-from time import perf_counter
+from time import perf_counter_ns
 
 from commune.core.arena.bots.classes import local_bot
 from commune.core.arena.bots.description import describe_entry
@@ -102,9 +102,9 @@ class _Host(Server):
             seed_generators(key.low)
         self._rules = _variant(message["rules"])
         self._courier = self._rules.courier()
-        self._seat, started = Seat(self._rules, message["seat"]), perf_counter()
+        self._seat, started = Seat(self._rules, message["seat"]), perf_counter_ns()
         self._seat.sit(self._bot, key)
-        return {"took": perf_counter() - started}
+        return {"took": perf_counter_ns() - started}
 
     def _decide(self, message: Message) -> Message:
         decision, packed, time_left, keeps_notes = message["asked"]
@@ -112,9 +112,9 @@ class _Host(Server):
         NOTEPAD.open(view if keeps_notes else None)
         if time_left is not None:
             CLOCK.set(time_left)
-        started = perf_counter()
+        started = perf_counter_ns()
         move = self._seat.decide(index, view)
-        answer: Message = {"took": perf_counter() - started, "code": self._courier.code_of(move)}
+        answer: Message = {"took": perf_counter_ns() - started, "code": self._courier.code_of(move)}
         if (note := NOTEPAD.close()) is not None:
             answer["note"] = json.loads(str(note))
         if answer["code"] == NO_CODE:
@@ -123,9 +123,9 @@ class _Host(Server):
 
     def _hand_ended(self, message: Message) -> Message:
         self._courier.hear(summary := self._rules.summary_from_json(message["summary"]))
-        started = perf_counter()
+        started = perf_counter_ns()
         self._seat.hear(summary)
-        return {"took": perf_counter() - started}
+        return {"took": perf_counter_ns() - started}
 
     def _leave(self, _: Message) -> Message:
         self._seat.leave()

@@ -151,6 +151,8 @@ class _Listener:
 
     def take(self) -> dict[int, Reads]:
         """By entrant, what is new since the last time."""
+        if not (self._writable or self._new):
+            return {}
         for (entrant, path), stamp in list(self._writable.items()):
             if _stamp(path) != stamp:
                 del self._writable[entrant, path]

@@ -46,8 +46,8 @@ class StandIn:
         finally:
             said = answer.get("took") if peer.child.is_python else None
             self._took = peer.waited
-            if type(said) is float and 0 <= said < peer.waited:
-                self._took = max(said, peer.waited - ALLOWANCE)
+            if type(said) is int and 0 <= said < peer.waited * 1e9:
+                self._took = max(said / 1e9, peer.waited - ALLOWANCE)
         if left is not None:
             self._left = left - self._took
             if self._left < 0:

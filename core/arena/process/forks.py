@@ -19,7 +19,7 @@ from commune.core.arena.process.peer import (
     READ_SIZE,
     Message,
     Peer,
-    encode,
+    encode_answer,
     error_answer,
     garbage,
 )
@@ -99,7 +99,7 @@ class Server:
             if os.getpid() != self._id:  # A strategy forked, and its copy must not answer.
                 break
             if answer is not None:
-                self._channel.sendall(encode(answer))
+                self._channel.sendall(encode_answer(answer))
 
     def limit_memory(self, megabytes: int) -> None:
         self._memory_limit = megabytes

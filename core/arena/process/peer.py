@@ -3,10 +3,10 @@
 import json
 import os
 import pickle
+import re
 import select
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
@@ -40,6 +40,7 @@ NEVER_ADMITTED = (
     *(FaultKind.BENCHED, FaultKind.SAT_OUT),
 )
 LENGTH_BYTES = 4
+SHORT_ANSWER = re.compile(rb"#(\d{1,19}) (\d{1,19})").fullmatch
 Message = dict[str, Any]
 
 
@@ -54,6 +55,19 @@ def _pickled(message: Message) -> bytes:
     """A Python child trusts us, so it is sent the quicker form. We never unpickle its answers."""
     data = pickle.dumps(message)
     return len(data).to_bytes(LENGTH_BYTES) + data
+
+
+def encode_answer(answer: Message) -> bytes:
+    """A Python child's usual answer, a move's code and its time, is spared the cost of JSON."""
+    if len(answer) == 2 and "code" in answer:
+        return b"#%d %d\n" % (answer["code"], answer["took"])
+    return encode(answer)
+
+
+def _decode_answer(line: bytes) -> Message:
+    if short := SHORT_ANSWER(line):
+        return {"code": int(short[1]), "took": int(short[2])}
+    return _decode(line)
 
 
 def _decode(line: bytes) -> Message:
@@ -103,6 +117,7 @@ class Peer:
         self._printed = b""  # During this call. If the call fails, it may say why.
         self._longest_line = LONGEST_PYTHON_LINE if child.is_python else LONGEST_LINE
         self._encode = _pickled if child.is_python else encode
+        self._decode = _decode_answer if child.is_python else _decode
         self._weighed_at = time.monotonic()
         self.waited = 0.0  # Seconds, for the last answer.
         self.begin_game()
@@ -136,7 +151,7 @@ class Peer:
         try:
             if (line := self._line_after(self._encode(message), timeout)) is None:
                 raise FaultError(out_of_time() if timeout == within else timeout_after(timeout))
-            return _decode(line)
+            return self._decode(line)
         except FaultError as error:
             at = HEARTBEAT.position()
             self._failure = self._with_last_words(error.fault)
@@ -190,9 +205,11 @@ class Peer:
             return b""  # Reading will show how it ended.
 
     def _receive(self) -> bytes:
-        with suppress(ConnectionError):
+        try:
             if data := os.read(self._answers, READ_SIZE):
                 return data
+        except ConnectionError:
+            pass
         HEARTBEAT.loading(HEARTBEAT.position().entrant)  # The wait for its status is not its move.
         raise FaultError(self.child.ending())
 
