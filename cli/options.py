@@ -90,12 +90,12 @@ def strategy_argument(name: str = "strategy") -> Callable[[F], F]:
     return click.argument(name, shell_complete=complete_strategy)
 
 
-def strategies_argument() -> Callable[[F], F]:
+def strategies_argument(*, required: bool = True) -> Callable[[F], F]:
     return click.argument(
         "strategies",
-        metavar="STRATEGY...",
+        metavar="STRATEGY..." if required else "[STRATEGY]...",
         nargs=-1,
-        required=True,
+        required=required,
         shell_complete=complete_strategy,
     )
 

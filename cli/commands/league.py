@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,11 +9,12 @@ import click
 
 from commune.cli import options
 from commune.cli.output import Format, format_option, notice, show
+from commune.cli.reports.roll import roll_parts
 from commune.cli.reports.tournament import show_result
 from commune.cli.session import progress_bar
 from commune.cli.status import Status
 from commune.core.arena.jobs.league import members
-from commune.core.arena.jobs.league.members import Change, Outcome
+from commune.core.arena.jobs.league.members import Change, Joined
 from commune.core.arena.jobs.playing import Ending
 from commune.core.arena.jobs.run import result_of
 from commune.core.arena.jobs.terms import (
@@ -23,7 +23,6 @@ from commune.core.arena.jobs.terms import (
     Scoring,
     folder,
     read_config,
-    read_entry,
 )
 from commune.core.inputs.errors import JobError
 from commune.core.inputs.records import plain
@@ -77,6 +76,7 @@ def command() -> None:
     type=click.Choice([OnFault.FORFEIT.value, OnFault.FALLBACK.value], case_sensitive=False),
     help="What a strategy's fault leads to. [default: forfeit]",
 )
+@options.clock_options
 @options.limit_options
 @options.isolate_option
 @options.flag("--record", "Keep every move.")
@@ -91,15 +91,17 @@ def new(path: Path, config: str | None, form: Format, **given: object) -> None:
     Example:
       commune league new course.db -v commune -p 4 --isolate --seed random
     """
-    outcomes = members.new_league(path, read_config(config, given), notice)
-    _show(path, outcomes, form, f"Made the league {path}.")
+    joined = members.new_league(path, read_config(config, given), notice)
+    _show(path, joined, form, f"Made the league {path}.")
 
 
 @command.command()
 @file_argument
-@options.strategies_argument()
+@options.strategies_argument(required=False)
+@options.entrants_option
+@options.flag("--strict", "Add nobody if a submission is refused.")
 @format_option
-def add(path: Path, strategies: tuple[str, ...], form: Format) -> None:
+def add(path: Path, form: Format, **given: object) -> None:
     """Enter strategies, each as [LABEL=]SOURCE[,param=value...], with a copy of their files.
 
     A known label with changed files is its next version, which starts with no games.
@@ -107,9 +109,11 @@ def add(path: Path, strategies: tuple[str, ...], form: Format) -> None:
     \b
     Example:
       commune league add course.db alice=uploads/alice/bot.py
+      commune league add course.db --entrants uploads/
     """
-    entries = [read_entry(one, Path()) for one in strategies]
-    _show(path, members.add_to_league(path, entries, notice), form)
+    if not (given["strategies"] or given["entrants"]):
+        raise click.UsageError("Name strategies or --entrants.")
+    _show(path, members.add_to_league(path, read_config(None, given).selection, notice), form)
 
 
 @command.command()
@@ -123,7 +127,7 @@ def retire(path: Path, label: str, form: Format) -> None:
     Example:
       commune league retire course.db alice
     """
-    _show(path, [members.retire(path, label, notice)], form)
+    _show(path, Joined([members.retire(path, label, notice)], ()), form)
 
 
 @command.command()
@@ -178,7 +182,9 @@ def play(
         sys.exit(Status.INTERRUPTED)
 
 
-def _show(path: Path, outcomes: Sequence[Outcome], form: Format, *first: str) -> None:
+def _show(path: Path, joined: Joined, form: Format, *first: str) -> None:
+    outcomes, roll = joined
     rows = plain(outcomes)
     lines = [SENTENCES[one.change].format(**row) for one, row in zip(outcomes, rows, strict=True)]
-    show(form, {"format": FORMAT, "league": str(path), "changes": rows}, rows, [*first, *lines])
+    data = {"format": FORMAT, "league": str(path), "changes": rows, "entrants": plain(roll)}
+    show(form, data, rows, [*first, *lines, *roll_parts(roll, full=False)])

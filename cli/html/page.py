@@ -6,16 +6,17 @@ from importlib import resources
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from commune.cli.html.charts import Axis, HeatMap, heat_map, settling_plot
 from commune.cli.html.games import game_data
 from commune.cli.html.statistics import bar_charts, figures
 from commune.cli.html.sweeps import MAX_CHARTS, sweep_charts
 from commune.cli.output import percent
+from commune.cli.reports.feedback import FeedbackReport
 from commune.cli.reports.leaks import METHOD, examples_text
 from commune.cli.reports.sweep import sweep_parts
-from commune.cli.reports.tournament import duration
+from commune.cli.reports.tournament import duration, timing_table
 from commune.cli.tables import column_names
 from commune.core.arena.jobs.leaks import leaks_of_all
 from commune.core.arena.jobs.report import (
@@ -38,7 +39,21 @@ FULL_SHADE_SHARE = 40
 FULL_SHADE_ELO = 400
 
 
-def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> str:
+@frozen(kw_only=True)
+class Audience:
+    """Who reads a report: whoever made the run, the public, or one entrant."""
+
+    is_public: bool = False
+    feedback: FeedbackReport | None = None
+
+    @property
+    def label(self) -> str | None:
+        return None if self.feedback is None else self.feedback.label
+
+
+def html_page(
+    run: StoredRun, result: Result, audience: Audience, *, plays_again: bool = False
+) -> str:
     """Unless it `plays_again`, it has leaks only if the run kept every move."""
     template = _templates().get_template("report.html")
     plan = run.plan
@@ -47,7 +62,14 @@ def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> s
     shown = [at for at, label in enumerate(plan.labels) if label in rows]
     labels = [plan.labels[at] for at in shown]
     script = _asset("report.js")
+    is_public, notables = audience.is_public, list(notable_games(run, result))
+    for notable in notables if is_public else ():
+        notable.playback.keep_words_of(None)
+    has_leaks = (plan.record or plays_again) and not is_public
     return template.render(
+        audience=audience,
+        feedback=audience.feedback.sections if audience.feedback else {},
+        timing=timing_table(result),
         run=run,
         result=result,
         style=_asset("report.css"),
@@ -60,11 +82,11 @@ def html_page(run: StoredRun, result: Result, *, plays_again: bool = False) -> s
         by_variant=_by_variant(result),
         settling=settling_plot(evolve(refits, elos=refits.elos[:, shown]), labels),
         versions=_versions(summarise(run, all_versions=True)) if plan.league else [],
-        leaks=leaks_of_all(run, result) if plan.record or plays_again else None,
+        leaks=leaks_of_all(run, result) if has_leaks else None,
         leak_method=METHOD,
-        games=[game_data(notable) for notable in notable_games(run, result)],
-        recipe=None if plan.league else recipe_for(plan, result.seed),
-        starters=starters(plan),
+        games=[game_data(notable) for notable in notables],
+        recipe=None if plan.league or is_public else recipe_for(plan, result.seed),
+        starters=[] if is_public else starters(plan),
     )
 
 

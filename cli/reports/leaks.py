@@ -26,7 +26,7 @@ def examples_text(leak: Leak) -> str:
     return ", ".join(f"game {one.game} hand {one.hand}" for one in leak.examples)
 
 
-def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
+def advice_parts(found: Leaks, *, full: bool) -> Iterator[Part]:
     for name, searched in found.variants.items():
         leaks = [leak for leak in found.leaks if leak.variant == name]
         size = f"{counted(searched.games, 'game')}, {counted(searched.hands, 'hand')}"
@@ -44,6 +44,10 @@ def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
     yield METHOD
     yield from dict.fromkeys(searched.assumes for searched in found.variants.values())
     yield from found.notices
+
+
+def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
+    yield from advice_parts(found, full=full)
     for example in [one for leak in found.leaks for one in leak.examples][:1]:
         replay = f"commune replay {shlex.quote(str(path))} {example.game} --hand {example.hand}"
         yield Verbatim(f"To see a hand: {replay}")

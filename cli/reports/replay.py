@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from commune.cli.output import Format, Verbatim, show
+from commune.cli.output import Format, Part, Verbatim, show
 from commune.cli.reports.scenes import scene_text
 from commune.core.arena.jobs.replay import Loss, Playback, Step, decision_row
 from commune.core.arena.jobs.terms import Fault
@@ -20,14 +21,28 @@ def show_game(playback: Playback, hand: int | None, seat: int | None, form: Form
     show(form, data, told.rows, [Verbatim("\n".join(told.lines))])
 
 
-def show_worst(label: str, losses: Sequence[tuple[Playback, Loss]], form: Format) -> None:
-    hands, rows, parts = [], [], []
+class Told(NamedTuple):
+    hands: list[Data]
+    rows: list[Data]
+    parts: list[Part]
+
+
+def worst_hands(label: str, losses: Sequence[tuple[Playback, Loss]], *, is_own: bool) -> Told:
+    """For the strategy's own author, each is told as its seat saw it."""
+    whole = Told([], [], [])
     for playback, loss in losses:
-        told = _Telling(playback, loss.hand, None)
-        hands.append(told.heading() | {"seat": loss.seat, "net": loss.net} | told.hands[0])
-        rows += told.rows
+        if is_own:
+            playback.keep_words_of(loss.seat)
+        told = _Telling(playback, loss.hand, loss.seat if is_own else None)
+        whole.hands.append(told.heading() | {"seat": loss.seat, "net": loss.net} | told.hands[0])
+        whole.rows.extend(told.rows)
         cost = f"; {label} in seat {loss.seat} nets {loss.net:,}"
-        parts.append(Verbatim("\n".join([told.lines[0] + cost, *told.lines[1:]])))
+        whole.parts.append(Verbatim("\n".join([told.lines[0] + cost, *told.lines[1:]])))
+    return whole
+
+
+def show_worst(label: str, losses: Sequence[tuple[Playback, Loss]], form: Format) -> None:
+    hands, rows, parts = worst_hands(label, losses, is_own=False)
     show(form, {"strategy": label, "hands": hands}, rows, parts or [f"{label} lost no hand."])
 
 

@@ -1,12 +1,14 @@
 """A run's result: short by default, and everything with --full."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from commune.cli.output import Format, Part, Table, Verbatim, show
 from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.leaderboard import head_to_head_table, leaderboard_parts
+from commune.cli.reports.roll import roll_parts
 from commune.cli.reports.statistics import statistics_parts, win_rate_table
 from commune.cli.reports.sweep import sweep_parts
 from commune.cli.reports.verdicts import counted
@@ -16,8 +18,17 @@ from commune.core.inputs.records import plain
 MAX_RATINGS_ACROSS = 8
 
 
-def show_result(result: Result, path: Path | None, form: Format, *, full: bool) -> None:
-    show(form, result.to_json(), result.sweep or _rows(result), _parts(result, path, full))
+def show_result(
+    result: Result,
+    path: Path | None,
+    form: Format,
+    *,
+    full: bool,
+    more_data: Mapping[str, object] | None = None,
+    more_parts: Iterable[Part] = (),
+) -> None:
+    parts = chain(_parts(result, path, full), more_parts)
+    show(form, {**result.to_json(), **(more_data or {})}, result.sweep or _rows(result), parts)
 
 
 def _rows(result: Result) -> list[dict[str, Any]]:
@@ -61,8 +72,14 @@ def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
         yield from result.notices
     elif result.settled is not None and result.complete:
         yield "The ranking is settled." if result.settled else "Not settled within the cap."
-    yield from fault_parts(result.faults, path, full=full)
-    if result.seconds_per_decision:
+    yield from roll_parts(result.entrants, full=full)
+    refused = {one.label for one in result.entrants if one.reason}
+    yield from fault_parts(
+        [one for one in result.faults if one.strategy not in refused], path, full=full
+    )
+    if full or result.entrants or len(result.timing) == 1 < len(result.leaderboard):
+        yield timing_table(result)
+    elif result.seconds_per_decision:
         times = sorted(result.seconds_per_decision.items(), key=lambda item: -item[1])
         yield f"Per decision: {', '.join(f'{who} {duration(time)}' for who, time in times)}."
     yield Verbatim(
@@ -99,6 +116,15 @@ def _ratings_by_variant(result: Result) -> Table:
         ratings = {f"{label} ": elos.get(label) for label in leaders[:MAX_RATINGS_ACROSS]}
         rows.append({"variant": name, "hands/game": length, **ratings})
     return Table(title="Elo by variant (--full shows more)", rows=rows, splits=True)
+
+
+def timing_table(result: Result) -> Table:
+    rows = [
+        {"strategy": label, "mean": duration(one.mean)}
+        | {"99% within": one.p99 and duration(one.p99), "longest": one.max and duration(one.max)}
+        for label, one in sorted(result.timing.items(), key=lambda item: -item[1].mean)
+    ]
+    return Table(title="Time for a decision", rows=rows)
 
 
 def duration(seconds: float) -> str:

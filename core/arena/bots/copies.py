@@ -14,6 +14,7 @@ from commune.core.inputs.records import build, plain
 
 MAX_MEGABYTES = 256
 MAX_FILES = 20_000
+COPY_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\]copies[/\\][0-9a-f]{16}[/\\]')  # In a traceback.
 LEFT_OUT = "was not copied, since the code does not name it. Write its name there in quotes"
 
 
@@ -74,9 +75,21 @@ def manifest_of(key: str) -> Manifest:
         raise InputError("the list of a strategy's copied files cannot be read.") from None
 
 
+def _folder_of(key: str) -> Path:
+    return cache_folder("copies") / key[:16]
+
+
+def tidy(key: str) -> None:
+    """Removes the files that the strategy has added to its folder in earlier runs."""
+    own, copy = manifest_of(key).files, _folder_of(key)
+    for path in copy.rglob("*"):
+        if not (path.is_dir() or path.relative_to(copy).as_posix() in own):
+            path.unlink(missing_ok=True)
+
+
 def laid_out(source: Source, key: str) -> Source:
     """Makes the copy's folder, or mends it if the strategy has written over its files."""
-    manifest, copy = manifest_of(key), cache_folder("copies") / key[:16]
+    manifest, copy = manifest_of(key), _folder_of(key)
     for name, content in manifest.files.items():
         if not _holds(copy / name, content):
             with replacing(copy / name) as draft:

@@ -54,6 +54,12 @@ class Version:
 
 
 @frozen(kw_only=True)
+class Submission:
+    home: str  # The folder or zip that it was in.
+    likeness: str = ""  # A hash that identical submissions share.
+
+
+@frozen(kw_only=True)
 class Entrant:
     label: str
     source: Source
@@ -66,6 +72,7 @@ class Entrant:
     starts_a_job: bool = field(default=False, eq=False)  # As it is imported.
     error: str | None = None  # Why it did not start, for a file in a folder of entrants.
     version: Version | None = None
+    sent: Submission | None = None  # If it came by `entrants`.
 
     @property
     def name(self) -> str:

@@ -108,10 +108,15 @@ class Prober:
         ]
 
 
-def probe(entries: Sequence[Entry], limits: Limits, *, strict: bool = False) -> list[Entrant]:
-    """The entrants, in the order given. In a folder, one that fails to load carries its error."""
-    entrants: list[Entrant] = []
-    _check_count(len(entries))
+def probe(
+    entries: Sequence[Entry], limits: Limits, *, strict: bool = False, taken: Sequence[Entrant] = ()
+) -> list[Entrant]:
+    """The entrants, in the order given, after those already `taken`.
+
+    In a folder, one that fails to load carries its error.
+    """
+    entrants = list(taken)
+    check_count(len(entries))
     _note_nested_job(entries)
     with closing(Prober(limits)) as prober:
         for entry in entries:
@@ -120,7 +125,7 @@ def probe(entries: Sequence[Entry], limits: Limits, *, strict: bool = False) -> 
                     entrants += _probe_folder(entry, prober, strict)
             else:
                 entrants.append(_probe_one(entry, prober))
-            _check_count(len(entrants))
+            check_count(len(entrants))
     for entrant in entrants:
         for path in _files_of(entrant):
             note_input(path, f"a strategy's file, read by {Path(entrant.source.location).name}")
@@ -168,7 +173,7 @@ def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
         )
 
 
-def _check_count(strategies: int) -> None:
+def check_count(strategies: int) -> None:
     if strategies > MAX_STRATEGIES:
         raise InputError(f"a run takes at most {MAX_STRATEGIES:,} strategies.")
 
@@ -228,7 +233,7 @@ def _probe_folder(entry: Entry, prober: Prober, strict: bool) -> list[Entrant]:
             entrants += prober.entrants_in(evolve(entry, source=source), is_in_folder=True)
         except InputError as error:
             entrants.append(Entrant(label="", source=source, error=str(error)))
-        _check_count(len(entrants))
+        check_count(len(entrants))
     entrants = _without_helpers(entrants, candidates)
     for one in entrants:
         if strict and one.error is not None:

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from commune.core.arena.bots.entries import Entry
-from commune.core.arena.options import Config
+from commune.core.arena.options import Config, Limits
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
 from commune.core.arena.planning.plan import Plan
@@ -66,7 +66,8 @@ def _cut(result: Result, top: int) -> tuple[list[str], list[str]]:
 
 
 def _inherited(plan: Plan, strategies: int) -> dict[str, object]:
-    options: dict[str, object] = plain(plan.limits)
+    own, usual = plain(plan.limits), plain(Limits())
+    options: dict[str, object] = {key: own[key] for key in own if own[key] != usual[key]}
     options |= {"score": plan.scoring.score, "variants": [one.variant for one in plan.settings]}
     if len(sizes := {setting.players for setting in plan.settings}) == 1:
         options["players"] = min(sizes.pop(), strategies)

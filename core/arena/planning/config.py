@@ -69,6 +69,8 @@ def _implied(values: Mapping[str, object]) -> dict[str, object]:
     implied = dict(values)
     if values.get("time_bank") is not None:  # Games that depend on a clock cannot be played again.
         implied = {"move_timeout": 0, "record": True} | implied
+    if values.get("entrants") is not None:  # So that feedback runs none of their code.
+        implied = {"record": True} | implied
     for name in ("sandbox", "entrants"):
         if values.get(name) not in (None, False):
             if values.get("isolate") is False:

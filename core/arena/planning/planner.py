@@ -7,6 +7,7 @@ from pathlib import Path
 from commune.core.arena.bots.belongings import protect_files
 from commune.core.arena.bots.entrants import in_seating_order
 from commune.core.arena.bots.entries import Entry
+from commune.core.arena.bots.intake.roll import take_in
 from commune.core.arena.bots.probe import probe
 from commune.core.arena.options import Config
 from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
@@ -32,7 +33,7 @@ MEAN_ELO = 1500.0
 
 
 def plan_run(config: Config) -> Plan:
-    if not config.selection.strategies:
+    if not (config.selection.strategies or config.selection.entrants):
         raise InputError("name at least one strategy, as in: -s odds -s honest -s my_bot.py")
     return _Planner(config, duel=False).plan()
 
@@ -63,7 +64,9 @@ class _Planner:
         self._seed = read_seed(self._asked.seed or 0)
         self._choices = choose_variants(self._asked.variants or DEFAULT_VARIANTS)
         check_rules(self._choices, self._asked.rules)
-        probed = probe(self._asked.strategies, config.limits, strict=self._asked.strict)
+        path, strict = self._asked.entrants, self._asked.strict
+        taken = [] if path is None else take_in(path, config.limits, strict=strict)
+        probed = probe(self._asked.strategies, config.limits, strict=strict, taken=taken)
         protect_files(probed)
         rivals = 2 if duel else 0
         self._entrants = probed[:rivals] + in_seating_order(probed[rivals:])
@@ -208,6 +211,10 @@ class _Planner:
             f"{label} sits out {', '.join(variants)}: it lacks their methods."
             for label, variants in self._sitting_out.items()
         ]
-        failures = [f"{one.label} did not start." for one in self._entrants if one.error]
+        failures = [
+            f"{one.label} {'is refused' if one.sent else 'did not start'}."
+            for one in self._entrants
+            if one.error
+        ]
         unguarded = [notice for one in self._entrants for notice in one.guard_notices()]
         return tuple(dict.fromkeys([*self._skipped, *absences, *failures, *unguarded]))

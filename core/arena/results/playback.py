@@ -1,8 +1,10 @@
 """Steps an engine through a stored game's moves."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
+
+from attrs import evolve
 
 from commune.core.arena.faults import Fault
 from commune.core.arena.planning.keys import block_keys
@@ -57,6 +59,15 @@ class Playback:
         keys = block_keys(plan.seed, setting.variant, block.number, setting.players)
         self.script = Game(setting.variant, setting.players, *keys)
         self.engine = self.script.engine
+        self._may_note: Container[int | None] = range(setting.players)
+
+    def keep_words_of(self, seat: int | None) -> None:
+        """Drops the notes of every other seat, and all but the kind of its faults."""
+        self._may_note = {seat}
+        self.faults = [
+            one if one.seat == seat else evolve(one, message=one.kind.value, stack="", cause="")
+            for one in self.faults
+        ]
 
     def events(self) -> Iterator[Step | Summary]:
         """Each step, and each hand's summary as it ends."""
@@ -76,7 +87,8 @@ class Playback:
     def _step(self, index: int, text: str) -> Step:
         engine, variant = self.engine, self.setting.variant
         faults = tuple(one for one in self.faults if one.step == index) if self.faults else ()
-        note = json.loads(self._notes[index]) if self._notes[index] else None
+        has_note = self._notes[index] and engine.actor in self._may_note
+        note = json.loads(self._notes[index]) if has_note else None
         if (leaver := forfeiter(text)) is not None:
             return Step(index + 1, leaver, FORFEIT, None, None, None, note, faults)
         view, decision = engine.view(), variant.decisions[engine.decision]

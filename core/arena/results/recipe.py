@@ -90,13 +90,13 @@ def _config(plan: Plan, seed: str, variants: list[str], rules: Mapping[str, obje
         "players": _players(plan),
         "games": plan.games,
         **_changed_options(plan),
+        "entrants": next((one.sent.home for one in plan.entrants if one.sent), None),
         "gauntlet": plan.gauntlet,
         "sitting_out": "forfeit" if is_forfeit else None,
         "sweep": _sweep(plan) or None,
     }
-    lines = [
-        toml_lines({"_": _entry(entrant)})[0].removeprefix("_ = ") for entrant in starters(plan)
-    ]
+    named = [entrant for entrant in starters(plan) if not entrant.sent]
+    lines = [toml_lines({"_": _entry(entrant)})[0].removeprefix("_ = ") for entrant in named]
     return _toml(values) + "\n".join(["strategies = [", *(f"  {one}," for one in lines), "]\n"])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from attrs import field, frozen
 
 from commune.core.arena.bots.entrants import State, old_label
+from commune.core.arena.bots.intake.roll import Called
 from commune.core.arena.faults import Fault
 from commune.core.inputs.records import plain
 
@@ -112,6 +113,7 @@ class Result(Board):
     notices: tuple[str, ...]
     seconds_per_decision: dict[str, float]  # Only this and `timing` differ from run to run.
     timing: dict[str, Timing] = field(factory=dict)
+    entrants: tuple[Called, ...] = ()  # The roll call, if there were submissions.
 
     @property
     def is_league(self) -> bool:

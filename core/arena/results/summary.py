@@ -6,7 +6,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from attrs import evolve
 
+from commune.core.arena.bots.copies import COPY_FOLDER
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.bots.intake.roll import roll_call
+from commune.core.arena.faults import Fault
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import read_anchor, split_anchor
 from commune.core.arena.results.columns import rated_finishes, stored_finishes, stored_games
@@ -87,6 +92,7 @@ def summarise(run: StoredRun, *, all_versions: bool = False) -> Result:
         notices=plan.notices + _absent_anchor(plan),
         seconds_per_decision={label: one.mean for label, one in timing.items()},
         timing=timing,
+        entrants=roll_call(plan.entrants),
     )
 
 
@@ -219,8 +225,15 @@ def fault_reports(run: StoredRun, last_game: int) -> tuple[FaultReport, ...]:
         if entrant.error is not None
     ]
     groups = run.fault_groups(last_game)
-    faults = [FaultReport.of(one, entrants[one.entrant].label, games) for one, games in groups]
+    faults = [_report(one, entrants[one.entrant], games) for one, games in groups]
     return (*failures, *faults)
+
+
+def _report(fault: Fault, entrant: Entrant, games: int) -> FaultReport:
+    """A submission's files go by the names that its author gave them."""
+    if entrant.sent:
+        fault = evolve(fault, stack=COPY_FOLDER.sub("", fault.stack))
+    return FaultReport.of(fault, entrant.label, games)
 
 
 def _timing(run: StoredRun, sums: Sequence[Sums]) -> dict[str, Timing]:

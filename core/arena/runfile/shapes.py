@@ -27,7 +27,7 @@ RUN_KEYS = (
 SETTING_KEYS = ("name", "players", "field", "swept", "table_counters", "seat_counters")
 ENTRANT_KEYS = (
     *("label", "parameters", "decisions", "about"),
-    *("fingerprint", "reads", "error", "version"),
+    *("fingerprint", "reads", "error", "version", "sent"),
 )
 SOURCE_KEYS = ("kind", "location", "class_name", "revision", "folder", "copy")
 BATCH_KEYS = ("start", "stop", "tables")
@@ -88,7 +88,7 @@ def _entrant(shape: Shape, home: str | None) -> Entrant:
         declared.append(Declared(name=name, default=default, low=low, high=high))
     reads = {_moved(path, home): mark for path, mark in shape["reads"].items()}
     parts = {"source": source, "declared": declared, "reads": reads}
-    return build(Entrant, _read(shape, ENTRANT_KEYS) | parts)
+    return build(Entrant, _read({"sent": None, **shape}, ENTRANT_KEYS) | parts)  # From version 3.
 
 
 def _moved(old: str, home: str | None) -> str:

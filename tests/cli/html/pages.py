@@ -1,6 +1,6 @@
 """Makes the page of a small run."""
 
-from commune.cli.html.page import html_page
+from commune.cli.html.page import Audience, html_page
 from commune.core import run
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.runfile.reader import open_run
@@ -8,7 +8,7 @@ from commune.core.arena.runfile.reader import open_run
 
 def page_of(path):
     with open_run(path) as stored:
-        return html_page(stored, summarise(stored))
+        return html_page(stored, summarise(stored), Audience())
 
 
 def write_page(folder, name, **options):

@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve
 
 from commune.core.arena.bots.belongings import python_code, quoted_names
-from commune.core.arena.bots.copies import Manifest, hash_of, keep
+from commune.core.arena.bots.copies import Manifest, hash_of, keep, manifest_of
 from commune.core.arena.bots.entrants import Entrant, Version
 from commune.core.arena.bots.entries import LIVE_CLASSES, Entry, Kind
 from commune.core.arena.bots.folders import is_searched
@@ -37,6 +37,9 @@ def as_version(entrant: Entrant, limits: Limits) -> Entrant:
     """The entrant as it loads from a copy of its files, which is now in the cache."""
     if entrant.source.is_bundled:
         return evolve(entrant, version=Version(identity=_identity(entrant, [])))
+    if entrant.sent:  # It is a copy already.
+        contents = list(manifest_of(str(entrant.source.copy)).files.items())
+        return evolve(entrant, version=Version(identity=_identity(entrant, contents)))
     with located(entrant.label):
         files = _Files(entrant)
         source = evolve(files.source, copy=files.manifest().keep(), checkout=None)

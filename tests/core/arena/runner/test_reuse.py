@@ -43,7 +43,7 @@ def played(candidate="random", baseline="old.py", **options):
 
 
 def stored():
-    return commune_json("report", "duel.db") | {"seconds_per_decision": None}
+    return commune_json("report", "duel.db") | {"seconds_per_decision": None, "timing": None}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,39 @@
+"""What one entrant is told beyond the public standings."""
+
+from collections.abc import Iterator
+
+from commune.cli.output import Part, Verbatim
+from commune.cli.reports.leaks import advice_parts
+from commune.cli.reports.replay import worst_hands
+from commune.core.arena.jobs.feedback import Feedback
+from commune.core.inputs.records import plain
+
+
+class FeedbackReport:
+    def __init__(self, feedback: Feedback) -> None:
+        self.label = feedback.label
+        worst = worst_hands(self.label, feedback.worst, is_own=True)
+        self.data = {
+            "strategy": self.label,
+            "prints": [{"game": at or None, "text": text} for at, text in feedback.prints.items()],
+            "leaks": plain(feedback.leaks),
+            "worst_hands": worst.hands,
+            "notices": feedback.notices,
+        }
+        lines = [
+            f"[{f'game {game}' if game else 'loading'}] {line}"
+            for game, text in feedback.prints.items()
+            for line in text.splitlines()
+        ]
+        leaks = [] if feedback.leaks is None else list(advice_parts(feedback.leaks, full=False))
+        sections: dict[str, list[Part]] = {
+            "Leaks": [*leaks, *feedback.notices],
+            "Worst hands": worst.parts,
+            "Prints": [Verbatim("\n".join(lines))] if lines else [],
+        }
+        self.sections = {heading: parts for heading, parts in sections.items() if parts}
+
+    def parts(self) -> Iterator[Part]:
+        for heading, parts in self.sections.items():
+            yield f"{heading} of {self.label}:"
+            yield from parts

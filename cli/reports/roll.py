@@ -1,0 +1,42 @@
+"""The roll call of a contest's submissions."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from commune.cli.junit import Case
+from commune.cli.output import Part, Table, Verbatim
+from commune.cli.reports.verdicts import counted
+from commune.core.arena.jobs.terms import Called
+
+
+def roll_parts(roll: Sequence[Called], *, full: bool) -> Iterator[Part]:
+    """Unless `full`, only those that need the organiser's eye."""
+    if not roll:
+        return
+    ready = sum(one.status == "ready" for one in roll)
+    yield f"{counted(len(roll), 'submission')}: {ready} ready, {len(roll) - ready} refused."
+    rows = [
+        {"entrant": one.label, "status": one.status, "remarks": _remarks(one)}
+        for one in roll
+        if full or one.status == "refused" or one.same_as
+    ]
+    yield Table(rows=rows, wrapped="remarks")
+    for one in roll:
+        if trace := (one.reason or "").partition("\n")[2]:
+            yield Verbatim(f"{one.label}:\n{textwrap.indent(trace, '  ')}")
+
+
+def _remarks(called: Called) -> str:
+    twin = f"the same as {called.same_as}." if called.same_as else ""
+    return " ".join(filter(None, [(called.reason or "").partition("\n")[0], twin]))
+
+
+def roll_cases(roll: Sequence[Called]) -> Iterator[Case]:
+    for one in roll:
+        yield Case(
+            group=one.label,
+            name="roll call",
+            outcome="failure" if one.reason else "passed",
+            message=_remarks(one),
+            details=one.reason or "",
+        )

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from tests.cli.contest.submissions import READY, write
+from tests.cli.running import commune, commune_json
+
+SECRETS = {"chatty": ["SECRET PRINT", "SECRET NOTE"], "brittle": ["SECRET FAULT"], "ada": []}
+
+
+@pytest.fixture
+def played():
+    names = ("ada.py", "chatty.py", "brittle.py")
+    write("in", {name: READY[name] for name in names} | {"needy.py": "import SECRET_PACKAGE"})
+    return commune("run", "--entrants", "in", "-n", 30, "--seed", 987654321, "--out", "r.db")
+
+
+def assert_tells_only(text, reader):
+    for label, secrets in SECRETS.items():
+        assert [secret in text for secret in secrets] == [label == reader] * len(secrets)
+    assert "SECRET_PACKAGE" not in text
+    assert not any(path in text for path in (str(Path.cwd()), "copies", "r.db"))
+
+
+def test_prints_say_whose_they_are(played):
+    assert "[chatty, game 1] SECRET PRINT\n" in played.stderr
+
+
+@pytest.mark.parametrize("form", ["table", "json"])
+def test_each_reader_sees_only_its_own(played, form):
+    assert_tells_only(commune("report", "r.db", "--public", "--format", form).stdout, None)
+    for label in SECRETS:
+        assert_tells_only(commune("report", "r.db", "--for", label, "--format", form).stdout, label)
+
+
+def test_one_command_writes_every_page(played):
+    commune("report", "r.db", "--for-all", "out")
+    assert_tells_only(Path("out/public.html").read_text(encoding="utf-8"), None)
+    for label in SECRETS:
+        assert_tells_only(Path(f"out/entrants/{label}.html").read_text(encoding="utf-8"), label)
+    assert "SECRET_PACKAGE" in Path("out/entrants/needy.html").read_text(encoding="utf-8")
+
+
+def test_feedback_has_timing_leaks_and_worst_hands(played):
+    own = commune_json("report", "r.db", "--for", "ada")
+    assert (list(own["timing"]), own["seed"]) == (["ada"], "987654321")
+    assert own["feedback"]["leaks"]["strategy"] == "ada"
+    assert len(own["feedback"]["worst_hands"]) == 3
