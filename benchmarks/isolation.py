@@ -18,7 +18,7 @@ from tabulate import tabulate
 from commune.core import run
 
 SEATS = 4
-GAMES = {"commune": 300, "menteur": 300, "holdem": 150}
+GAMES = {"commune": 200, "menteur": 200, "holdem": 60}
 FLOOR_TARGET, SANDBOX_TARGET = 2.5, 1.5
 FLOOR = """
 import os, time
@@ -59,13 +59,13 @@ def measure(variant: str) -> list[float]:
     start_up, few = timed(variant, SEATS, isolate=True)
     seconds, decisions = timed(variant, games + SEATS, isolate=True)
     ours = seconds - start_up
-    whole = timed(variant, 5 * games, isolate=True)[0]
+    whole = timed(variant, 3 * games, isolate=True)[0]
     return [
         1000 * ours / games / SEATS,
         (decisions - few) / games / SEATS,
         ours / floor("", games, decisions - few),
         ours / floor(loaded, games, decisions - few),
-        timed(variant, 5 * games, sandbox=True)[0] / whole,
+        timed(variant, 3 * games, sandbox=True)[0] / whole,
     ]
 
 

@@ -105,7 +105,7 @@ class Typed(Strategy):
     def bid(self, view: BidView) -> Move:
         assert_type(view.card_counts, Numbers)
         assert_type(view.rules.twos_wild, bool)
-        view.note(cards=sum(view.card_counts))
+        view.note(cards=sum(view.card_counts), seconds=view.time_left)
         habits = Habits(lowest=0.3)
         print(habits.lowest + habits.highest + habits.plausible + habits.blind)
         print(habits.wariness + habits.doubt + habits.spread)

@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
 # cc: -O2
 """The one way to call a strategy: a Seat, taken by a fresh instance for each game."""
 
@@ -86,9 +86,13 @@ class Seat:
         return None
 
     def decide(self, decision: cython.Py_ssize_t, view: View) -> object:
-        self._heartbeat.calling(self.number, self.entrant)
+        """It writes the heartbeat's cells itself: a call would cost a quick decision 2%."""
+        self._heartbeat._cells[2] += 1
+        self._heartbeat._cells[3], self._heartbeat._cells[4] = self.number, self.entrant
         method = self.methods[decision]
-        return method(view)  # type: ignore[misc]
+        if not cython.compiled:
+            return method(view)  # type: ignore[misc]
+        return PyObject_CallOneArg(method, view)  # type: ignore[name-defined]  # noqa: F821
 
     def own_time(self) -> int:
         """For a remote strategy: the nanoseconds of its last decision, without the messages."""

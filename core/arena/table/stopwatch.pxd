@@ -32,16 +32,11 @@ cdef extern from *:
 cdef class Stopwatch:
     cdef readonly object totals
     cdef long long[::1] _totals, _longest
-    cdef unsigned char[::1] _is_quick
+    cdef unsigned char[::1] is_quick
     cdef dict _counts
-    cdef int _until_sampled
-    cdef long long _tick, _long
+    cdef int until_sampled
+    cdef long long tick, _long
 
-    cdef void start(self) noexcept
-    cdef object decide(self, Seat seat, int decision, object view)
     cdef int catch_long(self, int entrant) except -1
-    cdef object _timed(self, Seat seat, int decision, object view)
+    cdef object timed(self, Seat seat, int decision, object view)
     cdef int _record(self, int entrant, long long took, int weight) except -1
-
-
-cdef long long _now() noexcept

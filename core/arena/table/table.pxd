@@ -2,13 +2,14 @@ cimport cython
 
 from commune.core.arena.bots.seat cimport Bot, Seat
 from commune.core.arena.process.heartbeat cimport Heartbeat
-from commune.core.arena.table.stopwatch cimport Stopwatch
+from commune.core.arena.table.stopwatch cimport Stopwatch, coarse_ns
 from commune.core.cards.deal cimport Deal
 from commune.core.game.engine cimport Engine
 from commune.core.game.notes cimport Notepad
 
 
 cpdef unsigned long long mix(unsigned long long digest, unsigned long long value) noexcept
+cdef long long _now() noexcept
 
 
 @cython.final

@@ -3,6 +3,7 @@
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
 from collections.abc import Mapping, Sequence
+from time import perf_counter_ns
 
 import cython
 
@@ -30,6 +31,13 @@ def mix(digest: cython.ulonglong, value: cython.ulonglong) -> cython.ulonglong:
     """Adds a value to a running hash. Each step is reversible, so no single change is lost."""
     digest = (((digest ^ value) + 1) * GOLDEN) & WORD
     return digest ^ (digest >> 32)
+
+
+def _now() -> cython.longlong:
+    """By the stopwatch's coarse clock. Calls between modules are never inlined."""
+    if not cython.compiled:
+        return perf_counter_ns()
+    return coarse_ns()  # type: ignore[name-defined, no-any-return]  # noqa: F821
 
 
 class Table:
@@ -121,7 +129,7 @@ class Table:
         """The hot loop. A seat stays on the heartbeat while its move is applied, since a strange
         move can run the seat's code.
         """
-        self._stopwatch.start()
+        self._stopwatch.tick = _now()
         while engine.actor >= 0 and not (self._hands_told < engine.hands and self._listeners):
             seat: Seat = self._seats[engine.actor]
             if not seat.is_taken:  # Its strategy is gone, and the run falls back on passive moves.
@@ -143,7 +151,13 @@ class Table:
 
     def _think(self, seat: Seat, decision: cython.int, view: View) -> object:
         self._is_calling = True
-        move = self._stopwatch.decide(seat, decision, view)
+        self._stopwatch.until_sampled -= 1
+        if self._stopwatch.until_sampled > 0 and self._stopwatch.is_quick[seat.entrant]:
+            move = seat.decide(decision, view)
+            if _now() != self._stopwatch.tick:
+                self._stopwatch.catch_long(seat.entrant)
+        else:
+            move = self._stopwatch.timed(seat, decision, view)
         self._is_calling = False
         return move
 

@@ -66,8 +66,8 @@ def test_an_old_run_gives_its_old_result(name):
     assert_holds(json.loads(output("report", f"{name}-1.db", "--format", "json")), released(name))
 
 
-@pytest.mark.parametrize("name", ["recorded-2", "league-2"])
-def test_a_file_of_format_2_gives_its_old_result(name):
+@pytest.mark.parametrize("name", ["recorded-2", "league-2", "contest-3"])
+def test_a_file_of_a_later_format_gives_its_old_result(name):
     old = json.loads(Path(f"{name}.json").read_text())
     assert_holds(json.loads(output("report", f"{name}.db", "--format", "json")), old)
     assert "Places" in output("replay", f"{name}.db", old["games"])
