@@ -13,7 +13,9 @@ from commune.core.bluff.views import BidView, ClaimView, DrawView, RespondView
 from commune.core.cards.card import Card, Suit, parse_cards
 from commune.core.cards.naming import Category as HandCategory
 from commune.core.cards.ranking import rank_cards
+from commune.core.game.engine import IllegalMove
 from commune.core.game.preloading import preloaded
+from commune.core.game.state import State
 from commune.core.game.strategy import Range, Strategy
 from commune.core.inputs.errors import InputError, JobError
 from commune.core.poker.moves import CALL, FOLD, Bet, raise_to
@@ -49,6 +51,7 @@ __all__ = [
     "DrawView",
     "Habits",
     "HandCategory",
+    "IllegalMove",
     "InputError",
     "JobError",
     "Move",
@@ -56,6 +59,7 @@ __all__ = [
     "Policy",
     "Range",
     "RespondView",
+    "State",
     "Strategy",
     "StrategyFault",
     "Suit",

@@ -15,11 +15,12 @@ import cython
 from commune.core.bluff.bidders import Bidder, Heard, Safest
 from commune.core.bluff.habits import Forecast, Habits, checked_habits
 from commune.core.bluff.moves import Bid
-from commune.core.bluff.needs import Need, Needs, count_cards
+from commune.core.bluff.needs import Need, Needs, count_cards, jokers_first, unpack
 from commune.core.bluff.pool_judge import PoolJudge
 from commune.core.bluff.summary import Turn
 from commune.core.bluff.views import BidView
 from commune.core.cards.stream import Key, Stream
+from commune.core.game.state import State
 from commune.core.game.views import Count
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
@@ -219,6 +220,17 @@ class Belief:
             hits += self._judge.is_true(known, self._pools[sample])
         share: cython.double = hits / self._count
         return share
+
+    def sample_state(self, rng: Random) -> State:
+        """As `view.sample_state`, but each hand is as likely as the bids make it."""
+        taken: cython.ulonglong = self._view._hand
+        dealt = {}
+        hands: _Range
+        for seat, hands in self._ranges.items():
+            hand: cython.ulonglong = hands.hands[rng.randrange(self._count)] & ~taken
+            dealt[seat] = unpack(jokers_first(hand))
+            taken |= hand
+        return self._view.sample_state(rng, dealt)
 
     def likely_raises(self) -> list[Bid]:
         """The raises that are likeliest once the probable cards are assumed, best odds first."""

@@ -17,7 +17,7 @@ cdef class BluffEngine(Engine):
     cdef HandLog _log
     cdef list _ended, _moves
     cdef Bid _last_bid
-    cdef bint _loser_opens
+    cdef bint _loser_opens, _plays_one_hand
     cdef int _playing, _dealer, _bidder, _starting_lives
     cdef int[10] _lives, _last_loss, _places
     cdef unsigned long long[10] _cards

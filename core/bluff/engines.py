@@ -73,6 +73,7 @@ class BluffEngine(Engine):
             self._lives, self._last_loss = [0] * seats, [0] * seats
             self._places, self._cards = [0] * seats, [0] * seats
         self.seats, self.hands, self.decision = seats, 0, 0
+        self._plays_one_hand = False  # As the engine of a State does.
         self._rules, self._deal, self._tally, self._loser_opens = rules, deal, tally, loser_opens
         self._judge: Judge = rules.judge
         self._starting_lives: cython.int = rules.starting_lives
@@ -181,6 +182,9 @@ class BluffEngine(Engine):
 
     def _end_hand(self, last: cython.bint) -> cython.int:
         self._log.end = len(self._moves)
+        if self._plays_one_hand:
+            self.actor = GAME_OVER
+            return 0
         self._ended.append(self._log)
         self.hands += 1
         if not last:

@@ -1,15 +1,20 @@
 """Joins the rules of Commune and Liars Cards to the engine, and words moves and hints."""
 
+from random import Random
+
 from attrs import frozen
 
 from commune.core.bluff.bidders import safest_of
 from commune.core.bluff.engines import PoolEngine
 from commune.core.bluff.pool_rules import PoolRules
+from commune.core.bluff.state import sample_pool
 from commune.core.bluff.terms import CHALLENGE
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import BidView
 from commune.core.cards.deal import Deal
+from commune.core.game.state import State
 from commune.core.game.tally import Tally
+from commune.core.game.views import Cards, Hands
 
 
 @frozen(kw_only=True)
@@ -20,6 +25,11 @@ class PoolVariant(PoolRules, BluffVariant):
 
     def start(self, seats: int, deal: Deal, tally: Tally) -> PoolEngine:
         return PoolEngine(self, seats, deal, tally)
+
+    def sample_state(
+        self, view: BidView, rng: Random, hands: Hands | None, to_come: Cards
+    ) -> State:
+        return sample_pool(view, rng, hands, to_come)
 
     def parse_move(self, text: str, view: BidView) -> object:
         return CHALLENGE if self._response(text) is CHALLENGE else self.parse_bid(text)

@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -23,7 +24,8 @@ from commune.core.cards.card import Card, cards_text, parse_cards
 from commune.core.cards.sealing import seal
 from commune.core.game.clock import CLOCK
 from commune.core.game.notes import NOTEPAD
-from commune.core.game.views import for_seat
+from commune.core.game.state import State
+from commune.core.game.views import Cards, Hands, for_seat
 from commune.core.inputs.errors import InputError
 
 RESPONSES = (ACCEPT, CHALLENGE)
@@ -234,6 +236,13 @@ class BluffView:
     def parse_bid(self, text: str) -> Bid:
         """The bid written so, such as "pair 5" or "three kings", whether or not it is a raise."""
         return self._log.judge.checked(self._log.rules.parse_bid(text))
+
+    def sample_state(self, rng: Random, hands: Hands | None = None, to_come: Cards = ()) -> State:
+        """A random deal that fits this view, at this point of this hand.
+
+        `hands` fixes some or all of the cards of other seats, and `to_come` the next from the deck.
+        """
+        return self.rules.sample_state(self, rng, hands, to_come)
 
     @property
     def time_left(self) -> float | None:

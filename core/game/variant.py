@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any, ClassVar
 
 from attrs import frozen
@@ -10,8 +11,10 @@ from commune.core.cards.card import Card
 from commune.core.cards.deal import Deal, sample_deal
 from commune.core.game.courier import Courier
 from commune.core.game.engine import Engine
+from commune.core.game.state import State
 from commune.core.game.tally import Tally
-from commune.core.game.views import Summary, View
+from commune.core.game.views import Cards, Hands, Summary, View
+from commune.core.inputs.errors import InputError
 
 # A statistic is a number, None where nothing was counted, or a table of them by name.
 Statistics = dict[str, "float | Statistics | None"]
@@ -70,6 +73,17 @@ class Variant(ABC):
         view = self.view_from_json(engine.view().to_json(), ())
         self.parse_move(str(engine.passive_move()), view)
         self.hint(view)
+
+    def sample_state(self, view: Any, rng: Random, hands: Hands | None, to_come: Cards) -> State:
+        """What `view.sample_state` gives."""
+        raise InputError(f"{self.name} has no forward model.")
+
+    def new_state(self, players: int, rng: Random) -> State:
+        """The first hand of a game, freshly dealt."""
+        self.check_players(players)
+        deal = sample_deal(players, rng.getrandbits(63))
+        view = self.start(players, deal, self.new_tally(1)).view()
+        return self.sample_state(view, rng, None, ())
 
     def new_tally(self, rows: int) -> Tally:
         return Tally(len(self.table_counters), len(self.seat_counters), rows)

@@ -1,13 +1,27 @@
 """The types of what a game shows: views and summaries for strategies, and scenes for people."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, TypeVar
 
 from attrs import frozen
+
+from commune.core.cards.card import Card, parse_cards
+from commune.core.inputs.errors import InputError
 
 FACE_DOWN = "??"
 NO_CARD = ""
 
 Count = int  # For a compiled parameter, which would refuse NumPy's integers if annotated `int`.
+Cards = str | Iterable[Card]  # As a user may give them.
+Hands = Mapping[int, Cards]  # By seat.
+
+
+def cards_of(given: Cards) -> tuple[Card, ...]:
+    cards = parse_cards(given) if isinstance(given, str) else tuple(given)
+    for card in cards:
+        if not isinstance(card, Card):
+            raise InputError(f'expected cards, such as "As Kd", not {card!r:.60}.')
+    return cards
 
 
 class View(Protocol):

@@ -1,6 +1,7 @@
 """Joins the rules of a poker variant to its engine, views and wording."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any
 
 from attrs import frozen
@@ -8,8 +9,10 @@ from attrs import frozen
 from commune.core.cards.card import DECK
 from commune.core.cards.deal import Deal
 from commune.core.cards.stream import Key
+from commune.core.game.state import State
 from commune.core.game.tally import Tally
 from commune.core.game.variant import Statistics
+from commune.core.game.views import Cards, Hands
 from commune.core.poker import statistics, wording
 from commune.core.poker.courier import PokerCourier
 from commune.core.poker.description import describe
@@ -19,6 +22,7 @@ from commune.core.poker.moves import LEGAL_DECLARES, Bet, legal_bets
 from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.rules import PokerRules
 from commune.core.poker.showdown import Declare
+from commune.core.poker.state import sample_state
 from commune.core.poker.summary import PokerSummary, summary_from_json
 from commune.core.poker.views import BetView, PokerView, view_from_json
 
@@ -31,6 +35,11 @@ class PokerVariant(PokerRules):
 
     def start(self, seats: int, deal: Deal, tally: Tally) -> PokerEngine:
         return PokerEngine(self, seats, deal, tally)
+
+    def sample_state(
+        self, view: PokerView, rng: Random, hands: Hands | None, to_come: Cards
+    ) -> State:
+        return sample_state(view, rng, hands, to_come)
 
     def parse_move(self, text: str, view: PokerView) -> Bet | Declare:
         if isinstance(view, BetView):

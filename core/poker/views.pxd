@@ -16,7 +16,10 @@ cdef class Chair:
     cdef Percentiles percentiles
     cdef bytearray dealt
     cdef object rules, archive, _own
+    cdef Chair _real
 
+    cdef Chair beside(self, int seat, Log log, int hand)
+    cdef tuple earlier(self, int hand)
     cpdef object own_archive(self)
 
 

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -13,7 +14,8 @@ from commune.core.cards.sealing import seal
 from commune.core.cards.stream import Key, parse_key
 from commune.core.game.clock import CLOCK
 from commune.core.game.notes import NOTEPAD
-from commune.core.game.views import Count
+from commune.core.game.state import State
+from commune.core.game.views import Cards, Count, Hands, for_seat
 from commune.core.game.words import brief
 from commune.core.inputs.errors import InputError
 from commune.core.poker.archive import Archive, OwnArchive
@@ -50,6 +52,29 @@ class Chair:
         self.percentiles: Percentiles | None = None
         self.dealt = bytearray()  # The codes of the seat's own hole cards, hand after hand.
         self._own: OwnArchive | None = None
+        self._real: Chair | None = None
+
+    def beside(self, seat: cython.int, log: Log, hand: cython.int) -> Chair:
+        """A chair for any seat in a sampled deal of that hand, which has a log of its own."""
+        chair: Chair = Chair.__new__(Chair)
+        chair.seat, chair.key, chair.rules, chair.hole_size = (
+            seat,
+            self.key,
+            self.rules,
+            self.hole_size,
+        )
+        chair.log, chair.first_hand, chair.percentiles = log, hand, self.percentiles
+        chair.archive, chair.dealt, chair._own, chair._real = None, None, None, self  # type: ignore[assignment]
+        return chair
+
+    def earlier(self, hand: cython.int) -> tuple[PokerSummary, ...]:
+        """A rival in a sampled deal is told no cards of its own but those that it showed."""
+        if self._real is None:
+            return self.own_archive().before(hand)
+        told = self._real.earlier(hand)
+        if self.seat == self._real.seat:
+            return told
+        return tuple([for_seat(one, self.seat, one.shown[self.seat]) for one in told])
 
     def own_archive(self) -> OwnArchive:
         if self._own is None:
@@ -176,7 +201,7 @@ class PokerView:
 
     @property
     def earlier_hands(self) -> tuple[PokerSummary, ...]:
-        return self._chair.own_archive().before(self.hand_number)
+        return self._chair.earlier(self.hand_number)
 
     @property
     def best_hand(self) -> BestHand:
@@ -235,6 +260,13 @@ class PokerView:
         page: Page = self._page()
         hand: cython.ulonglong = self.hand_number + 1
         return hand << 32 | page._end - page._start
+
+    def sample_state(self, rng: Random, hands: Hands | None = None, to_come: Cards = ()) -> State:
+        """A random deal that fits this view, at this point of this hand.
+
+        `hands` fixes some or all of the cards of other seats, and `to_come` the next from the deck.
+        """
+        return self.rules.sample_state(self, rng, hands, to_come)
 
     @property
     def time_left(self) -> float | None:

@@ -5,9 +5,6 @@ from commune.core.arena.process.heartbeat cimport Heartbeat
 from commune.core.cards.stream cimport Key
 from commune.core.game.rng cimport seat_random
 
-cdef extern from "Python.h":
-    object PyObject_CallOneArg(object function, object argument)
-
 cdef void _assign(object strategy, str name, object value)
 
 

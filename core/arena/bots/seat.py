@@ -90,9 +90,7 @@ class Seat:
         self._heartbeat._cells[2] += 1
         self._heartbeat._cells[3], self._heartbeat._cells[4] = self.number, self.entrant
         method = self.methods[decision]
-        if not cython.compiled:
-            return method(view)  # type: ignore[misc]
-        return PyObject_CallOneArg(method, view)  # type: ignore[name-defined]  # noqa: F821
+        return method(view)  # type: ignore[misc]
 
     def own_time(self) -> int:
         """For a remote strategy: the nanoseconds of its last decision, without the messages."""

@@ -70,7 +70,8 @@ class PokerShark(Strategy):
 class Planner:
     """Keeps what is known of the others, and the matchups, which are costly to work out."""
 
-    def __init__(self, rules: Any, seat: int) -> None:
+    def __init__(self, rules: Any, seat: int, trials: int = TRIALS) -> None:
+        self._trials = trials
         self.reader, self._sides = Reader(rules, seat), Sides()
         self._cards: object = None
         self._chances: dict[object, Any] = {}
@@ -103,7 +104,7 @@ class Planner:
         if key not in self._matchups:
             dead = view.dead_cards[seat]
             if dead not in self._chances:
-                self._chances[dead] = view.chances(TRIALS, opponents=[seat])
+                self._chances[dead] = view.chances(self._trials, opponents=[seat])
             self._matchups[key] = matchups(view, seat, self._chances[dead], self._sides)
         return self._matchups[key]
 

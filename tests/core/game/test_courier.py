@@ -5,19 +5,8 @@ import pytest
 
 from commune.core.cards.deal import sample_deal
 from commune.core.game.courier import NO_CODE
-from commune.core.poker.moves import CALL, FOLD, raise_to
-from commune.core.poker.showdown import Declare
 from commune.core.variants import built_in_variants
-
-
-def any_move(view, rng):
-    if hasattr(view, "legal_moves"):
-        return rng.choice(view.legal_moves)
-    if not hasattr(view, "to_call"):
-        return rng.choice(list(Declare))
-    return rng.choice(
-        [FOLD, CALL, CALL, raise_to(view.min_raise_to) if view.min_raise_to else CALL]
-    )
+from tests.core.game.moves import any_move
 
 
 @pytest.mark.parametrize("variant", built_in_variants(), ids=lambda variant: variant.name)
