@@ -125,7 +125,15 @@ setup(
     packages=packages(),
     package_dir={"commune": "cli/top"} | {f"commune.{folder}": folder for folder in FOLDERS},
     package_data={
-        "": ["py.typed", "*.pxd", "*.toml", "variants/*.toml", "snapshots/*", "templates/*"]
+        "": [
+            "py.typed",
+            "*.pxd",
+            "*.toml",
+            "*.npz",
+            "variants/*.toml",
+            "snapshots/*",
+            "templates/*",
+        ]
     },
     ext_modules=extensions(),
     cmdclass={"build_ext": BuildAllOrNone},

@@ -1,5 +1,7 @@
 """Encodes bluffing views and moves as numbers for training. Every legal move has an action."""
 
+from typing import Any
+
 import numpy as np
 
 from commune.core.bluff.moves import Bid, discard
@@ -13,7 +15,7 @@ from commune.core.bluff.views import (
     MenteurView,
     RespondView,
 )
-from commune.core.game.encoding import Encoding, Mask, Observation, Parts, clockwise
+from commune.core.game.encoding import Encoding, Mask, Observation
 
 CARDS = 54
 RANKS = 13
@@ -34,10 +36,10 @@ class BluffEncoding(Encoding):
     """Action 0 challenges, and the bids follow from the lowest. Menteur adds accept and draws."""
 
     def __init__(self, variant: BluffVariant) -> None:
-        self._variant = variant
         self._moves: tuple[object, ...] = (CHALLENGE, *variant.bids, ACCEPT)
         self._accept = len(self._moves) - 1
-        self._levels = variant.bids[-1].level + 1
+        self._levels, self._most_lives = variant.bids[-1].level + 1, variant.starting_lives
+        self._marks: dict[Bid, list[int]] = {}  # The places of each bid's ones.
         seats, has_draw = variant.most_players, "draw" in variant.decisions
         sizes = {"hand": CARDS, "last_bid": BID_SIZE, "odds": 2, "unseen": 1}
         sizes |= {"lives": seats, "opener": seats, "bids": seats * BID_SIZE}
@@ -64,36 +66,53 @@ class BluffEncoding(Encoding):
         chosen = action - self._accept - 1
         return discard(card for place, card in enumerate(view.hand) if chosen >> place & 1)
 
-    def _fill(self, view: BluffView, parts: Parts) -> None:
-        lives, most_lives = view.lives, self._variant.starting_lives
-        order = clockwise(view.seat, len(lives))
-        parts["hand"][[card.code for card in view.hand]] = 1
-        self._fill_bid(view.last_bid, parts["last_bid"])
-        parts["odds"][:] = [view.odds(bid) if bid else 0 for bid in (view.last_bid, view.min_bid)]
-        parts["unseen"][0] = view.unseen / CARDS
-        parts["lives"][: len(order)] = [lives[seat] / most_lives for seat in order]
-        parts["opener"][order.index(view.opener)] = 1
-        history = view.history
-        latest = {seat: move for seat, move in history if isinstance(move, Bid)}
+    def observation(self, view: BluffView) -> Observation:
+        numbers = np.zeros(self.size, np.float32)
+        cells: Any = numbers.data
+        at, own, lives, last, least = (
+            self._starts,
+            view.seat,
+            view.lives,
+            view.last_bid,
+            view.min_bid,
+        )
+        seats, most_lives, latest = len(lives), self._most_lives, {}
+        for card in view.hand:
+            cells[card.code] = 1
+        if last is not None:
+            self._write_bid(last, cells, at["last_bid"])
+            cells[at["odds"]] = view.odds(last)
+        if least is not None:
+            cells[at["odds"] + 1] = view.odds(least)
+        cells[at["unseen"]] = view.unseen / CARDS
+        cells[at["opener"] + (view.opener - own) % seats] = 1
+        for place, left in enumerate(lives[own:] + lives[:own], at["lives"]):
+            cells[place] = left / most_lives
+        for seat, move in view.history:
+            if type(move) is Bid:
+                latest[seat] = move
+            elif type(move) is Swap:
+                cells[at["swaps"] + (seat - own) % seats] = (move.count + 1) / HAND_SIZE
         for seat, bid in latest.items():
-            self._fill_bid(bid, parts["bids"][order.index(seat) * BID_SIZE :])
+            self._write_bid(bid, cells, at["bids"] + (seat - own) % seats * BID_SIZE)
         if isinstance(view, BidView):
             counts = view.card_counts
-            parts["card_counts"][: len(order)] = [counts[seat] / most_lives for seat in order]
-            return
-        assert isinstance(view, MenteurView)
-        parts["decision"][:] = [isinstance(view, kind) for kind in MENTEUR_VIEWS]
-        parts["seen"][[card.code for cards in view.seen for card in cards]] = 1
-        for seat, move in history:
-            if isinstance(move, Swap):
-                parts["swaps"][order.index(seat)] = (move.count + 1) / HAND_SIZE
+            for place, count in enumerate(counts[own:] + counts[:own], at["card_counts"]):
+                cells[place] = count / most_lives
+        elif isinstance(view, MenteurView):
+            cells[at["decision"] + MENTEUR_VIEWS.index(type(view))] = 1
+            for cards in view.seen:
+                for card in cards:
+                    cells[at["seen"] + card.code] = 1
+        return numbers
 
-    def _fill_bid(self, bid: Bid | None, numbers: Observation) -> None:
-        if bid is None:
-            return
-        numbers[0] = (bid.level + 1) / self._levels
-        numbers[CATEGORY + bid.category] = 1
-        for place, rank in enumerate(bid.ranks):
-            numbers[(OTHER_RANKS if place else FIRST_RANK) + rank - 2] = 1
-        if bid.suit is not None:
-            numbers[SUIT + bid.suit] = 1
+    def _write_bid(self, bid: Bid, cells: Any, start: int) -> None:
+        if (marks := self._marks.get(bid)) is None:
+            ranks = [
+                (OTHER_RANKS if n else FIRST_RANK) + rank - 2 for n, rank in enumerate(bid.ranks)
+            ]
+            suit = [] if bid.suit is None else [SUIT + bid.suit]
+            marks = self._marks[bid] = [CATEGORY + bid.category, *ranks, *suit]
+        cells[start] = (bid.level + 1) / self._levels
+        for mark in marks:
+            cells[start + mark] = 1

@@ -65,7 +65,7 @@ class HandLog:
         seat: cython.int = self.opener
         turns = []
         for move in self.moves[self.first_move : end]:
-            turns.append(Turn(seat, move))
+            turns.append(tuple.__new__(Turn, (seat, move)))  # A third of the cost of Turn(...).
             if isinstance(move, Bid):
                 seat = self.left_of(seat)
         return tuple(turns)

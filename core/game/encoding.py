@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from commune.core.game.engine import IllegalMove
-from commune.core.game.views import View
 from commune.core.game.words import brief
 
 Observation = NDArray[np.float32]
@@ -30,8 +29,9 @@ class Encoding(ABC):
         self.size = sum(sizes.values())
         ends = zip(sizes, accumulate(sizes.values()), strict=True)
         self.layout = {name: slice(end - sizes[name], end) for name, end in ends}
+        self._starts = {name: place.start for name, place in self.layout.items()}
 
-    def observation(self, view: View) -> Observation:
+    def observation(self, view: Any) -> Observation:
         numbers = np.zeros(self.size, np.float32)
         self._fill(view, {name: numbers[place] for name, place in self.layout.items()})
         return numbers
@@ -56,11 +56,9 @@ class Encoding(ABC):
     @abstractmethod
     def _move(self, view: Any, action: int) -> object: ...
 
-    @abstractmethod
     def _fill(self, view: Any, parts: Parts) -> None:
-        """Writes numbers from 0 to 1 into the parts, which start as zeros."""
+        """Writes numbers from 0 to 1 into the parts, which start as zeros.
 
-
-def clockwise(seat: int, seats: int) -> list[int]:
-    """Every seat, from that one on."""
-    return [*range(seat, seats), *range(seat)]
+        For speed, override `observation` instead, and write through the array's `data`.
+        """
+        raise NotImplementedError

@@ -1,13 +1,18 @@
 """Encodes poker views and moves as numbers for training, with five sizes of raise."""
 
+from typing import Any
+
 import numpy as np
 
 from commune.core.cards.naming import Category
-from commune.core.game.encoding import Encoding, Mask, Parts, clockwise
-from commune.core.poker.moves import CALL, FOLD, Act, raise_to
+from commune.core.cards.ranking import card_bit, category_of
+from commune.core.game.encoding import Encoding, Mask, Observation
+from commune.core.poker.entries import BET, DECLARED, RAISED
+from commune.core.poker.judge import Judge
+from commune.core.poker.moves import CALL, FOLD, raise_to
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.variant import PokerVariant
-from commune.core.poker.views import BetView, PokerView
+from commune.core.poker.views import BetView, PokerView, page_of
 
 CARDS = 52
 POT_SHARES = (0.5, 1, 2)  # The raises between the least and the most, in pots after a call.
@@ -29,6 +34,7 @@ class PokerEncoding(Encoding):
         if variant.has_declare:
             sizes |= {"declaring": 1, "declares": seats * len(DECLARES)}
         super().__init__(BETS + len(DECLARES) * variant.has_declare, sizes)
+        self._judge, self._by_seat = Judge(variant), [self._starts[name] for name in BY_SEAT]
 
     def mask(self, view: PokerView) -> Mask:
         """No two legal actions are the same move, so there is no fold when a check is free."""
@@ -36,11 +42,13 @@ class PokerEncoding(Encoding):
         if not isinstance(view, BetView):
             mask[BETS:] = 1
             return mask
-        mask[: len(REPLIES)] = view.to_call > 0, True
+        cells: Any = mask.data
+        cells[0], cells[1] = view.to_call > 0, 1
         if totals := _raises(view):
             # Where sizes coincide, the least raise stands for them, or else the greatest.
-            actions = {total: len(REPLIES) + place for place, total in enumerate(totals)}
-            mask[list((actions | {totals[0]: len(REPLIES)}).values())] = 1
+            cells[2], cells[BETS - 1] = 1, totals[-1] > totals[0]
+            for place in range(1, len(totals) - 1):
+                cells[2 + place] = totals[0] < totals[place] < totals[place + 1]
         return mask
 
     def _move(self, view: PokerView, action: int) -> object:
@@ -51,40 +59,55 @@ class PokerEncoding(Encoding):
             return raise_to(_raises(view)[action - len(REPLIES)])
         return DECLARES[action - BETS]
 
-    def _fill(self, view: PokerView, parts: Parts) -> None:
-        best, chips = view.best_hand, sum(view.starting_stacks)
-        parts["hand"][[card.code for card in view.hand]] = 1
-        parts["board"][[turn * CARDS + card.code for turn, card in enumerate(view.board)]] = 1
-        parts["dead_cards"][[card.code for cards in view.dead_cards for card in cards]] = 1
-        parts["best_hand"][list(Category).index(best.category)] = 1
-        parts["has_low"][0] = best.low_value > 0
-        parts["round"][view.round] = 1
-        parts["pot"][0] = view.pot / chips
-        parts["stakes"][0] = min(1, view.stakes.unit / chips)
+    def observation(self, view: PokerView) -> Observation:
+        numbers = np.zeros(self.size, np.float32)
+        cells: Any = numbers.data
+        at, hand, board, judge = self._starts, view.hand, view.board, self._judge
+        starting, hole = view.starting_stacks, 0
+        chips, pot = sum(starting), view.pot
+        for card in hand:
+            cells[card.code] = 1
+            hole |= card_bit(card.code)
+        judge.clear()
+        for turn, card in enumerate(board):
+            cells[at["board"] + turn * CARDS + card.code] = 1
+            judge.turn(card.code)
+        if judge.dead:
+            for card in sum(view.dead_cards, ()):
+                cells[at["dead_cards"] + card.code] = 1
+        cells[at["best_hand"] + category_of(judge.high(hole))] = 1
+        cells[at["has_low"]] = judge.low(hole) > 0
+        cells[at["round"] + view.round] = 1
+        cells[at["pot"]] = pot / chips
+        cells[at["stakes"]] = min(1, view.stakes.unit / chips)
         if not isinstance(view, BetView):
-            parts["declaring"][0] = 1
-        elif view.to_call:
-            parts["pot_odds"][0] = view.to_call / (view.pot + view.to_call)
-        _fill_seats(view, parts, chips)
+            cells[at["declaring"]] = 1
+        elif to_call := view.to_call:
+            cells[at["pot_odds"]] = to_call / (pot + to_call)
+        self._write_seats(view, cells, starting, chips)
+        return numbers
 
-
-def _fill_seats(view: PokerView, parts: Parts, chips: int) -> None:
-    order = clockwise(view.seat, view.seats)
-    stacks, in_hand = np.array(view.stacks), view.in_hand
-    raisers = [action.seat for action in view.history if action.kind in (Act.BET, Act.RAISE)]
-    columns = {
-        "in_hand": [seat in in_hand for seat in range(view.seats)],
-        "button": np.arange(view.seats) == view.button,
-        "stacks": stacks / chips,
-        "bets": np.array(view.bets) / chips,
-        "invested": (view.starting_stacks - stacks) / chips,
-        "raises": [min(1, raisers.count(seat) / MAX_RAISES_COUNTED) for seat in range(view.seats)],
-    }
-    for name, column in columns.items():
-        parts[name][: len(order)] = np.asarray(column)[order]
-    for seat, declare in enumerate(view.declares):
-        if declare is not None:
-            parts["declares"][order.index(seat) * len(DECLARES) + DECLARES.index(declare)] = 1
+    def _write_seats(
+        self, view: PokerView, cells: Any, starting: tuple[int, ...], chips: int
+    ) -> None:
+        in_hand, button, stacks, bets, invested, raises = self._by_seat
+        own, seats = view.seat, len(starting)
+        cells[button + (view.button - own) % seats] = 1
+        for seat in view.in_hand:
+            cells[in_hand + (seat - own) % seats] = 1
+        for seat, (stack, bet) in enumerate(zip(view.stacks, view.bets, strict=True)):
+            place = (seat - own) % seats
+            cells[stacks + place], cells[bets + place] = stack / chips, bet / chips
+            cells[invested + place] = (starting[seat] - stack) / chips
+        page = page_of(view)
+        for seat in page.seats_with(BET) + page.seats_with(RAISED):
+            place = raises + (seat - own) % seats
+            cells[place] = min(1, cells[place] + 1 / MAX_RAISES_COUNTED)
+        for seat, number in enumerate(page.values(DECLARED)) if self.actions > BETS else ():
+            if number:
+                cells[
+                    self._starts["declares"] + (seat - own) % seats * len(DECLARES) + number - 1
+                ] = 1
 
 
 def _raises(view: BetView) -> list[int]:

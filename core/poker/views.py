@@ -343,6 +343,10 @@ if not cython.compiled:
     seal(PokerView)
 
 
+def page_of(view: PokerView) -> Page:
+    return view._page()
+
+
 def unpack_hole(packed: cython.ulonglong, size: cython.int) -> tuple[Card, ...]:
     """The cards whose codes take six bits each, the first lowest."""
     cards = []

@@ -1,7 +1,5 @@
 """How `expert` plays Commune and Liars Cards."""
 
-from commune.strategies.shark.pool import PoolShark
+from commune.strategies.expert.pool.play import PoolExpert
 
-
-class PoolExpert(PoolShark):
-    """Plays as `shark` does."""
+__all__ = ["PoolExpert"]
