@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-slow lint build links
+.PHONY: demo test test-slow test-pythons test-windows lint build links
 
 demo: $(VENV)/.base
 	$(BIN)/commune run demo
@@ -12,6 +12,12 @@ test: build
 
 test-slow: build
 	$(BIN)/python -m pytest -n auto -m slow
+
+test-pythons:
+	.ci/pythons 3.11 3.12 3.13 3.14
+
+test-windows: build
+	.ci/windows
 
 lint: $(VENV)/.dev links
 	$(BIN)/python -m ruff check .

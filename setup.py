@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import re
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -60,7 +61,8 @@ def generate_c(modules: list[Extension]) -> None:
     from Cython.Build import cythonize
 
     stage_declarations()
-    can_fork = multiprocessing.get_start_method() == "fork"
+    if can_fork := sys.platform == "linux":  # Python 3.14 would otherwise run this file again.
+        multiprocessing.set_start_method("fork", force=True)
     generated = cythonize(
         modules,
         build_dir=str(GENERATED),
@@ -105,6 +107,8 @@ class BuildAllOrNone(build_ext):
     def build_extensions(self) -> None:
         if self._can_compile():
             generate_c(self.extensions)
+            for module in self.extensions if self.compiler.compiler_type == "msvc" else ():
+                module.extra_compile_args = ["/fp:precise"]  # It optimises everything anyway.
             super().build_extensions()
         else:
             self.warn("no C compiler or no Python headers: commune will run interpreted")

@@ -1,6 +1,5 @@
 """What the commands that play games share: the run file, the progress bar and the ending."""
 
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +15,7 @@ from commune.core.arena.jobs.playing import Ending, Progress, new_run
 from commune.core.arena.jobs.run import play_tournament, result_of
 from commune.core.arena.jobs.terms import Execution, Plan, RunWriter, folder
 from commune.core.inputs.errors import InputError, JobError
+from commune.core.inputs.paths import command_line
 
 tqdm.monitor_interval = 0  # No thread: workers are forked from this process.
 
@@ -55,7 +55,7 @@ def progress_bar(**style: Any) -> Iterator[tuple[Progress, Any]]:
 
 
 def finish_tournament(writer: RunWriter, execution: Execution, form: Format, *, full: bool) -> None:
-    resume = f"commune resume {shlex.quote(str(writer.path))}"
+    resume = f"commune resume {command_line(writer.path)}"
     try:
         with progress_bar(miniters=0) as (advance, _):
             ending = play_tournament(writer, execution, advance)

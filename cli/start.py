@@ -15,7 +15,9 @@ RUN_STRATEGIES = (
 
 def start() -> None:
     is_unfixed = os.environ.get("PYTHONHASHSEED", "") in ("", "random")
-    if is_unfixed and sys.argv[1:2] and sys.argv[1] in RUN_STRATEGIES:
+    if is_unfixed and sys.platform == "win32":  # There every worker is a new interpreter.
+        os.environ["PYTHONHASHSEED"] = "0"
+    elif is_unfixed and sys.argv[1:2] and sys.argv[1] in RUN_STRATEGIES:
         words = [sys.executable, *sys.orig_argv[1:]]
         os.execve(sys.executable, words, os.environ | {"PYTHONHASHSEED": "0"})
     from commune.cli.main import main

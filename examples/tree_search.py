@@ -32,8 +32,7 @@ class Node:
         if 0 in self.visits:
             return self.visits.index(0)
         spread = math.log(sum(self.visits))
-        pairs = zip(self.totals, self.visits, strict=True)
-        bounds = [total / visits + math.sqrt(spread / visits) for total, visits in pairs]
+        bounds = [self.totals[at] / n + math.sqrt(spread / n) for at, n in enumerate(self.visits)]
         return bounds.index(max(bounds))
 
 

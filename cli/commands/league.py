@@ -1,6 +1,5 @@
 """Keep standings while strategies come, go and change."""
 
-import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +24,7 @@ from commune.core.arena.jobs.terms import (
     read_config,
 )
 from commune.core.inputs.errors import JobError
+from commune.core.inputs.paths import command_line
 from commune.core.inputs.records import plain
 
 FORMAT = 1
@@ -162,7 +162,7 @@ def play(
     """
     from commune.core.arena.jobs.league.rounds import play_league, set_scoring  # It needs NumPy.
 
-    execution, again = Execution(jobs=jobs, cluster=cluster), shlex.quote(str(path))
+    execution, again = Execution(jobs=jobs, cluster=cluster), command_line(path)
     with members.open_league(path, notice) as writer:
         with suppress(OSError):
             folder.remember(path)

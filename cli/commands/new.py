@@ -2,7 +2,6 @@
 
 import keyword
 import re
-import shlex
 from pathlib import Path
 from string import Template
 
@@ -10,6 +9,7 @@ import click
 
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import new_file
+from commune.core.inputs.paths import command_line
 
 TEMPLATE = Path(__file__).parents[1] / "templates" / "new_bot.txt"
 
@@ -36,5 +36,5 @@ def command(file: Path, force: bool) -> None:
         name = "Bot"
     with new_file(file, force=force) as text:
         text.write(Template(TEMPLATE.read_text(encoding="utf-8")).substitute(name=name))
-    entry = shlex.quote(str(file))
+    entry = command_line(file)
     click.echo(f"Wrote {file}. To enter it:\n  commune run -s {entry} -s odds -s honest")

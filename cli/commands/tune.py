@@ -1,6 +1,5 @@
 """Search a strategy's parameters, and confirm the gain."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ from commune.core.arena.jobs.tune.search import (
     tuning_config,
 )
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.paths import command_line
 
 
 @click.command()
@@ -101,7 +101,7 @@ def command(
     except KeyboardInterrupt:
         if path is None:
             raise
-        again = f"--out {shlex.quote(str(path))}{' and without --force' * force}"
+        again = f"--out {command_line(path)}{' and without --force' * force}"
         notice(f"Interrupted. To go on, repeat the command with {again}")
         sys.exit(Status.INTERRUPTED)
     show_tuned(result, form)

@@ -1,6 +1,5 @@
 """The verdict of a comparison, in words."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from commune.cli.reports.faults import fault_parts
 from commune.cli.reports.verdicts import plain_text, show_verdict
 from commune.core.arena.jobs.compare import Comparison, VariantComparison
 from commune.core.arena.jobs.terms import OVERALL
+from commune.core.inputs.paths import command_line
 from commune.core.inputs.records import plain
 from commune.core.ratings.anytime import MAX_ELO
 
@@ -99,7 +99,7 @@ def comparison_parts(result: Comparison, path: Path | None) -> Iterator[Part]:
     if result.verdict != "fault" and result.games:
         yield from _figures(result)
     if result.verdict == "fail" and path is not None:
-        command = shlex.join(["commune", "leaks", str(path), result.candidate])
+        command = command_line("commune", "leaks", str(path), result.candidate)
         yield Verbatim(f"To see where it loses: {command}")
     yield from fault_parts(result.faults, path)
 

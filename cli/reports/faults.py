@@ -1,12 +1,12 @@
 """Each kind of fault once, with its traceback and the command that replays it."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from commune.cli.output import Part, Verbatim
 from commune.core.arena.jobs.terms import FaultReport
+from commune.core.inputs.paths import command_line
 
 MAX_PER_STRATEGY = 5
 
@@ -30,5 +30,5 @@ def _text(fault: FaultReport, path: Path | None) -> str:
     if fault.message not in fault.traceback:
         details.insert(0, fault.message)
     if path is not None and fault.first_game is not None:
-        details.append(f"commune replay {shlex.quote(str(path))} {fault.first_game}")
+        details.append(f"commune replay {command_line(path)} {fault.first_game}")
     return "\n  ".join([f"{fault.strategy}: {fault.kind}{games}", *details])

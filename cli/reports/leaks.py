@@ -1,6 +1,5 @@
 """A strategy's leaks as lines of advice."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from commune.cli.output import Format, Part, Verbatim, show
 from commune.cli.reports.verdicts import counted
 from commune.cli.tables import WIDTH
 from commune.core.arena.jobs.leaks import Leak, Leaks
+from commune.core.inputs.paths import command_line
 from commune.core.inputs.records import plain
 
 LISTED = 5
@@ -49,5 +49,5 @@ def advice_parts(found: Leaks, *, full: bool) -> Iterator[Part]:
 def _parts(found: Leaks, path: Path, full: bool) -> Iterator[Part]:
     yield from advice_parts(found, full=full)
     for example in [one for leak in found.leaks for one in leak.examples][:1]:
-        replay = f"commune replay {shlex.quote(str(path))} {example.game} --hand {example.hand}"
+        replay = f"commune replay {command_line(path)} {example.game} --hand {example.hand}"
         yield Verbatim(f"To see a hand: {replay}")

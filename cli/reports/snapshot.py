@@ -1,6 +1,5 @@
 """What changed since a snapshot was recorded."""
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,6 +12,7 @@ from commune.cli.reports.verdicts import counted, show_verdict
 from commune.core.arena.jobs.snapshot.changes import Change, SnapshotResult
 from commune.core.arena.jobs.snapshot.file import entry_text
 from commune.core.arena.jobs.terms import Entry
+from commune.core.inputs.paths import command_line
 
 
 @frozen(kw_only=True)
@@ -73,7 +73,7 @@ class SnapshotReport:
         return f"{change_text(change)}\n  To reproduce: {again}"
 
     def _command(self, *more: str) -> str:
-        return shlex.join(["commune", "snapshot", "check", str(self.path), *self.options, *more])
+        return command_line("commune", "snapshot", "check", str(self.path), *self.options, *more)
 
 
 def repeated_options(strategy: Entry | None, given: Mapping[str, object]) -> tuple[str, ...]:

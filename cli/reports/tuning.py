@@ -1,11 +1,11 @@
 """What a search found, and whether the gain is proven."""
 
-import shlex
 from collections.abc import Iterator
 
 from commune.cli.output import Format, Part, Table, Verbatim, percent, show
 from commune.cli.reports.faults import fault_parts
 from commune.core.arena.jobs.tune.search import Tuned, best_trials
+from commune.core.inputs.paths import command_line
 
 TRIALS_SHOWN = 5
 FAULTS_SHOWN = 3
@@ -37,9 +37,9 @@ def _parts(result: Tuned) -> Iterator[Part]:
         yield f"--format json has {len(result.faults) - FAULTS_SHOWN} more faults."
     if result.verdict != "fault":
         if result.winner != result.strategy:
-            yield Verbatim(f"Unproven: {shlex.quote(result.winner)}")
+            yield Verbatim(f"Unproven: {command_line(result.winner)}")
         advice = "Use" if result.verdict == "gain" else "Keep"
-        yield Verbatim(f"{advice}: -s {shlex.quote(result.strategy)}")
+        yield Verbatim(f"{advice}: -s {command_line(result.strategy)}")
 
 
 def _headline(result: Tuned) -> str:

@@ -11,7 +11,12 @@ from commune.core.game.engine import IllegalMove
 NOBODY = -1  # In place of a seat or an entrant.
 LONGEST_MESSAGE = 500
 LONGEST_TRACEBACK = 8000
-OUR_FILES = ("<frozen ", "core/", str(Path(__file__).parents[1]))  # Compiled ones are relative.
+OUR_FILES = (
+    "<frozen ",
+    "core/",
+    "core\\",
+    str(Path(__file__).parents[1]),
+)  # Compiled ones are relative.
 
 
 class FaultKind(Enum):

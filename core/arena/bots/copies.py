@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath
 
 from attrs import evolve, frozen
 
 from commune.core.arena.bots.entries import Checkout, Kind, Source
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import cache_folder, replacing
+from commune.core.inputs.paths import local_path
 from commune.core.inputs.records import build, plain
 
 MAX_MEGABYTES = 256
@@ -32,7 +33,7 @@ class Manifest:
     def __attrs_post_init__(self) -> None:
         """It may come from a stranger's file."""
         for name in (self.folder, *self.roots, *self.files, *self.left_out):
-            if name.startswith("/") or ".." in PurePosixPath(name).parts or "\0" in name:
+            if PurePath(name).anchor or ".." in PurePath(name).parts or "\0" in name:
                 raise InputError(f"a strategy's copy names {name!r:.80}, which is outside it.")
 
     def keep(self) -> str:
@@ -97,7 +98,7 @@ def laid_out(source: Source, key: str) -> Source:
         (copy / name).chmod(0o755 if name in manifest.programs else 0o644)
     (copy / manifest.folder).mkdir(parents=True, exist_ok=True)
     checkout = Checkout(
-        top=manifest.top,
+        top=local_path(manifest.top),
         copy=str(copy),
         gaps={str(copy / name): LEFT_OUT for name in manifest.left_out},
         folder=manifest.folder,

@@ -1,6 +1,7 @@
 """An entrant: a strategy that was found to load, with its label and parameters settled."""
 
 import json
+import os
 from collections.abc import Sequence
 from enum import Enum
 from pathlib import Path
@@ -110,6 +111,11 @@ def in_seating_order(entrants: Sequence[Entrant]) -> list[Entrant]:
     def identity(entrant: Entrant) -> tuple[str, ...]:
         source = entrant.source
         settings = json.dumps(entrant.parameters, sort_keys=True)
-        return source.class_name or "", settings, source.location, entrant.label
+        return (
+            source.class_name or "",
+            settings,
+            source.location.replace(os.sep, "/"),
+            entrant.label,
+        )
 
     return sorted(entrants, key=identity)

@@ -20,8 +20,8 @@ from commune.core.arena.bots.reads import READS
 from commune.core.arena.bots.seat import Seat
 from commune.core.arena.process.forks import Server
 from commune.core.arena.process.heartbeat import HEARTBEAT
-from commune.core.arena.process.launcher import Ends
 from commune.core.arena.process.peer import Message
+from commune.core.arena.process.system import Ends
 from commune.core.cards.stream import parse_key
 from commune.core.families import decision_names
 from commune.core.game.clock import CLOCK

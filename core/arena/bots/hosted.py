@@ -22,9 +22,9 @@ from commune.core.arena.bots.standins import PythonStandIn
 from commune.core.arena.faults import FaultError, FaultKind
 from commune.core.arena.options import Limits
 from commune.core.arena.process.forks import Template
-from commune.core.arena.process.launcher import start_python
 from commune.core.arena.process.peer import Message, Peer
 from commune.core.arena.process.sandbox import sandbox_words
+from commune.core.arena.process.system import start_python
 from commune.core.cards.stream import Key
 from commune.core.game.variant import Variant
 from commune.core.inputs.records import plain

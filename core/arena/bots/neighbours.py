@@ -200,7 +200,7 @@ def files_used_by(path: Path) -> list[Path]:
                 new = {file for file in files - found if file.is_file()}
                 found |= new
                 waiting += new
-    return [path, *sorted(found - {path})]
+    return [path, *sorted(found - {path}, key=lambda one: one.parts)]
 
 
 def _imported_names(path: Path, folder: Path) -> Iterator[str]:

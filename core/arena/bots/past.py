@@ -14,7 +14,7 @@ from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
-from urllib.parse import unquote, urlparse
+from urllib.parse import urlparse
 
 from commune.core.arena.bots.entries import Checkout, Kind, Source
 from commune.core.arena.bots.neighbours import PRIVATE_PREFIX, package_root
@@ -94,13 +94,15 @@ class Past(MetaPathFinder):
     @cached_property
     def _installed(self) -> set[str]:
         """The top-level names of the packages that pip has copied from this repository."""
+        from urllib.request import url2pathname  # Slow to import, and seldom needed.
+
         names: set[str] = set()
         for note in [
             one for entry in self._path for one in Path(entry).glob("*-info/direct_url.json")
         ]:
             with suppress(OSError, ValueError, KeyError):
                 if self._is_today(
-                    Path(unquote(urlparse(json.loads(note.read_text())["url"]).path))
+                    Path(url2pathname(urlparse(json.loads(note.read_bytes())["url"]).path))
                 ):
                     files = note.with_name("RECORD").read_text().splitlines()
                     names |= {

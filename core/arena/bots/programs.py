@@ -12,9 +12,9 @@ from pathlib import Path
 from commune.core.arena.bots.entries import Source
 from commune.core.arena.bots.protocol import Greeting, hello, read_greeting
 from commune.core.arena.options import Limits
-from commune.core.arena.process.launcher import start_program
 from commune.core.arena.process.peer import Peer
 from commune.core.arena.process.sandbox import runtime_in, sandbox_words
+from commune.core.arena.process.system import start_program
 from commune.core.inputs.errors import InputError
 
 # What programs need to start. Any other variable could hold the seed, or name the run or a rival.
@@ -22,6 +22,7 @@ HARMLESS_VARIABLES = (
     *("PATH", "HOME", "USER", "LANG", "LC_*", "TZ", "TMPDIR", "XDG_CACHE_HOME"),
     *("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "*_NUM_THREADS", "CUDA_VISIBLE_DEVICES"),
     *("PYTHONHOME", "PYTHONHASHSEED", "PYTHONUTF8", "JAVA_HOME", "DOTNET_ROOT"),
+    *("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "USERPROFILE", "*APPDATA"),
 )
 
 
@@ -62,6 +63,7 @@ def words_of(command: str) -> list[str]:
     """The command's words, but for the files that its output is sent to."""
     lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
+    lexer.escape = lexer.escape.replace(os.sep, "")  # On Windows a backslash is part of a path.
     try:
         words = list(lexer)
     except ValueError:  # The shell will say what is wrong with it.

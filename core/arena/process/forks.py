@@ -12,11 +12,9 @@ from contextlib import suppress
 from attrs import evolve
 
 from commune.core.arena.faults import FaultError, fault_of, out_of_memory, own_traceback
-from commune.core.arena.process.launcher import STACK_SIGNAL, Child, Ends
-from commune.core.arena.process.parent_death import KERNEL_KILLS
+from commune.core.arena.process.children import READ_SIZE
 from commune.core.arena.process.peer import (
     LENGTH_BYTES,
-    READ_SIZE,
     Message,
     Peer,
     encode_answer,
@@ -25,16 +23,26 @@ from commune.core.arena.process.peer import (
 )
 from commune.core.arena.process.resources import limit_memory
 from commune.core.arena.process.sandbox import Warden
+from commune.core.arena.process.system import CAN_FORK, Ends
+
+if CAN_FORK:
+    from commune.core.arena.process.posix import STACK_SIGNAL, PipedChild
 
 
 class Template:
-    """The peer to fork from. If something kills it, that is no fault of the next to need it."""
+    """The peer to fork from. If something kills it, that is no fault of the next to need it.
+
+    Where there is no fork, it is itself the first of those peers, and the rest start anew.
+    """
 
     def __init__(self, start: Callable[[], Peer]) -> None:
         self._start = start
-        self.peer = start()
+        self.peer, self._is_used = start(), False
 
     def fork(self) -> Peer:
+        if not CAN_FORK:
+            was_used, self._is_used = self._is_used, True
+            return self._start() if was_used else self.peer
         with suppress(FaultError):
             return self._fork()
         self.peer.close()
@@ -42,7 +50,7 @@ class Template:
         return self._fork()
 
     def _fork(self) -> Peer:
-        return Peer(Child(lambda ends: _Fork(self.peer, ends)), self.peer.limits)
+        return Peer(PipedChild(lambda ends: _Fork(self.peer, ends)), self.peer.limits)
 
 
 class _Fork:
@@ -70,10 +78,7 @@ class _Fork:
             self._parent.ask({"type": "stack", "child": self._id}, is_loading=True)
 
     def kill(self) -> None:
-        """Its id may be another's by now, so where the lifeline can do this, it does."""
-        if not KERNEL_KILLS:
-            with suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGKILL)
+        """Its id may be another's by now, so this is left to its lifeline."""
 
 
 class Server:
@@ -85,7 +90,7 @@ class Server:
         self._descriptors: list[int] = []
         self._statuses: dict[int, int] = {}
         self._memory_limit = 0
-        self._is_seat = False  # Then it is never asked to fork.
+        self._is_seat = not CAN_FORK  # Then it is never asked to fork.
         self._warden = Warden.if_inside()
         self.handlers: dict[str, Callable[[Message], Message | None]] = {
             "fork": self._fork,

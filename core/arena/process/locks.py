@@ -1,10 +1,15 @@
 """A lock that one process holds at a time, and that its death releases."""
 
-import fcntl
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+if sys.platform == "win32":
+    import filelock
+else:
+    import fcntl
 
 
 @contextmanager
@@ -13,6 +18,18 @@ def locked(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[
 
     If another process does, this calls `on_wait` and waits, or without one raises BlockingIOError.
     """
+    if sys.platform == "win32":
+        lock = filelock.FileLock(path)
+        try:
+            held = lock.acquire(blocking=False)
+        except filelock.Timeout:
+            if on_wait is None:
+                raise BlockingIOError from None
+            on_wait()
+            held = lock.acquire()
+        with held:
+            yield
+        return
     flags = fcntl.LOCK_EX | fcntl.LOCK_NB
     while True:
         with path.open("a") as held:

@@ -1,10 +1,8 @@
 """A child that answers each message with a line of JSON, and its faults when it does not."""
 
 import json
-import os
 import pickle
 import re
-import select
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -24,14 +22,13 @@ from commune.core.arena.faults import (
     timeout_after,
 )
 from commune.core.arena.options import Limits
+from commune.core.arena.process.children import LONGEST_TICK, TICK, Child
 from commune.core.arena.process.heartbeat import HEARTBEAT, Position
-from commune.core.arena.process.launcher import LONGEST_TICK, TICK, Child
 from commune.core.arena.process.resources import usage_of
 from commune.core.arena.process.sandbox import MAX_PROCESSES
 from commune.core.arena.process.streams import FLOOD_BYTES, PRINTS, RELAY, flood
 from commune.core.inputs.files import MEGABYTE
 
-READ_SIZE = 1 << 16  # All that a pipe holds.
 LONGEST_LINE = MEGABYTE
 LONGEST_PYTHON_LINE = 32 * MEGABYTE  # It may list every file that a strategy has read.
 WEIGHING_SECONDS = 0.2  # How often a busy program's memory is measured.
@@ -106,13 +103,7 @@ class Peer:
     def __init__(self, child: Child, limits: Limits) -> None:
         self.child, self.limits = child, limits
         self.close = child.close
-        self._requests, self._answers = child.requests.fileno(), child.answers.fileno()
-        self._output = child.output.fileno()
-        self._poll = select.poll()
-        for descriptor in (self._output, self._answers):
-            self._poll.register(descriptor, select.POLLIN)
-        for descriptor in (self._requests, self._answers):
-            os.set_blocking(descriptor, False)
+        self._line = child.line()
         self._failure = Fault(FaultKind.CRASH, "its process is gone")
         self._printed = b""  # During this call. If the call fails, it may say why.
         self._longest_line = LONGEST_PYTHON_LINE if child.is_python else LONGEST_LINE
@@ -172,11 +163,11 @@ class Peer:
         tick = 1000 * min(TICK, timeout / 4 or TICK)
         while True:
             unsent = self._send(unsent) if unsent else unsent
-            for ready, _ in self._poll.poll(1 if unsent else tick):
-                if ready == self._output:
-                    self._listen()
-                else:
-                    received += self._receive()
+            has_printed, has_answered = self._line.wait(1 if unsent else tick)
+            if has_printed:
+                self._listen()
+            if has_answered:
+                received += self._receive()
             HEARTBEAT.beat()  # It keeps the parent, which times the call too, from stepping in.
             now = time.monotonic()
             self.waited += min(now - then, LONGEST_TICK)
@@ -198,7 +189,7 @@ class Peer:
 
     def _send(self, data: bytes) -> bytes:
         try:
-            return data[os.write(self._requests, data) :]
+            return data[self._line.write(data) :]
         except BlockingIOError:
             return data
         except ConnectionError:
@@ -206,7 +197,7 @@ class Peer:
 
     def _receive(self) -> bytes:
         try:
-            if data := os.read(self._answers, READ_SIZE):
+            if data := self._line.read():
                 return data
         except ConnectionError:
             pass
@@ -215,8 +206,6 @@ class Peer:
 
     def _listen(self) -> None:
         data = self.child.printed()
-        if not data:
-            self._poll.unregister(self._output)
         self._printed += data
         self._may_print -= len(data)
         if self._may_print < 0:

@@ -2,22 +2,29 @@
 
 import math
 import os
-import resource
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from commune.core.inputs.files import MEGABYTE
 
+if sys.platform != "win32":
+    import resource
+
+    _INHERITED = resource.getrlimit(resource.RLIMIT_DATA)[0]
+
 CGROUPS = Path("/sys/fs/cgroup")
 SYSTEM_FOLDERS = [Path(one) for one in ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")]
 MAX_OPEN_FILES = 10_240
+WINDOWS_OPEN_FILES = 4096  # So that `select`, which takes 512 sockets, can wait for every worker.
 FILES_PER_WORKER = 8
 SPARE_FILES = 40
 
 
 def limit_memory(megabytes: int) -> None:
     """The allocation that crosses the limit fails. 0 lifts the limit, and only Linux has one."""
+    if sys.platform == "win32":
+        return
     hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_DATA, (min(_INHERITED, hard, key=_size), hard))
@@ -25,9 +32,6 @@ def limit_memory(megabytes: int) -> None:
         in_use = int(_words(Path("/proc/self/statm"))[5]) * resource.getpagesize()
         limit = min(in_use + megabytes * MEGABYTE, hard, key=_size)
         resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
-
-
-_INHERITED = resource.getrlimit(resource.RLIMIT_DATA)[0]
 
 
 def _size(limit: int) -> float:
@@ -49,6 +53,8 @@ def usage_of(pid: int) -> tuple[float, int]:
 
 def allow_open_files() -> int:
     """Raises the soft limit as far as a job can need, and gives the limit then in force."""
+    if sys.platform == "win32":
+        return WINDOWS_OPEN_FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = min(MAX_OPEN_FILES, hard, key=_size)
     if _size(soft) < wanted:

@@ -1,17 +1,12 @@
 """A child that runs the functions it is sent, under the eye of its parent."""
 
-import mmap
 import os
-import socket
-import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import cache, partial
-from multiprocessing.connection import Connection, wait
-from multiprocessing.reduction import recvfds, sendfds
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -27,10 +22,17 @@ from commune.core.arena.faults import (
     timeout_after,
 )
 from commune.core.arena.options import Limits
+from commune.core.arena.process.children import LONGEST_TICK, TICK, Child
 from commune.core.arena.process.heartbeat import HEARTBEAT, SIZE, Heartbeat, Position
-from commune.core.arena.process.launcher import LONGEST_TICK, TICK, Child, Ends, start_python
 from commune.core.arena.process.resources import limit_memory
 from commune.core.arena.process.streams import RELAY
+from commune.core.arena.process.system import (
+    Ends,
+    share_memory,
+    shared_memory,
+    start_python,
+    wait_for_any,
+)
 from commune.core.inputs.errors import InputError, JobError
 
 S = TypeVar("S")
@@ -59,11 +61,7 @@ class Worker(Generic[S]):
 
     def _start(self) -> Child:
         child = start_python(partial(_serve, self._limits, self._set_up), self._environment)
-        with _memory_file() as file, _socket_of(child.requests) as channel:
-            file.truncate(SIZE)
-            self._heartbeat = Heartbeat(mmap.mmap(file.fileno(), SIZE))
-            with suppress(ConnectionError):
-                sendfds(channel, [file.fileno()])
+        self._heartbeat = Heartbeat(share_memory(child, SIZE))
         return child
 
     def stop(self) -> None:
@@ -81,9 +79,6 @@ class Worker(Generic[S]):
         self._child, self._seen = self._child or self._start(), None
         with suppress(ConnectionError):  # It died while idle, which `outcome` will report.
             self._child.requests.send(call)
-
-    def channels(self) -> list[Connection]:
-        return [] if self._child is None else [self._child.answers, self._child.output]
 
     def outcome(self, ready: set[object]) -> Any:
         """The call's result, the Fault that ended it, or PENDING. `ready` comes from `wait_for`."""
@@ -125,7 +120,7 @@ class Worker(Generic[S]):
 
 
 def wait_for(workers: Iterable[Worker[Any]]) -> set[object]:
-    return set(wait([channel for worker in workers for channel in worker.channels()], TICK))
+    return wait_for_any(filter(None, (worker._child for worker in workers)))
 
 
 def unexplained(fault: Fault) -> JobError:
@@ -135,23 +130,12 @@ def unexplained(fault: Fault) -> JobError:
     return JobError(f"a worker died outside any strategy's turn: {fault.message}.")
 
 
-def _memory_file() -> Any:
-    if hasattr(os, "memfd_create"):
-        return os.fdopen(os.memfd_create("heartbeat"), "r+b")
-    return tempfile.TemporaryFile()
-
-
-def _socket_of(connection: Connection) -> socket.socket:
-    return socket.socket(fileno=os.dup(connection.fileno()))
-
-
 def _placed(fault: Fault, at: Position) -> Fault:
     return evolve(fault, game=at.game, step=at.step, seat=at.seat, entrant=at.entrant)
 
 
 def _serve(limits: Limits, set_up: Callable[[], S], ends: Ends) -> None:
-    with _socket_of(ends.requests) as channel:
-        HEARTBEAT.share(mmap.mmap(recvfds(channel, 1)[0], SIZE))
+    HEARTBEAT.share(shared_memory(ends, SIZE))
     limit_memory(limits.memory_limit)
     own_id, own_folder, made = os.getpid(), Path.cwd(), cache(set_up)
     while True:

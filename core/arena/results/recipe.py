@@ -1,7 +1,6 @@
 """Writes a plan back as the files and the command that play its games again."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 
 from attrs import frozen
@@ -14,6 +13,7 @@ from commune.core.arena.planning.variants import with_own_rules
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import toml_lines
+from commune.core.inputs.paths import command_line
 from commune.core.inputs.records import plain
 from commune.core.variants import built_in_variants, rule_options, variant_to_json
 
@@ -130,7 +130,7 @@ def _comparison(plan: Plan, variants: list[str], rules: Mapping[str, object]) ->
     words += ["-p", str(_players(plan))] if _players(plan) else []
     for key, value in _changed_options(plan).items():
         words += [f"--{key.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return shlex.join([*words, "-n", str(plan.games), "--seed", str(plan.seed)])
+    return command_line(*words, "-n", str(plan.games), "--seed", str(plan.seed))
 
 
 def _option_text(value: object) -> str:

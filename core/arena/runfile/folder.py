@@ -1,5 +1,6 @@
 """The folder in which runs are kept when the user names no file."""
 
+import os
 import time
 from itertools import count
 from pathlib import Path
@@ -35,11 +36,11 @@ def remember(path: Path) -> None:
     """Makes this the latest run, wherever it is kept."""
     make_folder()
     with replacing(FOLDER / "latest") as draft:
-        draft.write_text(str(path))
+        draft.write_bytes(os.fsencode(path))
 
 
 def latest_run() -> Path:
     try:
-        return Path((FOLDER / "latest").read_text())
+        return Path(os.fsdecode((FOLDER / "latest").read_bytes()))
     except OSError:
         raise InputError("no run has been kept in this folder. Name a run file.") from None

@@ -15,6 +15,7 @@ from commune.core.arena.bots.entries import Kind, Source
 from commune.core.arena.options import Limits, Scoring
 from commune.core.arena.planning.config import own_options
 from commune.core.arena.planning.plan import Batch, Plan, Setting
+from commune.core.inputs.paths import local_path
 from commune.core.inputs.records import build, plain
 from commune.core.variants import variant_from_json, variant_to_json
 
@@ -93,6 +94,7 @@ def _entrant(shape: Shape, home: str | None) -> Entrant:
 
 def _moved(old: str, home: str | None) -> str:
     """If the run's folder has since been moved to the working one, its paths move along."""
+    old, home = local_path(old), home and local_path(home)
     if home is None or Path(old).exists() or not Path(old).is_relative_to(home):
         return old
     new = Path.cwd() / Path(old).relative_to(home)

@@ -1,7 +1,5 @@
 """How `expert` plays poker."""
 
-from commune.strategies.shark.poker import PokerShark
+from commune.strategies.expert.poker.player import PokerExpert
 
-
-class PokerExpert(PokerShark):
-    """Plays as `shark` does."""
+__all__ = ["PokerExpert"]

@@ -39,19 +39,24 @@ class PokerShark(Strategy):
     stack_care: Annotated[float, Range(0, 0.5)] = 0.18
 
     _planner: "Planner | None" = None
+    _trials = TRIALS
 
     def bet(self, view: BetView) -> object:
+        worth = self._worths(view, SIZES)
+        return max(worth, key=worth.__getitem__)
+
+    def _worths(self, view: BetView, sizes: tuple[float, ...]) -> dict[object, float]:
         planner = self._planner_for(view)
         _, rivals = planner.plan(view)
         prospects = Prospects(view, planner.reader, rivals, self.implied_odds, self.stack_care)
         worth: dict[object, float] = {CALL: prospects.of_calling(), FOLD: 0.0}
         margin = self.raise_margin * (view.rules.rounds - view.round)
         all_in = _all_in_total(view)
-        for total in _raise_sizes(view, all_in):
+        for total in _raise_sizes(view, all_in, sizes):
             # A bigger pot is harder to play later, but only while there are chips behind.
             exposed = max(min(total - max(view.bets), all_in - total), 0)
             worth[raise_to(total)] = prospects.of_raising(total) - margin * exposed
-        return max(worth, key=worth.__getitem__)
+        return worth
 
     def declare(self, view: DeclareView) -> object:
         side, _ = self._planner_for(view).plan(view)
@@ -63,14 +68,14 @@ class PokerShark(Strategy):
             self._planner.learn(summary)
 
     def _planner_for(self, view: BetView | DeclareView) -> "Planner":
-        self._planner = self._planner or Planner(view.rules, view.seat)
+        self._planner = self._planner or Planner(view.rules, view.seat, self._trials)
         return self._planner
 
 
 class Planner:
     """Keeps what is known of the others, and the matchups, which are costly to work out."""
 
-    def __init__(self, rules: Any, seat: int, trials: int = TRIALS) -> None:
+    def __init__(self, rules: Any, seat: int, trials: int) -> None:
         self._trials = trials
         self.reader, self._sides = Reader(rules, seat), Sides()
         self._cards: object = None
@@ -115,12 +120,12 @@ def _all_in_total(view: BetView) -> int:
     return min(reach[view.seat], max(reach[seat] for seat in view.opponents))
 
 
-def _raise_sizes(view: BetView, all_in: int) -> list[int]:
+def _raise_sizes(view: BetView, all_in: int, sizes: tuple[float, ...]) -> list[int]:
     """The totals worth weighing: a small raise and a large one, or a push when short."""
     least, most = view.min_raise_to, view.max_raise_to
     if least is None or most is None:
         return []
-    totals = [round(max(view.bets) + size * (view.pot + view.to_call)) for size in SIZES]
+    totals = [round(max(view.bets) + size * (view.pot + view.to_call)) for size in sizes]
     if view.stakes.max_bet:
         totals[-1] = most
     elif all_in <= SHORT * view.stakes.big_blind:

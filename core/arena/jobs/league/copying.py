@@ -166,7 +166,7 @@ class _Files:
 
         def name(path: Path) -> str:
             homes = filter(path.is_relative_to, (self._main.parent, self._folder))
-            return os.path.relpath(path, next(homes, self._main.parent))
+            return os.path.relpath(path, next(homes, self._main.parent)).replace(os.sep, "/")
 
         return [("" if path == self._main else name(path), file_hash(path)) for path in self._paths]
 

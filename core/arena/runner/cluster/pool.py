@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
 
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.process.launcher import TICK
+from commune.core.arena.process.children import TICK
 from commune.core.arena.process.streams import RELAY
 from commune.core.arena.runner.cluster.bundle import pack
 from commune.core.arena.runner.cluster.link import Link

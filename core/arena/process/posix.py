@@ -1,32 +1,29 @@
-"""Starts a child process with its pipes, and ends it. Every child is started here."""
+"""Starts and ends children on Linux and macOS."""
 
 import faulthandler
-import gc
+import mmap
 import multiprocessing
 import os
-import re
+import select
 import signal
+import socket
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from multiprocessing import connection
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import recvfds, sendfds
 from pathlib import Path
-from typing import NamedTuple, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn
 
-from commune.core.arena.faults import OUR_FILES, Fault, FaultKind, printable
-from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.children import READ_SIZE, TICK, Child, Process, settle_in
 from commune.core.arena.process.parent_death import die_with_parent
 from commune.core.arena.process.resources import allow_open_files, limit_memory
-from commune.core.arena.process.streams import redirect_streams
-from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
 
-TICK = 0.05  # Seconds between looks at a child.
-LONGEST_TICK = 0.5  # A longer gap means that the run was suspended, which is no strategy's fault.
-LAST_WORDS_SECONDS = 1.0  # How long an ending process gets to leave a status or a stack.
 STACK_SIGNAL = signal.SIGUSR2
 FRESH_START = f"from {__name__} import start_afresh; start_afresh()"
 
@@ -51,34 +48,40 @@ class Ends(NamedTuple):
 
     def take_over(self) -> None:
         """Called in a Python child, before any strategy's code."""
-        die_with_parent(self[-2:], is_python=True)
+        die_with_parent(self[-2:])
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        faulthandler.enable(self.stacks.fileno(), all_threads=False)
         faulthandler.register(STACK_SIGNAL, self.stacks.fileno(), all_threads=False)
-        os.write(self.stacks.fileno(), b"\n")  # A sign that it got this far.
-        HEARTBEAT.share(None)
-        redirect_streams(self.output.fileno())
+        settle_in(self.output.fileno(), self.stacks.fileno())
         self.output.close()
-        gc.freeze()  # What came from the parent need not be searched, nor its pages copied.
 
 
-class Process(Protocol):
-    @property
-    def pid(self) -> int: ...
+class _Line:
+    def __init__(self, child: Child) -> None:
+        requests, answers = child.requests.fileno(), child.answers.fileno()
+        self._output, self._poll = child.output.fileno(), select.poll()
+        for descriptor in (self._output, answers):
+            self._poll.register(descriptor, select.POLLIN)
+        for descriptor in (requests, answers):
+            os.set_blocking(descriptor, False)
+        self.read: Callable[[], bytes] = partial(os.read, answers, READ_SIZE)
+        self.write: Callable[[bytes], int] = partial(os.write, requests)
 
-    def status(self, patience: float) -> int | None:
-        """The exit status, negative for a signal, or None if it does not end in so many seconds."""
+    def wait(self, milliseconds: float) -> tuple[bool, bool]:
+        has_printed = has_answered = False
+        for descriptor, events in self._poll.poll(milliseconds):
+            if descriptor != self._output:
+                has_answered = True
+            elif events & select.POLLIN and not events & select.POLLHUP:
+                has_printed = True
+            else:  # It has closed its output, which is read this once more.
+                has_printed = True
+                self._poll.unregister(descriptor)
+        return has_printed, has_answered
 
-    def ask_for_stack(self) -> None:
-        """Has Python write where it is."""
 
-    def kill(self) -> None:
-        """With whatever it started."""
-
-
-class Child:
+class PipedChild(Child):
     def __init__(self, start: Callable[[Ends], Process], *, is_python: bool = True) -> None:
         allow_open_files()
         pipe = partial(multiprocessing.Pipe, duplex=False)
@@ -99,66 +102,51 @@ class Child:
                 end.close()
         for end in (self.output, self._stacks):
             os.set_blocking(end.fileno(), False)
+        self.imports_main = isinstance(self.process, _Multiprocess)
 
-    @property
-    def is_open(self) -> bool:
-        return not self.answers.closed
+    def line(self) -> _Line:
+        return _Line(self)
 
-    def printed(self) -> bytes:
-        return _drain(self.output)
-
-    def ending(self) -> Fault:
-        """Why a child that has stopped answering did so."""
-        status = self.process.status(LAST_WORDS_SECONDS)
-        if status is None:
-            message = "stopped talking to the arena"
-        elif status < 0:
-            message = f"killed its process: {signal.strsignal(-status)}"
-        else:
-            message = f"ended its process with status {status}"
-        dump = _drain(self._stacks)
-        if isinstance(self.process, _Multiprocess) and status == 1 and not dump:
-            raise InputError(
-                "a worker could not start, since it ran your script again as it imported it. "
-                'Put the code that starts the job under `if __name__ == "__main__":`.'
-            )
-        return Fault(FaultKind.CRASH, message, _as_traceback(dump))
-
-    def stack(self) -> str:
-        """Where a Python child is stuck."""
-        _drain(self._stacks)
-        self.process.ask_for_stack()
-        if self._stacks.poll(LAST_WORDS_SECONDS):
-            time.sleep(0.02)  # The stack comes in many small writes.
-        return _as_traceback(_drain(self._stacks))
-
-    def close(self) -> None:
-        if self.is_open:
-            self.process.kill()
-            self._hang_up()
+    def _drain(self, pipe: Connection) -> bytes:
+        try:
+            return os.read(pipe.fileno(), MEGABYTE)
+        except BlockingIOError:
+            return b""
 
     def _hang_up(self) -> None:
         for end in (*self._lifeline, self.requests, self.answers, self.output, self._stacks):
             end.close()
 
 
-def _drain(pipe: Connection) -> bytes:
-    try:
-        return os.read(pipe.fileno(), MEGABYTE)
-    except BlockingIOError:
-        return b""
+def wait_for_any(children: Iterable[Child]) -> set[object]:
+    """The channels that can be read, after a moment at most."""
+    return set(
+        connection.wait([end for one in children for end in (one.answers, one.output)], TICK)
+    )
 
 
-def _as_traceback(dump: bytes) -> str:
-    """What faulthandler wrote, innermost call last, and cut where our own code called in."""
-    frames: list[str] = []
-    for frame, file in re.findall(r'(  File "(.*)", line .*)', dump.decode(errors="replace")):
-        if not file.startswith(OUR_FILES):
-            frames.append(frame)
-        elif frames or file == __file__:
-            break
-    lines = ["Traceback (most recent call last):", *reversed(frames)]
-    return printable("\n".join(lines)) if frames else ""
+def share_memory(child: Child, size: int) -> mmap.mmap:
+    """The child takes it with `shared_memory`."""
+    with _memory_file() as file, _socket_of(child.requests) as channel:
+        file.truncate(size)
+        with suppress(ConnectionError):
+            sendfds(channel, [file.fileno()])
+        return mmap.mmap(file.fileno(), size)
+
+
+def shared_memory(ends: Ends, size: int) -> mmap.mmap:
+    with _socket_of(ends.requests) as channel:
+        return mmap.mmap(recvfds(channel, 1)[0], size)
+
+
+def _memory_file() -> Any:
+    if hasattr(os, "memfd_create"):
+        return os.fdopen(os.memfd_create("heartbeat"), "r+b")
+    return tempfile.TemporaryFile()
+
+
+def _socket_of(end: Connection) -> socket.socket:
+    return socket.socket(fileno=os.dup(end.fileno()))
 
 
 def _kill_group(pid: int) -> None:
@@ -209,7 +197,7 @@ class _Command(_OwnChild):
 
 
 def _enter_program(ends: Ends) -> None:
-    die_with_parent(ends[-2:], is_python=False)
+    die_with_parent(ends[-2:])
     limit_memory(0)  # Runtimes reserve far more than they use, so the peer measures the use.
 
 
@@ -240,7 +228,7 @@ def start_program(
     command: str, folder: str | None, environment: Mapping[str, str] | None, sandbox: Sequence[str]
 ) -> Child:
     words = [*sandbox, "/bin/sh", "-c", command]
-    return Child(lambda ends: _Command(words, ends, environment, folder), is_python=False)
+    return PipedChild(lambda ends: _Command(words, ends, environment, folder), is_python=False)
 
 
 def start_python(
@@ -250,14 +238,14 @@ def start_python(
 ) -> Child:
     """Runs `target` in a child. Given an environment, that is an interpreter started afresh."""
     if environment is None:
-        return Child(partial(_Multiprocess, target))
+        return PipedChild(partial(_Multiprocess, target))
     path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
 
     def start(ends: Ends) -> Process:
         words = [*sandbox, sys.executable, "-P", "-c", FRESH_START, *map(str, ends.descriptors())]
         return _Command(words, ends, {**environment, "PYTHONPATH": path}, passed=ends.descriptors())
 
-    child = Child(start)
+    child = PipedChild(start)
     with suppress(ConnectionError):  # Whoever waits for its answer learns how it ended.
         child.requests.send(target)
     return child

@@ -1,0 +1,34 @@
+"""Gives the rest of the arena this system's way to start children. Every child is started here."""
+
+import sys
+
+if sys.platform == "win32":
+    from commune.core.arena.process.windows import (
+        Ends,
+        share_memory,
+        shared_memory,
+        start_program,
+        start_python,
+        wait_for_any,
+    )
+else:
+    from commune.core.arena.process.posix import (
+        Ends,
+        share_memory,
+        shared_memory,
+        start_program,
+        start_python,
+        wait_for_any,
+    )
+
+__all__ = [
+    "CAN_FORK",
+    "Ends",
+    "share_memory",
+    "shared_memory",
+    "start_program",
+    "start_python",
+    "wait_for_any",
+]
+
+CAN_FORK = sys.platform != "win32"
