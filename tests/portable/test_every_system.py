@@ -36,7 +36,7 @@ def play(*arguments, **options):
 def test_a_tournament_has_the_same_digest():
     field = ("-s", "odds", "-s", "random", "-s", "shark", "-j", 2)
     result = commune_json("run", "-v", "all", *field, "-n", 4, "--rule", "max_hands=5")
-    assert (result["digest"][:16], result["faults"]) == ("893eb98971f08742", [])
+    assert (result["digest"][:16], result["faults"]) == ("36e0b6b2e407b426", [])
 
 
 def test_a_path_a_program_and_isolation_play_the_same_games():

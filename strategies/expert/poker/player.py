@@ -14,9 +14,9 @@ class PokerExpert(PokerShark):
     """Its own sizes and leanings are for no-limit games of two-card holes, played heads-up."""
 
     # What it adds to the worth of a call, for each chip that the call costs.
-    stubbornness: Annotated[float, Range(0, 0.5)] = 0.25
-    # What a raise must gain over a call once there is a board, as a part of the pot.
-    patience: Annotated[float, Range(0, 0.3)] = 0.05
+    stubbornness: Annotated[float, Range(0, 0.5)] = 0.15
+    # What a raise must gain over a call, as a part of the pot.
+    patience: Annotated[float, Range(0, 0.3)] = 0.1
 
     _trials = TRIALS
     _bullies: Bullies | None = None
@@ -29,8 +29,8 @@ class PokerExpert(PokerShark):
         is_duel = sum(map(bool, view.starting_stacks)) == 2 and not rules.is_cash
         if not (is_duel and rules.limit.value == "none" and rules.hole == 2):
             return super().bet(view)
-        worth = self._worths(view, SIZES)
-        for move in worth.keys() - {CALL, FOLD} if view.round else ():
+        worth = self._bet_worths(view, SIZES)
+        for move in worth.keys() - {CALL, FOLD}:
             worth[move] -= self.patience * view.pot
         worth[CALL] += self.stubbornness * view.to_call
         return max(worth, key=worth.__getitem__)

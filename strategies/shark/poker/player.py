@@ -42,10 +42,10 @@ class PokerShark(Strategy):
     _trials = TRIALS
 
     def bet(self, view: BetView) -> object:
-        worth = self._worths(view, SIZES)
+        worth = self._bet_worths(view, SIZES)
         return max(worth, key=worth.__getitem__)
 
-    def _worths(self, view: BetView, sizes: tuple[float, ...]) -> dict[object, float]:
+    def _bet_worths(self, view: BetView, sizes: tuple[float, ...]) -> dict[object, float]:
         planner = self._planner_for(view)
         _, rivals = planner.plan(view)
         prospects = Prospects(view, planner.reader, rivals, self.implied_odds, self.stack_care)
