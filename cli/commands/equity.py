@@ -1,4 +1,4 @@
-"""Estimate poker hands' shares of the pot."""
+"""Work out the shares of the pot of poker hands and ranges."""
 
 from collections.abc import Sequence
 
@@ -8,17 +8,21 @@ from commune.cli import options, poker_cards
 from commune.cli.output import Format, Table, format_option, percent, show
 from commune.cli.reports.verdicts import counted
 from commune.core.cards.card import Card
-from commune.core.inputs.errors import InputError
+from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import require_between
 from commune.core.poker.best_hand import best_hand, judge_of
-from commune.core.poker.equity import Equity, estimate_equity
+from commune.core.poker.equity import Equity, deck_of
+from commune.core.poker.ranges import names_cards, parse_range
 from commune.core.poker.shape import Shape, Split
+from commune.core.poker.shares import Question, find_shares
 
 
 @click.command()
 @poker_cards.variant_option
 @options.rule_option
-@poker_cards.hands_option("Your hole cards. Repeat it for each opponent whose cards you know.")
+@poker_cards.hands_option(
+    "Your hole cards, or a range such as TT+,AQs+. Repeat it for each opponent that you know."
+)
 @poker_cards.board_option
 @click.option(
     "--opponents",
@@ -26,7 +30,13 @@ from commune.core.poker.shape import Shape, Split
     metavar="N",
     help="How many stay against the first hand. [default: the other hands, or 1]",
 )
-@click.option("--trials", default=200_000, show_default=True, help="How many deals to sample.")
+@click.option(
+    "--trials",
+    default=200_000,
+    show_default=True,
+    help="How many deals to sample. If there are no more than that, all are counted.",
+)
+@click.option("--exact", is_flag=True, help="Count every deal, up to a billion.")
 @click.option(
     "--range",
     "fraction",
@@ -50,60 +60,77 @@ def command(
     board: str,
     opponents: int | None,
     trials: int,
+    exact: bool,
     fraction: float,
     exposed: tuple[str, ...],
     gone: str,
     seed: str | None,
     form: Format,
 ) -> None:
-    """Estimate each hand's share of the pot, if all stay in and cards speak.
+    """Work out the share of the pot of each hand or range, if all stay in and cards speak.
 
     \b
     Example:
-      commune equity --hand AsKs --hand QdQh
+      commune equity --hand AsKs --hand QdQh --exact
+      commune equity --hand AKs --hand "TT+,AQo+,KQs" --board "Qs 7s 2d"
       commune equity -v omaha --hand "As Ks Qd Jd" --board "Ts 9s 2c" --opponents 2
     """
     shape = poker_cards.read_shape(variants, rules)
-    holes = [poker_cards.read_cards("--hand", hand) for hand in hands]
+    holes = [_read_hand(shape, hand) for hand in hands]
     centre = shape.from_text_order(poker_cards.read_cards("--board", board))
-    shape.check_cards(holes, centre)
-    known = len(holes) - 1
-    opponents = max(1, known) if opponents is None else opponents
-    require_between("opponents", opponents, max(1, known), shape.most_players - 1)
-    unknown = opponents - known
+    shape.check_cards([hole for hole in holes if not isinstance(hole, str)], centre)
+    first, *others = holes
+    opponents = max(1, len(others)) if opponents is None else opponents
+    require_between("opponents", opponents, max(1, len(others)), shape.most_players - 1)
+    unknown = opponents - len(others)
     if not unknown and (exposed or fraction != 1):
         raise InputError("--range and --exposed are for unknown hands. Add some with --opponents.")
     face_up = [poker_cards.read_cards("--exposed", cards) for cards in exposed]
     if face_up and len(face_up) != unknown:
         raise InputError(f"give --exposed once for each unknown opponent: {unknown} in all.")
-    if known and not face_up:
+    if others and not face_up:
         face_up = _nothing_face_up(shape, centre, unknown)
-    key = poker_cards.read_key(seed)
-    equities = [
-        estimate_equity(
-            shape,
-            hole,
-            centre,
-            opponents,
-            trials,
-            key.stream(0),  # Each hand meets the same deals, so the shares add up.
-            exposed=[*holes[:seat], *holes[seat + 1 :], *face_up] or None,
-            gone=poker_cards.read_cards("--gone", gone),
-            ranges=[1] * known + [fraction] * unknown,
-        )
-        for seat, hole in enumerate(holes)
-    ]
-    held = [poker_cards.hand_row(shape, hole, best_hand(shape, hole, centre)) for hole in holes]
-    chances = [_chances(shape, equity) for equity in equities]
+    question = Question(
+        shape=shape,
+        hole=first,
+        centre=centre,
+        ranges=[*(hole if isinstance(hole, str) else 1 for hole in others), *[fraction] * unknown],
+        exposed=[*(() if isinstance(hole, str) else hole for hole in others), *face_up] or None,
+        gone=poker_cards.read_cards("--gone", gone),
+        scored=len(holes),
+    )
+    found = find_shares(question, trials, poker_cards.read_key(seed).stream(0), exact=exact)
+    held = [_hand_row(shape, hole, centre) for hole in holes]
+    chances = [_chances(shape, equity) for equity in found.equities]
     setting = {"variant": shape.name, "opponents": opponents, "trials": trials}
-    rows = [setting | odds | cards for odds, cards in zip(chances, held, strict=True)]
+    method = {"exact": found.exact, "deals": found.deals}
+    rows = [setting | odds | cards | method for odds, cards in zip(chances, held, strict=True)]
     shown = [
         poker_cards.headed(cards | {name: percent(chance) for name, chance in odds.items()})
         for odds, cards in zip(chances, held, strict=True)
     ]
-    data = rows[0] | {"equities": [equity.share for equity in equities]}
-    note = f"From {counted(trials, 'deal')} to {opponents + 1} players."
+    data = rows[0] | {"equities": [equity.share for equity in found.equities]}
+    source = "Exact, over" if found.exact else "From"
+    note = f"{source} {counted(found.deals, 'deal')} to {opponents + 1} players."
     show(form, data, rows, [poker_cards.board_text(shape, centre), Table(rows=shown), note])
+
+
+def _read_hand(shape: Shape, text: str) -> tuple[Card, ...] | str:
+    """Cards, or the text of a range that the game can deal."""
+    if names_cards(text, shape.hole):
+        return poker_cards.read_cards("--hand", text)
+    with located("--hand"):
+        parse_range(text, shape.hole, deck_of(shape))
+    return text
+
+
+def _hand_row(
+    shape: Shape, hole: Sequence[Card] | str, centre: Sequence[Card]
+) -> dict[str, object]:
+    if not isinstance(hole, str):
+        return poker_cards.hand_row(shape, hole, best_hand(shape, hole, centre))
+    headings = poker_cards.hand_row(shape, (), best_hand(shape, (), ()))
+    return dict.fromkeys(headings) | {"hand": " ".join(hole.split())}
 
 
 def _nothing_face_up(shape: Shape, centre: Sequence[Card], unknown: int) -> list[tuple[Card, ...]]:

@@ -60,7 +60,7 @@ if not cython.compiled:
 DECK: tuple[Card, ...] = tuple([Card(code) for code in range(54)])
 JOKERS = DECK[52:]
 
-_SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUIT_LETTERS * 2, "\ufe0f\ufe0e,")
+_SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUIT_LETTERS * 2, "\ufe0f\ufe0e")
 _CARD = re.compile(r"joker|(10|[2-9tjqka])([cdhs])")
 
 
@@ -76,9 +76,14 @@ def cards_text(cards: Iterable[Card]) -> str:
     return " ".join(map(str, cards))
 
 
+def plain_letters(text: str) -> str:
+    """Text about cards in lower case, with a letter for each suit's symbol."""
+    return text.lower().translate(_SUIT_SYMBOLS)
+
+
 def parse_cards(text: str) -> tuple[Card, ...]:
     """Reads cards such as `As Td Joker`, `AsTd`, `10d` or `A♠`. No card may come twice."""
-    letters = "".join(text.lower().translate(_SUIT_SYMBOLS).split())
+    letters = "".join(plain_letters(text).replace(",", "").split())
     cards: list[Card] = []
     jokers = list(JOKERS)
     while letters:

@@ -1,51 +1,47 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from commune.core.cards.ranking cimport card_count, card_set, single
+from commune.core.cards.ranking cimport ALL_RANKS, card_count, card_set, cards_of_ranks, single
 from commune.core.cards.stream cimport Stream
+from commune.core.poker.holes cimport Listed, Sample
 from commune.core.poker.judge cimport Judge
 from commune.core.poker.stock cimport Sevens, Stock
+from commune.core.poker.totals cimport Totals
 
 cdef enum:
-    SAMPLE = 128
     BATCH = 1024
     MAX_REDEALS = 400
-    GAGUINE = 0x50000000
+    MAX_DEAD_ENDS = 10000
 
 
-@cython.final
-cdef class Sample:
-    cdef int size, least_high, least_low
-    cdef int[SAMPLE] _highs, _lows, _best_highs, _best_lows
-
-    cdef void add(self, int high, int low) noexcept
-    cdef void cut(self, double fraction) noexcept
-    cdef int _cut_at(self, int depth) noexcept
+cpdef unsigned long long deck_of(shape) except? 0
 
 
 @cython.final
 cdef class Rollouts:
+    cdef readonly Totals totals
     cdef Sample _sample
     cdef Judge _now, _final
     cdef Stock _stock
-    cdef int _opponents
-    cdef bint _is_sevens, _has_ranges
-    cdef unsigned long long _hole, _face_up, _barred
+    cdef Stream _stream
+    cdef list _lists
+    cdef int _seats, _listed
+    cdef bint _is_sevens, _has_fractions
+    cdef unsigned long long _deck, _face_up, _barred, _drawn
     cdef unsigned long long[12] _centre
-    cdef unsigned long long[22] _exposed, _holes
-    cdef int[22] _hidden, _least_high, _least_low
-    cdef double[22] _ranges
-    cdef double _share, _high, _low, _scoop
+    cdef unsigned long long[23] _exposed, _holes
+    cdef int[23] _hidden, _least_high, _least_low
+    cdef double[23] _fractions
+    cdef double _weight
 
-    cdef void set_cards(self, hole, centre, exposed, gone, Stream stream) except *
+    cpdef void set_cards(self, hole, centre, exposed, gone, Stream stream) except *
     cdef void _check_stock(self, unsigned long long seen) except *
-    cdef play(self, int trials)
-    cdef void _play_judged(self, int trials) noexcept
+    cpdef void play(self, int trials) except *
+    cdef int _turn_each(self, int place, int first, int loose, unsigned long long taken) except -1
+    cdef int _play_judged(self, int trials) except -1
+    cdef int _draw_listed(self) except -1
     cdef void _deal(self) noexcept
-    cdef unsigned long long _deal_hole(self, int opponent, int top) noexcept
-    cdef void _settle(self) noexcept
-    cdef int _value(self, unsigned long long hole, bint low) noexcept
-    cdef void _measure_ranges(self) noexcept
-
-
-cdef void _insert(int* ordered, int count, int value) noexcept
+    cdef unsigned long long _deal_hole(self, int seat, int top) noexcept
+    cdef void _shuffle(self, int top, int stop, unsigned long long barred) noexcept
+    cdef void _lay_centre(self) noexcept
+    cdef void _measure_fractions(self) noexcept

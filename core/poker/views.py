@@ -26,6 +26,7 @@ from commune.core.poker.log import Log, Page
 from commune.core.poker.moves import Action, Bet
 from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.rules import PokerRules
+from commune.core.poker.shares import Question, find_shares
 from commune.core.poker.showdown import Declare
 from commune.core.poker.side_pots import Pot, pots_of
 from commune.core.poker.stakes import Stakes
@@ -35,7 +36,7 @@ from commune.core.poker.view_forms import log_from_json, values_of
 DEFAULT_TRIALS = 500
 
 Seats = Iterable[int] | None
-Ranges = float | Mapping[int, float] | Iterable[float] | None
+Ranges = float | str | Mapping[int, float | str] | Iterable[float | str] | None
 
 
 class Chair:
@@ -220,23 +221,24 @@ class PokerView:
         """The share of the pot, and the chances of the high, the low and a scoop.
 
         `opponents` lists the seats to play against, if not all of them. `ranges` narrows their
-        holes to the best fraction: one number for all, or a mapping from seat to number.
-        The same view always gives the same answer.
+        holes to the best fraction, or to text such as "TT+,AQs+": one range for all, or a mapping
+        from seat to range. The same view always gives the same answer.
         """
         rivals = self._rivals(opponents)
         dead = self.dead_cards
         ignored = [seat for seat in range(len(dead)) if seat != self.seat and seat not in rivals]
-        return estimate_equity(
-            self.rules,
-            self.hand,
-            self.board,
-            len(rivals),
-            trials,
-            self._chair.key.stream(self._moment()),
-            [dead[seat] for seat in rivals],
-            [card for seat in ignored for card in dead[seat]],
-            _fractions(ranges, rivals, len(dead)),
+        rules, stream = self.rules, self._chair.key.stream(self._moment())
+        exposed = [dead[seat] for seat in rivals]
+        gone = [card for seat in ignored for card in dead[seat]]
+        each = _range_of_each(ranges, rivals, len(dead))
+        if each is None or not any(isinstance(given, str) for given in each):
+            return estimate_equity(
+                rules, self.hand, self.board, len(rivals), trials, stream, exposed, gone, each
+            )
+        question = Question(
+            shape=rules, hole=self.hand, centre=self.board, ranges=each, exposed=exposed, gone=gone
         )
+        return find_shares(question, trials, stream).equities[0]
 
     def leans_high(self, seat: Count, trials: Count = DEFAULT_TRIALS) -> float:
         """The chance that an opponent's `stronger_side` will be HIGH, if it could hold anything."""
@@ -356,7 +358,7 @@ def unpack_hole(packed: cython.ulonglong, size: cython.int) -> tuple[Card, ...]:
     return tuple(cards)
 
 
-def _fractions(ranges: Ranges, rivals: Sequence[int], seats: int) -> list[float] | None:
+def _range_of_each(ranges: Ranges, rivals: Sequence[int], seats: int) -> list[float | str] | None:
     if ranges is None:
         return None
     if isinstance(ranges, Mapping):
@@ -364,7 +366,9 @@ def _fractions(ranges: Ranges, rivals: Sequence[int], seats: int) -> list[float]
             if seat not in range(seats):
                 raise InputError(f"ranges names seat {brief(seat)}. Seats are 0 to {seats - 1}.")
         return [ranges.get(seat, 1.0) for seat in rivals]
-    return list(ranges) if isinstance(ranges, Iterable) else [ranges] * len(rivals)
+    if isinstance(ranges, str) or not isinstance(ranges, Iterable):
+        return [ranges] * len(rivals)
+    return list(ranges)
 
 
 def view_from_json(

@@ -46,6 +46,16 @@ def test_equity_uses_every_hand_that_is_given():
     assert (result["equity"], result["opponents"]) == (result["equities"][0], 1)
 
 
+def test_exact_equity_counts_every_deal_of_hands_and_ranges():
+    # Suited ace-king has 15 outs in spades, and 6 in each of the other three suits.
+    result = run_json("equity", "--hand", "aks", "--hand", "QdQh", "--board", "2s 7s 9d 4c")
+    assert result["equities"] == pytest.approx([33 / 176, 143 / 176])
+    assert (result["exact"], result["deals"], result["hand"]) == (True, 176, "aks")
+    flop = ["equity", "--hand", "AsKs", "--hand", "QQ", "--board", "2s 7s 9d", "--trials", "10"]
+    assert not run_json(*flop)["exact"]
+    assert "Exact, over 5,940 deals" in run(*flop, "--exact")
+
+
 def test_known_hands_may_sit_beside_unknown_ones():
     # Of the 903 holes that are left, the queens lose to two spades, jack-ten and two kings.
     cards = ["--board", "2s 7s Qs Kd 9h", "--hand", "QdQh", "--hand", "3c4c", "--trials", "20000"]
@@ -120,6 +130,8 @@ def test_hands_prints_a_table_for_every_poker_variant():
         (["equity", "--hand", "AsKd", "--hand", "As2c"], "As is given twice"),
         (["equity", "--hand", "AsKd", "--hand", "2c2d", "--range", "0.2"], "for unknown hands"),
         (["equity", *CROSS, *CROSS_HANDS, "--opponents", "1"], "opponents must be from 2"),
+        (["equity", "-v", "omaha", "--hand", "TT+"], "names two hole cards"),
+        (["equity", "--hand", "AsKd", "--opponents", "2", "--exact"], "too many to count"),
         (["hands", "-p", "many"], "Write 6, 2..9"),
         (["hands", "-v", "bingo", "-p", "2..9"], "2 to 8 players, not 9"),
         (["hands", "-n", "0"], "deals must be from 1"),

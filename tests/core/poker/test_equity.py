@@ -16,6 +16,7 @@ from commune.core.inputs.errors import InputError
 from commune.core.poker.best_hand import best_hand
 from commune.core.poker.equity import estimate_equity
 from commune.core.poker.ruling import Ground, rule_on
+from commune.core.poker.shares import Question, find_shares
 from commune.core.variants import load_variant
 from tests.core.poker.shapes import RULES, random_deal, shape_of
 
@@ -155,6 +156,11 @@ def fingerprint():
         ranges = [0.5, 1] if name in ("bingo", "cincinnati") else None
         equity = estimate_equity(shape, hole, centre[:2], 2, 20, Key().stream(1), ranges=ranges)
         results.append((best.value, best.low_value, astuple(equity)))
+    for board, trials in [("", 50), ("2c 7d 9h Ks", 1000)]:  # Sampled, and then counted.
+        ranges = ["AA,KQs:0.3", "AsJs,TT:0.7"] if board else ["22+,AQ:0.3", "Axs", 0.5]
+        centre = parse_cards(board)
+        question = Question(shape=shape_of("holdem"), hole="AcKd", centre=centre, ranges=ranges)
+        results.append(find_shares(question, trials, Key().stream(2)))
     return repr(results)
 
 
