@@ -134,7 +134,7 @@ setup(
             "*.pxd",
             "*.toml",
             "*.npz",
-            "variants/*.toml",
+            "variants/**/*.toml",
             "snapshots/*",
             "templates/*",
         ]

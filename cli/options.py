@@ -10,7 +10,12 @@ from click.shell_completion import CompletionItem
 from commune.core.arena.jobs.terms import GROUPS, Limits, folder, known_names
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
-from commune.core.variants import built_in_variants, installed_variants, load_variant
+from commune.core.variants import (
+    built_in_variants,
+    house_variants,
+    installed_variants,
+    load_variant,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,7 +26,7 @@ def _completions(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
 
 
 def complete_variant(_: object, __: object, incomplete: str) -> list[CompletionItem]:
-    variants = [*built_in_variants(), *installed_variants()]
+    variants = [*built_in_variants(), *house_variants(), *installed_variants()]
     return _completions([*GROUPS, *(one.name for one in variants)], incomplete)
 
 
@@ -59,7 +64,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def variants_option(
-    help: str = "A variant, a variant file, all, bluff or poker. Repeatable. [default: commune]",
+    help: str = "A variant, a file, all, bluff, poker or house. Repeatable. [default: commune]",
 ) -> Callable[[F], F]:
     return click.option(
         *("-v", "--variant", "variants"),

@@ -11,6 +11,7 @@ from commune.core.cards.card import Card, cards_text, parse_cards, rank_letter
 from commune.core.cards.stream import Key
 from commune.core.inputs.errors import InputError, located
 from commune.core.poker.best_hand import BestHand, judge_of
+from commune.core.poker.rules import PokerRules
 from commune.core.poker.shape import Shape, Split
 
 variant_option: Callable[[Any], Any] = options.variants_option(
@@ -30,8 +31,9 @@ def hands_option(help: str) -> Callable[[Any], Any]:
 
 def read_shape(names: tuple[str, ...] | None, rules: dict[str, str] | None) -> Shape:
     variant = options.one_variant(names, rules, "holdem")
-    if not isinstance(variant, Shape):
+    if not isinstance(variant, PokerRules):
         raise InputError(f"{variant.name} is not a poker variant. For a bid, use `commune odds`.")
+    variant.require_one_game("a calculator")
     return variant
 
 

@@ -51,7 +51,9 @@ def make_view(
             _refuse(card_counts=card_counts, lives=lives)
             if decision == "declare" and not rules.has_declare:
                 raise InputError("there is no declare in this variant.")
-            stacks = _by_seat("stacks", stacks, players, rules.stack)
+            stacks = _by_seat(
+                "stacks", rules.stacks or None if stacks is None else stacks, players, rules.stack
+            )
             view = poker_view(rules, hand, board, texts, stacks, declaring=decision == "declare")
             reached = "bet" if isinstance(view, BetView) else "declare"
         elif isinstance(rules, BluffVariant):

@@ -12,10 +12,12 @@ import attrs
 from commune.core.bluff.menteur_variant import MenteurVariant
 from commune.core.bluff.pool_variant import PoolVariant
 from commune.core.families import families, family_of, installed_families
+from commune.core.game.house import HOUSE
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert, plain
+from commune.core.poker import mixes
 from commune.core.poker.variant import PokerVariant
 
 FORMAT = 1
@@ -27,18 +29,28 @@ PoolName = Literal["commune", "liars-cards", "liars-five-first", "liars-twos-wil
 PokerName = Literal[
     "bingo", "cincinnati", "fiery-cross", "gaguine", "good-vs-evil", "holdem", "iron-cross",
     "iron-cross-hi-lo", "lamebrain-pete", "omaha", "omaha-hi-lo", "padre", "use-and-lose", "utah",
+    "dealers-choice", "deuces-wild", "short-deck", "tahoe",
 ]  # fmt: skip
 
 
 @cache
 def _built_in_files() -> dict[str, Path]:
     folder = Path(str(resources.files("commune.configs"))) / "variants"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(folder.rglob("*.toml"))}
 
 
 def built_in_variants() -> list[Variant]:
-    variants = [_load_built_in(name) for name in _built_in_files()]
-    return sorted(variants, key=lambda variant: (variant.family, variant.name))
+    """Those of the group `all`, whose members never change."""
+    return _built_in("variants")
+
+
+def house_variants() -> list[Variant]:
+    return _built_in(HOUSE)
+
+
+def _built_in(folder: str) -> list[Variant]:
+    names = [name for name, path in _built_in_files().items() if path.parent.name == folder]
+    return sorted(map(_load_built_in, names), key=lambda variant: (variant.family, variant.name))
 
 
 def installed_variants() -> list[Variant]:
@@ -146,8 +158,20 @@ def with_rules(variant: Variant, rules: Mapping[str, object]) -> Variant:
 def variant_to_json(variant: Variant) -> dict[str, object]:
     games = family_of(variant).games
     game = next(game for game, record in games.items() if isinstance(variant, record))
-    return {"game": game, **plain(variant)}
+    house = [one for one in attrs.fields(type(variant)) if one.metadata.get(HOUSE)]
+    unset = {one.name for one in house if getattr(variant, one.name) == one.default}
+    return {"game": game} | {
+        key: value for key, value in plain(variant).items() if key not in unset
+    }
 
 
 def variant_from_json(data: Mapping[str, Any]) -> Variant:
     return build(_record(data["game"]), {key: data[key] for key in data if key != "game"})
+
+
+def _built_in_named(name: str) -> Variant:
+    """A run stores only the names in a rotation, so they must mean the same everywhere."""
+    return _load_built_in(look_up("variant", name, {known: known for known in _built_in_files()}))
+
+
+mixes.FINDER.append(_built_in_named)

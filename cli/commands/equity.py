@@ -11,7 +11,7 @@ from commune.core.cards.card import Card
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import require_between
 from commune.core.poker.best_hand import best_hand, judge_of
-from commune.core.poker.equity import Equity, deck_of
+from commune.core.poker.equity import Equity
 from commune.core.poker.ranges import names_cards, parse_range
 from commune.core.poker.shape import Shape, Split
 from commune.core.poker.shares import Question, find_shares
@@ -120,7 +120,7 @@ def _read_hand(shape: Shape, text: str) -> tuple[Card, ...] | str:
     if names_cards(text, shape.hole):
         return poker_cards.read_cards("--hand", text)
     with located("--hand"):
-        parse_range(text, shape.hole, deck_of(shape))
+        parse_range(text, shape.hole, shape.card_sets[0])
     return text
 
 

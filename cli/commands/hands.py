@@ -55,7 +55,7 @@ def command(
     data, rows = {}, []
     parts: list[Table | str] = []
     for shape in shapes:
-        usual = range(2, min(shape.most_players, LARGEST_DEFAULT_TABLE) + 1)
+        usual = range(shape.fewest_players, shape.table_for(LARGEST_DEFAULT_TABLE) + 1)
         census = take_census(shape, sizes or usual, deals, deal)
         held = _figures(shape, census.held)
         winning = {size: _figures(shape, counts) for size, counts in census.winning.items()}

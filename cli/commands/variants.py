@@ -3,7 +3,12 @@
 import click
 
 from commune.cli.output import Format, Table, format_option, show
-from commune.core.variants import built_in_variants, installed_variants, rule_options
+from commune.core.variants import (
+    built_in_variants,
+    house_variants,
+    installed_variants,
+    rule_options,
+)
 
 
 @click.command()
@@ -15,7 +20,7 @@ def command(form: Format) -> None:
     Example:
       commune variants --format json
     """
-    variants = [*built_in_variants(), *installed_variants()]
+    variants = [*built_in_variants(), *house_variants(), *installed_variants()]
     rows = [
         {
             "name": one.name,

@@ -52,10 +52,10 @@ class Safest:
         counts: cython.ulonglong = cards & ~self.judge.wilds
         counts -= (counts >> 1) & (5 * CLUBS)
         counts = (counts & (3 * CLUBS)) + ((counts >> 2) & (3 * CLUBS))
-        self.ranks = counts | (self.setting >> 15) << 52 | (self.setting & 63) << 56
+        self.ranks = counts | (self.setting >> 16) << 52 | (self.setting & 63) << 56
 
     def chance(self, need: Need) -> cython.double:
-        return chance_of(need.lacks(self.cards, 0) << 18 | self.setting)
+        return chance_of(need.lacks(self.cards, 0) << 20 | self.setting)
 
     def find(self, start: cython.int) -> None:
         """Among the bids from that index on. A slot holds the hand, then start and the answer."""
@@ -82,7 +82,7 @@ class Safest:
                 continue
             lacks: cython.ulonglong = need.lacks(self.cards, 0)
             if lacks != lacked:
-                lacked, chance = lacks, chance_of(lacks << 18 | self.setting)
+                lacked, chance = lacks, chance_of(lacks << 20 | self.setting)
             if chance < self.odds or chance == 0:
                 continue
             if need.parts:

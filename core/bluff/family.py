@@ -44,6 +44,7 @@ class Bluff(Family[BluffVariant]):
     def exploiter(self, variant: BluffVariant) -> Exploiter[Any]:
         if not isinstance(variant, PoolVariant):
             return super().exploiter(variant)
+        variant.require_usual_bids("exploit")
         from commune.core.bluff.exploit.rounds import PoolExploiter
 
         return PoolExploiter(variant)
@@ -57,7 +58,10 @@ class Bluff(Family[BluffVariant]):
         from commune.core.bluff.menteur_luck import MenteurLuck
         from commune.core.bluff.pool_luck import PoolLuck
 
-        return PoolLuck(variant) if isinstance(variant, PoolVariant) else MenteurLuck(variant)
+        if not isinstance(variant, PoolVariant):
+            return MenteurLuck(variant)
+        variant.require_usual_bids("--adjust-luck")
+        return PoolLuck(variant)
 
     def review_terms(self, variant: BluffVariant) -> ReviewTerms:
         if isinstance(variant, PoolVariant):

@@ -16,6 +16,7 @@ Ranks = tuple[int, ...]
 Groups = list[tuple[int, int]]
 
 ACE = 14
+ALL_RANKS = tuple(range(2, ACE + 1))
 CLUBS = 0x1111111111111
 NATURALS = 15 * CLUBS
 STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
@@ -73,11 +74,10 @@ def _descending(ranks: Sequence[int], count: int) -> list[Ranks]:
     return list(combinations(reversed(ranks), count))[::-1]
 
 
-def _leading_ranks(category: Category, lowest: int) -> list[Ranks]:
-    """What a category can name without kickers, in order, if no rank is under `lowest`."""
-    ranks = range(lowest, ACE + 1)
+def _leading_ranks(category: Category, ranks: Sequence[int] = ALL_RANKS) -> list[Ranks]:
+    """What a category can name without kickers, in order, out of those ranks."""
     if category in STRAIGHTS:
-        return [(top,) for top in range(5 if lowest == 2 else lowest + 4, ACE + 1)]
+        return [(top,) for top in range(5, ACE + 1) if set(run_down_from(top)) <= set(ranks)]
     if category is Category.FLUSH:
         runs = {tuple(sorted(run_down_from(top), reverse=True)) for top in range(5, ACE + 1)}
         return [five for five in _descending(ranks, 5) if five not in runs]
@@ -88,14 +88,15 @@ def _leading_ranks(category: Category, lowest: int) -> list[Ranks]:
 
 @frozen(kw_only=True)
 class PoolLadder(Ladder):
-    lowest_rank: int
+    ranks: Ranks  # Those that are not wild.
+    order: tuple[Category, ...]
     flush: Flush
     most_of_a_kind: int
 
     def build(self) -> Rungs:
         bids: list[Bid] = []
         categories = []
-        for category in filter(self._has, Category):
+        for category in filter(self.has, self.order):
             needs = []
             suits: Sequence[Suit | None] = tuple(Suit) if category in FLUSHES else (None,)
             for ranks in self._ranks(category):
@@ -109,15 +110,17 @@ class PoolLadder(Ladder):
             categories.append(_covering(needs, 0))
         return Rungs(bids=tuple(bids), categories=tuple(categories))
 
-    def _has(self, category: Category) -> bool:
+    def has(self, category: Category) -> bool:
+        if not self._ranks(category):
+            return False
         if category in FLUSHES:
             return self.flush is not Flush.NONE
         return category is Category.STRAIGHT or SETS[category][0] <= self.most_of_a_kind
 
     def _ranks(self, category: Category) -> list[Ranks]:
         if category is Category.FLUSH and self.flush is Flush.TOP_CARD:
-            return [(top,) for top in range(self.lowest_rank + 4, ACE + 1)]
-        return _leading_ranks(category, self.lowest_rank)
+            return [(top,) for top in self.ranks[4:]]
+        return _leading_ranks(category, self.ranks)
 
     def _groups(self, category: Category, ranks: Ranks) -> Groups:
         if category is Category.STRAIGHT:
@@ -128,7 +131,7 @@ class PoolLadder(Ladder):
             return _sets(ranks, SETS[category])
         if self.flush is Flush.EXACT:
             return [(cards_of(ranks), 5)]
-        return [(cards_of(ranks), 1), (cards_of(range(self.lowest_rank, ranks[0])), 4)]
+        return [(cards_of(ranks), 1), (cards_of(self.ranks[: self.ranks.index(ranks[0])]), 4)]
 
 
 def _sets(ranks: Ranks, counts: tuple[int, ...]) -> Groups:
@@ -185,10 +188,10 @@ class MenteurLadder(Ladder):
     def _longest(self, category: Category) -> Iterator[Ranks]:
         """The ranks of every real hand of the category, in order."""
         if category in (Category.HIGH, Category.FLUSH):
-            yield from _leading_ranks(Category.FLUSH, 2)
+            yield from _leading_ranks(Category.FLUSH)
             return
         kickers = 5 - sum(SETS.get(category, (5,)))
-        for leading in _leading_ranks(category, 2):
+        for leading in _leading_ranks(category):
             others = [rank for rank in range(2, ACE + 1) if rank not in leading]
             yield from (leading + rest for rest in _descending(others, kickers))
 

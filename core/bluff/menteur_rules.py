@@ -42,12 +42,12 @@ class MenteurRules(BluffRules):
         return self.penalty_limit
 
     @cached_property
-    def ladder(self) -> MenteurLadder:
+    def bid_ladder(self) -> MenteurLadder:
         return MenteurLadder(kickers=self.kickers)
 
     @cached_property
     def judge(self) -> Judge:
-        return _judge(self.ladder, self.truth)
+        return _judge(self.bid_ladder, self.truth)
 
     @property
     def most_players(self) -> int:
@@ -71,7 +71,7 @@ class MenteurRules(BluffRules):
         self, last_bid: Bid | None, cards: Iterable[Card], dead: Iterable[Card] = ()
     ) -> float:
         """The exact chance that some raise is true of `cards`, filled up with none of `dead`."""
-        judge = _judge(self.ladder, self.truth)
+        judge = _judge(self.bid_ladder, self.truth)
         known = self._packed(cards, 0)
         gone = self._packed(dead, known)
         require_between("the number of cards", count_cards(known), 0, HAND_SIZE)

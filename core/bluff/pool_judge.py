@@ -39,23 +39,23 @@ def _ways(
 
 
 def _count(case: cython.ulonglong) -> cython.double:
-    """The odds of a case: a need's `lacks`, shifted above the 18 bits of a `_setting`."""
-    wilds_held: cython.int = (case >> 15) & 7
-    wilds_left: cython.int = (case >> 12) & 7
+    """The odds of a case: a need's `lacks`, shifted above the 20 bits of a `_setting`."""
+    wilds_held: cython.int = (case >> 16) & 15
+    wilds_left: cython.int = (case >> 12) & 15
     cards: cython.int = (case >> 6) & 63
     unseen: cython.int = case & 63
     total: cython.double = 0
     wilds: cython.int
     for wilds in range(min(wilds_left, unseen) + 1):
         total += CHOOSE[wilds_left][wilds] * _ways(
-            case >> 18, wilds_held + wilds, cards - wilds_left, unseen - wilds
+            case >> 20, wilds_held + wilds, cards - wilds_left, unseen - wilds
         )
     return total / CHOOSE[cards][unseen]
 
 
 def chance_of(case: cython.ulonglong) -> cython.double:
     """The same, remembered. A case names no rank or suit, so many bids and hands share each."""
-    if case >> 18 == 0:
+    if case >> 20 == 0:
         return 1.0
     scatter: cython.ulonglong = 0x9E3779B97F4A7C15
     slot: cython.int = ((case * scatter) >> 48) & (CACHE_SIZE - 1)
@@ -85,13 +85,13 @@ class PoolJudge(Judge):
     ) -> cython.ulonglong:
         """All that the odds depend on besides what the bid lacks, as `_count` reads it."""
         live: cython.ulonglong = self.deck & ~(cards | dead)
-        wilds: cython.int = count_cards(cards & self.wilds) << 3 | count_cards(live & self.wilds)
+        wilds: cython.int = count_cards(cards & self.wilds) << 4 | count_cards(live & self.wilds)
         return wilds << 12 | count_cards(live) << 6 | unseen
 
     def odds(
         self, bid: Bid, cards: cython.ulonglong, unseen: cython.int, dead: cython.ulonglong
     ) -> cython.double:
-        return chance_of(bid._need.lacks(cards, dead) << 18 | self._setting(cards, unseen, dead))
+        return chance_of(bid._need.lacks(cards, dead) << 20 | self._setting(cards, unseen, dead))
 
     def likeliest(
         self, start: cython.int, cards: cython.ulonglong, unseen: cython.int, count: cython.int
@@ -166,7 +166,7 @@ class _Shortlist:
             if need.stop > self.start:
                 lacks: cython.ulonglong = need.lacks(self.cards, 0)
                 if lacks != lacked:
-                    lacked, chance = lacks, chance_of(lacks << 18 | self.setting)
+                    lacked, chance = lacks, chance_of(lacks << 20 | self.setting)
                 if chance > self.bar and need.parts:
                     self.search(need.parts, chance)
                 elif chance > self.bar:

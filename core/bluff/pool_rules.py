@@ -1,27 +1,36 @@
 """The rules of Commune and Liars Cards, where a bid is about everyone's cards together."""
 
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import ClassVar, Literal
 
 from attrs import frozen
 
 from commune.core.bluff.judge import Judge
-from commune.core.bluff.ladders import NATURALS, PoolLadder, cards_of, rungs
+from commune.core.bluff.ladders import ALL_RANKS, NATURALS, PoolLadder, cards_of, rungs
 from commune.core.bluff.pool_judge import PoolJudge
 from commune.core.bluff.rules import BluffRules
-from commune.core.bluff.terms import Cards, Flush, Opener
-from commune.core.cards.card import Card
-from commune.core.inputs.errors import InputError
+from commune.core.bluff.terms import Cards, Category, Flush, Opener
+from commune.core.cards.card import Card, rank_letter
+from commune.core.game.house import house_option, names_in, rank_letters, ranks_of
+from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import require_between
 
 LARGEST_TABLE = 10
+MOST_WILD_RANKS = 3  # The odds count wilds in four bits.
 
 
 @cache
 def _judge(ladder: PoolLadder, jokers: int) -> Judge:
     joker_cards = (1 << jokers) - 1 << 52
-    twos = cards_of([2]) if ladder.lowest_rank > 2 else 0
-    return PoolJudge(rungs(ladder), NATURALS | joker_cards, twos | joker_cards)
+    wilds = NATURALS - cards_of(ladder.ranks)
+    return PoolJudge(rungs(ladder), NATURALS | joker_cards, wilds | joker_cards)
+
+
+def _categories(given: Iterable[object]) -> tuple[str, ...]:
+    with located("ladder"):
+        names = {str(category): str(category) for category in Category}
+        return tuple(look_up("kind of bid", name, names) for name in names_in(given))
 
 
 @frozen(kw_only=True)
@@ -39,6 +48,8 @@ class PoolRules(BluffRules):
     cards: Cards = Cards.UP
     opener: Opener = Opener.ROTATE
     max_players: int = 8
+    wild_ranks: tuple[str | int, ...] = house_option((), rank_letters)
+    ladder: tuple[str, ...] = house_option((), _categories)  # Lowest first, if not the usual ones.
 
     def __attrs_post_init__(self) -> None:
         if (self.lives is None) == (self.max_cards is None):
@@ -52,6 +63,22 @@ class PoolRules(BluffRules):
         if self.starting_lives < 1:
             raise InputError(f"{self._limit_name} must be at least 1, not {self.starting_lives}.")
         self._check_deck(2)
+        require_between("the number of wild ranks", len(self._wild_ranks), 0, MOST_WILD_RANKS)
+        for name, category in zip(self.ladder, self.bid_ladder.order, strict=False):
+            if self.ladder.count(name) > 1:
+                raise InputError(f"ladder has {name} twice.")
+            if not self.bid_ladder.has(category):
+                raise InputError(
+                    f"ladder has {name}, which flush, max_of_a_kind or the wilds rule out."
+                )
+
+    @property
+    def _wild_ranks(self) -> tuple[int, ...]:
+        return tuple(sorted({*ranks_of(self.wild_ranks), *[2] * self.twos_wild}))
+
+    def require_usual_bids(self, tool: str) -> None:
+        if self.ladder or self._wild_ranks not in ((), (2,)):
+            raise InputError(f"{self.name}: {tool} knows only the usual ladder, and wild twos.")
 
     @property
     def _limit_name(self) -> str:
@@ -66,13 +93,19 @@ class PoolRules(BluffRules):
         return ("lives",) if self.lives is None else ("max_cards",)
 
     @cached_property
-    def ladder(self) -> PoolLadder:
-        most = self.max_of_a_kind or min(8, 4 + self.jokers + 4 * self.twos_wild)
-        return PoolLadder(lowest_rank=2 + self.twos_wild, flush=self.flush, most_of_a_kind=most)
+    def bid_ladder(self) -> PoolLadder:
+        named = {str(category): category for category in Category}
+        return PoolLadder(
+            ranks=tuple(rank for rank in ALL_RANKS if rank not in self._wild_ranks),
+            order=tuple(named[name] for name in self.ladder or named),
+            flush=self.flush,
+            most_of_a_kind=self.max_of_a_kind
+            or min(8, 4 + self.jokers + 4 * len(self._wild_ranks)),
+        )
 
     @cached_property
     def judge(self) -> Judge:
-        return _judge(self.ladder, self.jokers)
+        return _judge(self.bid_ladder, self.jokers)
 
     @property
     def most_players(self) -> int:
@@ -121,7 +154,10 @@ class PoolRules(BluffRules):
         )
 
     def _wilds_text(self) -> str:
-        if self.twos_wild:
+        if self._wild_ranks not in ((), (2,)):
+            wild = ", ".join([*map(rank_letter, self._wild_ranks), *["jokers"] * bool(self.jokers)])
+            return f"These are wild, and no bid names one: {wild}."
+        if self._wild_ranks:
             return f"Twos{' and jokers' * bool(self.jokers)} are wild, and no bid names a two."
         return "Jokers are wild." if self.jokers else "Nothing is wild."
 

@@ -28,7 +28,7 @@ class BluffRules(Variant):
 
     @property
     @abstractmethod
-    def ladder(self) -> Ladder: ...
+    def bid_ladder(self) -> Ladder: ...
 
     @property
     @abstractmethod
@@ -60,7 +60,7 @@ class BluffRules(Variant):
         return bool(self.judge.wilds >> card.code & 1)
 
     def parse_bid(self, text: str) -> Bid:
-        return parse_bid(text, self.ladder, self.name)
+        return parse_bid(text, self.bid_ladder, self.name)
 
     def is_true(self, bid: Bid, cards: Iterable[Card]) -> bool:
         """Whether exactly those cards make the bid true."""

@@ -11,4 +11,4 @@ cdef class Deal:
     cdef readonly tuple seat_keys
     cdef readonly int[54] cards
 
-    cpdef shuffle(self, int hand, int size, int needed)
+    cpdef shuffle(self, int hand, int size, int needed, int first=*)

@@ -27,15 +27,20 @@ class Deal:
         if not cython.compiled:
             self.cards = [0] * 54
 
-    def shuffle(self, hand: cython.int, size: cython.int, needed: cython.int) -> object:
-        """Puts the top `needed` card codes of that hand's deck of 52 or 54 into `cards`.
+    def shuffle(
+        self, hand: cython.int, size: cython.int, needed: cython.int, first: cython.int = 0
+    ) -> object:
+        """Puts the top `needed` of that hand's deck into `cards`: `size` codes from `first` on.
 
         `stream` then goes on from the shuffle, for games that reshuffle within a hand.
         """
-        if not 0 <= needed <= size <= 54:
+        if not 0 <= needed <= size <= 54 - first <= 54:
             raise ValueError(f"cannot deal {needed} cards from a deck of {size}")
         self.stream.restart(self._key.low, self._key.high, hand)
         self.stream.shuffle(self.cards, size, needed)
+        top: cython.int
+        for top in range(size if first else 0):
+            self.cards[top] += first
         if hand < len(self._stacked):
             self._stack(self._stacked[hand], size)
         return None

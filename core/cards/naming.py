@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from commune.core.cards.card import rank_letter
+from commune.core.cards.ranking import category_of
 
 BEST_LOW = 0x40000000
 RANK_WORDS = (
@@ -55,13 +56,15 @@ NAMES = {
 
 
 def high_category(value: int) -> Category:
-    return CATEGORIES[value >> 26]
+    return CATEGORIES[category_of(value)]
 
 
 def high_ranks(value: int) -> tuple[int, ...]:
     """The rank of each card of a high hand, in order of weight. The ace is always 14."""
     category = high_category(value)
     major, minor = _ranks_in(value >> 13), _ranks_in(value)
+    if category is Category.FLUSH:
+        return tuple(minor)
     if category in STRAIGHTS:
         return tuple(rank if rank > 1 else 14 for rank in range(major[0], major[0] - 5, -1))
     groups = zip((major, minor), COPIES.get(category, (1, 1)), strict=True)

@@ -7,6 +7,7 @@ cdef enum:
 
 cdef enum:
     ALL_RANKS = 0x1FFF
+    SHORT_FLUSH = 0xDFFF
     BEST_LOW = 0x40000000
 
 cdef unsigned char[8192] COUNT
@@ -28,6 +29,7 @@ cpdef int hand_value(int category, unsigned int major, unsigned int minor) noexc
 cpdef int category_of(int value) noexcept
 
 cpdef int natural_high(unsigned long long cards) noexcept
+cpdef int short_high(unsigned long long cards) noexcept
 cpdef int best_high(unsigned long long cards, int wilds) noexcept
 cpdef int best_low(unsigned long long cards, int wilds) noexcept
 cpdef int points_low(unsigned long long cards) noexcept

@@ -2,7 +2,8 @@
 # cc: -O3
 """Constructs the best high hand, low hand or count of points from any cards and wilds.
 
-A set of ranks is 13 bits, the two lowest. A set of cards is four of those, 16 bits apart.
+A set of ranks is 13 bits, the two lowest. A set of cards is four of those, 16 bits apart, with
+a joker above the aces of each of the first two.
 A hand's value is its category, then the set of ranks that name it, then the set of kickers.
 Sets compare as hands do, from the top down, and a missing kicker is below any card.
 """
@@ -18,6 +19,7 @@ if not cython.compiled:  # Compiled, these are the C constants and arrays of ran
     HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT = range(5)
     FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, FIVE = range(5, 10)
     ALL_RANKS = 0x1FFF
+    SHORT_FLUSH = 0xDFFF  # In a short deck a flush is laid out as a full house of every rank.
     BEST_LOW = 0x40000000  # A low is this less its value, so that greater is better and 0 is none.
 
     # Each table is indexed by a set of ranks.
@@ -52,7 +54,7 @@ def rank_cards(cards: Iterable[Card]) -> int:
 
 
 def card_bit(code: cython.int) -> cython.ulonglong:
-    """The set that holds just the card with that code, which is not a joker."""
+    """The set that holds just the card with that code."""
     one: cython.ulonglong = 1
     return one << (16 * (code & 3) + (code >> 2))
 
@@ -62,8 +64,6 @@ def single(card: object) -> cython.ulonglong:
     if not isinstance(card, Card):
         raise TypeError(f"expected a Card, not {card!r}. parse_cards() reads text.")
     known: Card = card
-    if known.is_joker:
-        raise InputError("poker is played without jokers.")
     return card_bit(known.code)
 
 
@@ -102,6 +102,7 @@ def held(cards: cython.ulonglong, times: cython.int) -> cython.uint:
 
 def card_count(cards: cython.ulonglong) -> cython.int:
     count: cython.int = COUNT[suit_ranks(cards, 0)] + COUNT[suit_ranks(cards, 1)]
+    count += (cards >> 13 & 1) + (cards >> 29 & 1)
     return count + COUNT[suit_ranks(cards, 2)] + COUNT[suit_ranks(cards, 3)]
 
 
@@ -120,7 +121,7 @@ def hand_value(category: cython.int, major: cython.uint, minor: cython.uint) -> 
 
 
 def category_of(value: cython.int) -> cython.int:
-    return value >> 26
+    return FLUSH if value >> 13 == SHORT_FLUSH else value >> 26
 
 
 def natural_high(cards: cython.ulonglong) -> cython.int:
@@ -142,6 +143,21 @@ def natural_high(cards: cython.ulonglong) -> cython.int:
     )
 
 
+def short_high(cards: cython.ulonglong) -> cython.int:
+    """With the short deck, where a flush beats a full house and an ace also runs below the six."""
+    runs: cython.ulonglong = cards | (cards & cards_of_ranks(0x1000)) >> 9
+    top: cython.uint = STRAIGHT_TOP[held(runs, 1)]
+    best: cython.int = max(natural_high(cards), hand_value(STRAIGHT, top, 0) * (top != 0))
+    suit: cython.int
+    for suit in range(4):
+        top = STRAIGHT_TOP[suit_ranks(runs, suit)]
+        if top:
+            best = max(best, hand_value(STRAIGHT_FLUSH, top, 0))
+        elif COUNT[suit_ranks(cards, suit)] >= 5:
+            best = max(best, hand_value(FULL_HOUSE, ALL_RANKS, TOP[5][suit_ranks(cards, suit)]))
+    return best
+
+
 def _trips_or_better(cards: cython.ulonglong) -> cython.int:
     ranks: cython.uint = held(cards, 1)
     quads: cython.uint = TOP[1][held(cards, 4)]
@@ -154,7 +170,7 @@ def _trips_or_better(cards: cython.ulonglong) -> cython.int:
 
 
 def best_high(cards: cython.ulonglong, wilds: cython.int) -> cython.int:
-    """The best high hand from those natural cards and up to four wilds."""
+    """The best high hand from those natural cards and wilds."""
     if not wilds:
         return natural_high(cards)
     suit: cython.int
@@ -205,7 +221,7 @@ def _wild_straight_top(ranks: cython.uint, wilds: cython.int) -> cython.uint:
 def best_low(cards: cython.ulonglong, wilds: cython.int) -> cython.int:
     """The best ace-to-five low. Greater is better, and under five cards have none: 0."""
     ranks: cython.uint = ace_low(held(cards, 1))
-    ranks |= BOTTOM[wilds][ranks ^ ALL_RANKS]
+    ranks |= BOTTOM[min(wilds, 5)][ranks ^ ALL_RANKS]
     if COUNT[ranks] >= 5:
         return BEST_LOW - BOTTOM[5][ranks]
     if card_count(cards) + wilds < 5:

@@ -43,7 +43,15 @@ class Variant(ABC):
     @property
     @abstractmethod
     def most_players(self) -> int:
-        """The largest table that the rules and the deck allow. The smallest is two."""
+        """The largest table that the rules and the deck allow."""
+
+    @property
+    def fewest_players(self) -> int:
+        return 2
+
+    def table_for(self, players: int) -> int:
+        """The nearest size that it allows."""
+        return max(self.fewest_players, min(players, self.most_players))
 
     @property
     def unused_rules(self) -> tuple[str, ...]:

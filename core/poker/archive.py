@@ -19,12 +19,16 @@ class Archive:
         self.log = log
         self.first_hand = first_hand
         self._rules = rules
+        self.changes: list[tuple[int, Shape]] = []  # In a mixed game: from which hand, which game.
         self.earlier = tuple(earlier[:first_hand])
         self._summaries: list[PokerSummary] = []
 
     def summary(self, hand: int) -> PokerSummary:
         self._read_until(hand + 1)
         return self._summaries[hand - self.first_hand]
+
+    def rules_of(self, hand: int) -> Shape:
+        return next((game for first, game in self.changes[::-1] if first <= hand), self._rules)
 
     def _read_until(self, hand: int) -> None:
         for index in range(len(self._summaries), hand - self.first_hand):
@@ -33,7 +37,7 @@ class Archive:
     def _read(self, index: int) -> PokerSummary:
         page = self.log.page(index)
         return PokerSummary(
-            rules=self._rules,
+            rules=self.rules_of(self.first_hand + index),
             hand_number=self.first_hand + index,
             button=page.button(),
             stakes=page.stakes,

@@ -8,9 +8,16 @@ from attrs import field, frozen
 from commune.core.cards import naming
 from commune.core.cards.card import Card
 from commune.core.cards.naming import Category
-from commune.core.cards.ranking import best_high, best_low, card_bit, card_set, cards_of_ranks
+from commune.core.cards.ranking import (
+    best_high,
+    best_low,
+    card_bit,
+    card_set,
+    cards_of_ranks,
+    short_high,
+)
 from commune.core.poker.judge import Judge
-from commune.core.poker.shape import Combine, Shape, Split
+from commune.core.poker.shape import Combine, Deck, Shape, Split, with_distinct_jokers
 
 Cards = tuple[Card, ...]
 
@@ -36,7 +43,11 @@ class BestHand:
     @property
     def cards(self) -> Cards:
         """Up to five, in order of weight, with each wild where it stands in."""
-        return self._making(self.value, best_high, naming.high_ranks(self.value))
+        ranks = naming.high_ranks(self.value)
+        if self._shape.deck is Deck.SHORT:  # Its lowest straight ends in the ace.
+            ranks = tuple(14 if rank == 5 else rank for rank in ranks)
+            return self._making(self.value, lambda cards, _: short_high(cards), ranks)
+        return self._making(self.value, best_high, ranks)
 
     @property
     def low_name(self) -> str:
@@ -73,6 +84,10 @@ class BestHand:
             if self._shape.combine is Combine.TWO_AND_THREE:
                 twos, threes = _up_to(2, hole, useful), _up_to(3, line, useful)
                 yield from (two + three for two, three in product(twos, threes))
+            elif self._shape.combine is Combine.AT_MOST_TWO:
+                yield from (
+                    five for two in _up_to(2, hole, -1) for five in _up_to(5, two + line, useful)
+                )
             else:
                 yield from _up_to(5, hole + line, useful)
 
@@ -88,6 +103,8 @@ def judge_of(shape: Shape, centre: Sequence[Card]) -> Judge:
 
 
 def best_hand(shape: Shape, hole: Sequence[Card], centre: Sequence[Card]) -> BestHand:
+    if shape.jokers:
+        hole, centre = with_distinct_jokers(hole, centre)
     judge, cards = judge_of(shape, centre), card_set(hole)
     return BestHand(judge.high(cards), judge.low(cards), shape, tuple(hole), tuple(centre))
 

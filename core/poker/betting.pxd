@@ -3,7 +3,7 @@ cimport cython
 from commune.core.poker.log cimport Log
 from commune.core.poker.pots cimport Pots, next_seat, several
 
-cdef int BET, CALLED, CHECKED, FOLDED, RAISED, RETURNED
+cdef int BET, BIG_BLIND, CALLED, CHECKED, FOLDED, RAISED, RETURNED
 
 
 @cython.final
@@ -18,6 +18,7 @@ cdef class Betting:
 
     cpdef void open(self, long long min_bet, long long max_bet) noexcept
     cpdef int post(self, int kind, int seat, long long blind) except -1
+    cpdef int straddle(self, int seat, long long blind) except -1
     cpdef int next_actor(self, int after) noexcept
     cdef bint _faces_a_bet(self, int seat) noexcept
     cdef inline void _price(self, int seat) noexcept

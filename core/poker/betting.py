@@ -4,7 +4,7 @@
 
 import cython
 
-from commune.core.poker.entries import BET, CALLED, CHECKED, FOLDED, RAISED, RETURNED
+from commune.core.poker.entries import BET, BIG_BLIND, CALLED, CHECKED, FOLDED, RAISED, RETURNED
 from commune.core.poker.log import Log
 from commune.core.poker.pots import Pots, next_seat, several
 from commune.core.poker.stakes import Limit
@@ -47,6 +47,11 @@ class Betting:
         self.level = self._counted = max(self.level, blind)
         self._bets_left = self._most_bets - 1
         return self._log.write(kind, seat, self.bets[seat]) if self.bets[seat] else 0
+
+    def straddle(self, seat: cython.int, blind: cython.longlong) -> cython.int:
+        """Posts a further big blind, which the least raise must double."""
+        self._full_raise = max(self._full_raise, blind)
+        return self.post(BIG_BLIND, seat, blind)
 
     def next_actor(self, after: cython.int) -> cython.int:
         """The next seat with a decision to make, or -1 when the round is over."""

@@ -74,7 +74,9 @@ def take_census(shape: Shape, table_sizes: Sequence[int], deals: int, deal: Deal
     census = Census(Counts(), {players: Counts() for players in sorted(table_sizes)})
     judge, seats = Judge(shape), max(table_sizes)
     for number in range(deals):
-        deal.shuffle(number, 52, judge.centre_size + seats * shape.hole)
+        deal.shuffle(
+            number, len(shape.codes), judge.centre_size + seats * shape.hole, shape.codes.start
+        )
         _count_deal(census, judge, lay_out(judge, deal.cards, seats))
     return census
 

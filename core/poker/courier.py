@@ -19,16 +19,26 @@ CODES = {id(word): code for code, word in enumerate(WORDS)}
 class PokerCourier(Courier):
     needs_summaries = False
     _chair: Any = None
-    _entries = _hands = _cards = 0  # How many have been sent.
+    _entries = _hands = _cards = _changes = 0  # How many have been sent.
 
     def pack(self, view: PokerView) -> object:
         chair: Chair = view._chair
         log: Log = chair.log
         seating = None
-        if chair is not self._chair or view._end < self._entries:
+        changes = chair.archive.changes
+        if chair is not self._chair or view._end < self._entries or len(changes) != self._changes:
+            self._changes, games = len(changes), [(at, game.name) for at, game in changes]
             self._chair, self._entries, self._hands, self._cards = chair, 0, 0, 0
             earlier = chair.archive.earlier
-            seating = chair.seat, str(chair.key), log.seats, chair.first_hand, earlier
+            seating = (
+                chair.seat,
+                str(chair.key),
+                log.seats,
+                chair.first_hand,
+                earlier,
+                chair.rules.name,
+                games,
+            )
             self._stakes = None
         hands: list[Any] = []
         for hand in range(self._hands, view.hand_number - chair.first_hand + 1):
@@ -44,9 +54,11 @@ class PokerCourier(Courier):
     def unpack(self, packed: Any) -> PokerView:
         seating, hands, entries, cards, hole, round, pot, prices = packed
         if seating is not None:
-            seat, key, seats, first_hand, earlier = seating
-            archive = Archive(self.rules, Log(seats), first_hand, earlier)
-            self._chair = Chair(seat, parse_key(key), self.rules, archive)
+            seat, key, seats, first_hand, earlier, name, games = seating
+            rules = self.rules.game_called(name)
+            archive = Archive(rules, Log(seats), first_hand, earlier)
+            archive.changes = [(at, self.rules.game_called(game)) for at, game in games]
+            self._chair = Chair(seat, parse_key(key), rules, archive, bytearray())
         chair: Chair = self._chair
         log: Log = chair.log
         for start, stakes in hands:

@@ -23,7 +23,7 @@ cdef class Dealer:
     cdef Showdown _showdown
     cdef int _hole_size, _centre_size, _button
     cdef long long _unit
-    cdef int[52] _deck
+    cdef int[54] _deck
     cdef int[23] declares, _highs
     cdef unsigned long long[23] _holes, packed_holes
     cdef public int mucked

@@ -43,7 +43,7 @@ class Dealer:
         self._hole_size = shape.hole
         self._centre_size = shape.centre_size
         if not cython.compiled:
-            self._deck, self.declares, self._highs = [0] * 52, [0] * 23, [0] * 23
+            self._deck, self.declares, self._highs = [0] * 54, [0] * 23, [0] * 23
             self._holes, self.packed_holes = [0] * 23, [0] * 23
 
     def open(self, button: cython.int, unit: cython.longlong) -> None:

@@ -2,7 +2,7 @@
 
 from commune.core.cards.card import rank_letter
 from commune.core.poker.rules import PokerRules
-from commune.core.poker.shape import BothTies, Combine, Layout, Split, Wild
+from commune.core.poker.shape import BothTies, Combine, Deck, Layout, Split, Wild
 from commune.core.poker.stakes import Limit
 
 LAYOUTS = {
@@ -31,11 +31,20 @@ SPLITS = {
 DEAD_RANKS = (
     "A rank in the evil row is dead in the good row and in hole cards, which are turned face up."
 )
+SHORT_DECK = "The deck is sixes to aces. A flush beats a full house, and A-6-7-8-9 is a straight."
+STRADDLE = "With three or more in, the seat left of the big blind posts twice that, and acts last."
 GAGUINE = "A player who loses every hole card wins at once."
 
 
 def describe(rules: PokerRules) -> str:
     paragraphs = [_cards(rules), _pot(rules), _betting(rules), _game(rules)]
+    if rules.rotation:
+        turn = f"{rules.hands_each:,} hands" if rules.hands_each else "round of the button"
+        games = [f"{game.title or game.name} ({game.stakes})" for game in rules.games]
+        mixed = f"For up to {rules.most_players} players. The game changes after each {turn}:"
+        paragraphs[:3] = [
+            [mixed, f"{'; '.join(games)}.", f"Stacks start at {_stacks(rules)} chips."]
+        ]
     return "\n\n".join(" ".join(filter(None, sentences)) for sentences in paragraphs)
 
 
@@ -50,6 +59,12 @@ def _cards(rules: PokerRules) -> list[str]:
         f"A hand is exactly two hole cards and three from {usable}."
         if rules.combine is Combine.TWO_AND_THREE
         else f"A hand is any five cards from the hole and {usable}.",
+        "At most two may be hole cards." if rules.combine is Combine.AT_MOST_TWO else "",
+        SHORT_DECK if rules.deck is Deck.SHORT else "",
+        ("", "One joker is added, and is wild.", "Two jokers are added, and are wild.")[
+            rules.jokers
+        ],
+        f"Always wild: {', '.join(map(str, rules.wild_ranks))}." if rules.wild_ranks else "",
         WILDS[rules.wild],
         DEAD_RANKS if rules.layout is Layout.GOOD_EVIL else "",
         GAGUINE if rules.gaguine else "",
@@ -86,7 +101,12 @@ def _betting(rules: PokerRules) -> list[str]:
         Limit.SPREAD: f"Spread limit: bets are {stakes.min_bet} to {stakes.max_bet}, and up to "
         f"{stakes.late_max_bet} in {late}. {cap}",
     }
-    return [f"Stacks start at {rules.stack:,} chips; {stakes}.", limits[rules.limit]]
+    straddle = STRADDLE if rules.straddle else ""
+    return [f"Stacks start at {_stacks(rules)} chips; {stakes}.", straddle, limits[rules.limit]]
+
+
+def _stacks(rules: PokerRules) -> str:
+    return " / ".join(f"{stack:,}" for stack in rules.stacks or [rules.stack])
 
 
 def _game(rules: PokerRules) -> list[str]:

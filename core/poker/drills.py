@@ -24,11 +24,17 @@ def drills(variant: PokerVariant, players: int) -> Iterator[Drill]:
     drill = partial(Drill, players=players, decisions=16)
     for seat in (0, 1):
         yield drill(variant=variant, opponent=wandering_bettor, seat=seat)
+    if variant.rotation:  # Only a game's first hands would be reached, so each is tried alone.
+        for game in variant.games:
+            yield drill(variant=evolve(variant, rotation=(game.name,)), opponent=wandering_bettor)
+        return
     stakes = variant.stakes
     # A bet and a half makes the first raise short; a few bets make stacks of every size.
-    tiny = evolve(variant, stack=stakes.ante + 3 * stakes.min_bet // 2)
+    tiny = evolve(variant, stacks=(), stack=stakes.ante + 3 * stakes.min_bet // 2)
     yield drill(variant=tiny, opponent=shover, block=1, spot=SHORT_ALL_IN)
-    short = evolve(variant, stack=7 * max(stakes.unit, stakes.min_bet) + 1, level_hands=2)
+    short = evolve(
+        variant, stacks=(), stack=7 * max(stakes.unit, stakes.min_bet) + 1, level_hands=2
+    )
     yield drill(variant=short, opponent=shover, block=2, is_spare=True)
     # In Gaguine the last live card ends the hand, so no decision comes after it.
     if variant.layout is Layout.GOOD_EVIL and not variant.gaguine:

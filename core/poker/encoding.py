@@ -10,11 +10,11 @@ from commune.core.game.encoding import Encoding, Mask, Observation
 from commune.core.poker.entries import BET, DECLARED, RAISED
 from commune.core.poker.judge import Judge
 from commune.core.poker.moves import CALL, FOLD, raise_to
+from commune.core.poker.shape import with_distinct_jokers
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.variant import PokerVariant
 from commune.core.poker.views import BetView, PokerView, page_of
 
-CARDS = 52
 POT_SHARES = (0.5, 1, 2)  # The raises between the least and the most, in pots after a call.
 REPLIES = (FOLD, CALL)
 DECLARES = (HIGH, LOW, BOTH)
@@ -27,8 +27,9 @@ class PokerEncoding(Encoding):
     """Fold, call, the raises from the least to the most, and then any declares."""
 
     def __init__(self, variant: PokerVariant) -> None:
-        seats = variant.most_players
-        sizes = {"hand": CARDS, "board": variant.centre_size * CARDS, "dead_cards": CARDS}
+        seats, cards = variant.most_players, variant.codes.stop
+        self._cards = cards
+        sizes = {"hand": cards, "board": variant.centre_size * cards, "dead_cards": cards}
         sizes |= {"best_hand": len(Category), "has_low": 1, "round": variant.rounds}
         sizes |= {"pot": 1, "pot_odds": 1, "stakes": 1, **dict.fromkeys(BY_SEAT, seats)}
         if variant.has_declare:
@@ -63,6 +64,8 @@ class PokerEncoding(Encoding):
         numbers = np.zeros(self.size, np.float32)
         cells: Any = numbers.data
         at, hand, board, judge = self._starts, view.hand, view.board, self._judge
+        if self._cards > 52:
+            hand, board = map(tuple, with_distinct_jokers(hand, board))
         starting, hole = view.starting_stacks, 0
         chips, pot = sum(starting), view.pot
         for card in hand:
@@ -70,7 +73,7 @@ class PokerEncoding(Encoding):
             hole |= card_bit(card.code)
         judge.clear()
         for turn, card in enumerate(board):
-            cells[at["board"] + turn * CARDS + card.code] = 1
+            cells[at["board"] + turn * self._cards + card.code] = 1
             judge.turn(card.code)
         if judge.dead:
             for card in sum(view.dead_cards, ()):

@@ -14,14 +14,17 @@ cdef class PokerEngine(Engine):
     cdef Tally _tally
     cdef Hand _hand
     cdef BetView _view
-    cdef object _archive, _stakes
-    cdef list _chairs
-    cdef bint _cash
+    cdef object _archive, _stakes, _game
+    cdef list _chairs, _games
+    cdef bint _cash, _straddles
+    cdef int _first_code, _deck_size, _next_change
     cdef int _in, _most_hands, _level_hands, _cards_needed, _button, _small, _big
-    cdef long long _stack, _ante, _small_blind, _big_blind, _in_play
-    cdef long long[23] _chips, _stacks_before
+    cdef long long _ante, _small_blind, _big_blind, _in_play
+    cdef long long[23] _chips, _stacks, _stacks_before
     cdef int[23] _places
 
+    cdef list _set_up_games(self, object rules)
+    cdef int _change_game(self) except -1
     cpdef object view(self)
     cdef inline void _fill(self, PokerView view) noexcept
     cpdef long long apply(self, object move) except -1

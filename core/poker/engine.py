@@ -17,6 +17,7 @@ from commune.core.game.views import Scene
 from commune.core.poker.archive import Archive
 from commune.core.poker.entries import BIG_BLIND, SMALL_BLIND
 from commune.core.poker.hand import Hand
+from commune.core.poker.log import Log
 from commune.core.poker.moves import CALL, FOLD
 from commune.core.poker.pots import next_seat, several
 from commune.core.poker.rules import PokerRules
@@ -39,26 +40,48 @@ class PokerEngine(Engine):
         Engine.__init__(self, seats)
         self.rules = rules
         self._deal, self._tally = deal, tally
-        self._hand = Hand(rules, seats, tally)
-        self._archive = Archive(rules, self._hand.log)
-        self._chairs = [
-            Chair(seat, deal.seat_keys[seat], rules, self._archive) for seat in range(seats)
-        ]
+        self._games = self._set_up_games(rules)
         self._cash = rules.is_cash
         self._most_hands = rules.hands if self._cash else rules.max_hands
         self._level_hands = self._most_hands if self._cash else rules.level_hands
-        self._cards_needed = rules.centre_size + seats * rules.hole
+        self._straddles = rules.straddle
+        self._next_change = 0
         self._stakes: Stakes | None = None
         self._view: BetView | None = None
-        self._stack = rules.stack
-        self._in_play = seats * self._stack
-        self._in = (1 << seats) - 1
+        self._in_play, self._in = 0, (1 << seats) - 1
         if not cython.compiled:
             self._chips, self._stacks_before, self._places = [0] * 23, [0] * 23, [0] * 23
+            self._stacks = [0] * 23
+        stacks, stack = rules.stacks, rules.stack
         for seat in range(seats):
-            self._chips[seat] = 0 if self._cash else self._stack
+            self._stacks[seat] = stacks[seat] if stacks else stack
+            self._chips[seat] = 0 if self._cash else self._stacks[seat]
+            self._in_play += self._stacks[seat]
         self._start_hand()
         self._run()
+
+    def _set_up_games(self, rules: PokerRules) -> list[Any]:
+        """For each, its rules, its Hand and its chairs. All share one log."""
+        log, keys, games = Log(self.seats), self._deal.seat_keys, []
+        self._archive = Archive(rules, log)
+        dealt = [bytearray() for _ in range(self.seats)]
+        for game in rules.games:
+            chairs = [
+                Chair(at, keys[at], game, self._archive, dealt[at]) for at in range(self.seats)
+            ]
+            games.append((game, Hand(game, self.seats, self._tally, log), chairs))
+        return games
+
+    def _change_game(self) -> cython.int:
+        changes = self._archive.changes
+        self._game, self._hand, self._chairs = self._games[len(changes) % len(self._games)]
+        game, self._stakes, self._next_change = self._game, None, -1
+        self._cards_needed = game.centre_size + self.seats * game.hole
+        self._first_code, self._deck_size = game.codes.start, len(game.codes)
+        if self.rules.rotation:
+            changes.append((self.hands, game))
+            self._next_change = self.hands + (self.rules.hands_each or self._count(self._in))
+        return 0
 
     def view(self) -> Any:
         if self.actor == GAME_OVER:
@@ -117,22 +140,25 @@ class PokerEngine(Engine):
         return summary
 
     def summary_for(self, hand: int, seat: int) -> PokerSummary:
-        return self._chairs[seat].own_archive().summary(hand)
+        summary: PokerSummary = self._chairs[seat].own_archive().summary(hand)
+        return summary
 
     def deck(self, hand: int) -> tuple[int, ...]:
         """The card codes of a hand's centre and then of each seat's hole, for hand histories."""
-        self._deal.shuffle(hand, 52, self._cards_needed)
-        return tuple([self._deal.cards[top] for top in range(self._cards_needed)])
+        game = self._archive.rules_of(hand)
+        needed: cython.int = game.centre_size + self.seats * game.hole
+        self._deal.shuffle(hand, len(game.codes), needed, game.codes.start)
+        return tuple([self._deal.cards[top] for top in range(needed)])
 
     def scene(self, seat: int | None = None) -> Scene:
         """Once the game is over, this is the end of its last hand."""
         holes: dict[int, tuple[Card, ...]] = {
-            shown: unpack_hole(self._hand.dealer.packed_holes[shown], self.rules.hole)
+            shown: unpack_hole(self._hand.dealer.packed_holes[shown], self._game.hole)
             for shown in range(self.seats)
             if seat is None or shown == seat
         }
         page = self._hand.log.page(self.hands - (self.actor == GAME_OVER))
-        return draw_scene(self.rules, page, self._hand.round, holes)
+        return draw_scene(self._game, page, self._hand.round, holes)
 
     def place(self, seat: cython.int) -> cython.int:
         if not 0 <= seat < self.seats:
@@ -162,28 +188,34 @@ class PokerEngine(Engine):
         return True
 
     def _start_hand(self) -> cython.int:
+        if self.hands == self._next_change:
+            self._change_game()
         hand: Hand = self._hand
         if self.hands % self._level_hands == 0 or self._stakes is None:
             self._set_stakes()
         self._move_button()
         assert self._stakes is not None
         hand.open(self._button, self._stakes)
-        self._deal.shuffle(self.hands, 52, self._cards_needed)
+        self._deal.shuffle(self.hands, self._deck_size, self._cards_needed, self._first_code)
         for top in range(self._cards_needed):
             hand.dealer.place(top, self._deal.cards[top])
         for seat in range(self.seats):
             if self._in >> seat & 1:
-                self._stacks_before[seat] = self._stack if self._cash else self._chips[seat]
+                self._stacks_before[seat] = self._stacks[seat] if self._cash else self._chips[seat]
                 hand.sit(seat, self._stacks_before[seat])
                 chair: Chair = self._chairs[seat]
                 for card in range(chair.hole_size):
                     code: cython.uchar = hand.dealer.packed_holes[seat] >> 6 * card & 63
                     chair.dealt.append(code)
         self._post()
+        if self._straddles and self._count(self._in) > 2:
+            straddler: cython.int = next_seat(self._in, self._big)
+            hand.betting.straddle(straddler, 2 * self._big_blind)
+            return hand.start(straddler)
         return hand.start(self._big if self._big_blind else self._button)
 
     def _set_stakes(self) -> cython.int:
-        self._stakes = self.rules.stakes_at(self.hands // self._level_hands, self._in_play)
+        self._stakes = self._game.stakes_at(self.hands // self._level_hands, self._in_play)
         self._ante = self._stakes.ante
         self._small_blind, self._big_blind = self._stakes.small_blind, self._stakes.big_blind
         return 0
@@ -199,6 +231,8 @@ class PokerEngine(Engine):
             self._big = next_seat(self._in, self._big)
         else:
             self._button = next_seat(self._in, self._button)
+            self._small = next_seat(self._in, self._button)  # The next game may have blinds.
+            self._big = next_seat(self._in, self._small)
         if heads_up and self._big_blind:
             self._button = self._small = next_seat(self._in, self._big)
 

@@ -14,11 +14,10 @@ cdef enum:
     MAX_DEAD_ENDS = 10000
 
 
-cpdef unsigned long long deck_of(shape) except? 0
-
 
 @cython.final
 cdef class Rollouts:
+    cdef object _shape
     cdef readonly Totals totals
     cdef Sample _sample
     cdef Judge _now, _final

@@ -14,13 +14,13 @@ from commune.core.poker.holes import SAMPLE_SIZE, Listed, Sample
 from commune.core.poker.judge import Judge
 from commune.core.poker.percentiles import Percentiles
 from commune.core.poker.ranges import parse_range
-from commune.core.poker.shape import Shape, check_one_deck
+from commune.core.poker.shape import Shape, with_distinct_jokers
 from commune.core.poker.stock import Sevens, Stock
 from commune.core.poker.totals import Equity as Equity
 from commune.core.poker.totals import Totals
 
 if not cython.compiled:  # Compiled, these come from equity.pxd.
-    from commune.core.cards.ranking import ALL_RANKS, card_count, card_set, cards_of_ranks, single
+    from commune.core.cards.ranking import card_count, card_set, single
 
     BATCH = 1024  # Trials between two looks at where a fraction of the holes ends.
     MAX_DEAD_ENDS = 10_000  # In a row, before ranges are taken to have no deal in common.
@@ -81,11 +81,6 @@ def estimate_lean(
     return 1 - lows / trials
 
 
-def deck_of(shape: Shape) -> cython.ulonglong:
-    """The set of all the cards that a game deals."""
-    return cards_of_ranks(ALL_RANKS)
-
-
 class Rollouts:
     """One estimate: what is known of the deal, and the totals of the deals so far.
 
@@ -97,7 +92,8 @@ class Rollouts:
             self._centre = [0] * 12
             self._exposed, self._holes, self._hidden = [0] * 23, [0] * 23, [0] * 23
             self._least_high, self._least_low, self._fractions = [0] * 23, [0] * 23, [0.0] * 23
-        self._now, self._final, self._deck = Judge(shape), Judge(shape), deck_of(shape)
+        self._now, self._final, self._deck = Judge(shape), Judge(shape), shape.card_sets[0]
+        self._shape = shape
         spare: cython.int = card_count(self._deck) - self._now.centre_size
         require_between("opponents", opponents, 1, min(22, spare // self._now.hole_size - 1))
         self._seats = opponents + 1
@@ -124,6 +120,11 @@ class Rollouts:
                 f"equity needs {self._now.hole_size} hole cards and at most "
                 f"{self._now.centre_size} centre cards, not {size} and {len(centre)}."
             )
+        if self._deck >> 13 & 1:
+            given = hole or (), centre, gone, *(exposed or ())
+            self._shape.check_one_deck([card for cards in given for card in cards])
+            own, centre, gone, *shown = with_distinct_jokers(*given)
+            hole, exposed = hole and own, exposed and shown
         for card in centre:
             if self._now.turned < self._now.centre_size:
                 self._centre[self._now.turned] = single(card)
@@ -139,9 +140,9 @@ class Rollouts:
             self._expose(exposed)
             seen += [card for cards in exposed for card in cards]
         known: cython.ulonglong = card_set(seen)
-        self._stock = Stock(known, stream)
+        self._stock = Stock(known | ~self._deck, stream)
         if self._stock.size + len(seen) != card_count(self._deck):
-            check_one_deck(seen)
+            self._shape.check_one_deck(seen)
         self._check_stock(known)
 
     def _expose(self, exposed: Sequence[Sequence[Card]]) -> None:

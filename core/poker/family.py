@@ -12,6 +12,7 @@ from commune.core.game.luck import LuckMeter
 from commune.core.game.review import Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 from commune.core.game.views import Scene, SeatScene, Summary, View
+from commune.core.inputs.errors import InputError
 from commune.core.poker.check_down import hole_in
 from commune.core.poker.drills import SPOTS, drills, spots_in
 from commune.core.poker.engine import PokerEngine
@@ -50,14 +51,21 @@ class Poker(Family[PokerVariant]):
     def encoding(self, variant: PokerVariant) -> "Encoding":
         from commune.core.poker.encoding import PokerEncoding  # It imports NumPy.
 
+        variant.require_one_game("training")
         return PokerEncoding(variant)
 
     def luck_meter(self, variant: PokerVariant) -> LuckMeter:
         from commune.core.poker.luck import PokerLuck
 
+        if len(variant.codes) != 52 or variant.stacks or variant.straddle or variant.rotation:
+            raise InputError(
+                f"{variant.name}: --adjust-luck knows only one game, with 52 cards, even stacks "
+                "and no straddle."
+            )
         return PokerLuck(variant)
 
     def review_terms(self, variant: PokerVariant) -> ReviewTerms:
+        variant.require_one_game("leaks")
         return ReviewTerms("big blinds" if variant.stakes.big_blind else "antes", ASSUMES)
 
     def review(

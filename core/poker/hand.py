@@ -37,9 +37,11 @@ class Hand:
     wanted is a declare.
     """
 
-    def __init__(self, rules: PokerRules, seats: cython.int, tally: Tally) -> None:
+    def __init__(
+        self, rules: PokerRules, seats: cython.int, tally: Tally, log: Log | None = None
+    ) -> None:
         self.pots = Pots(seats)
-        self.log = Log(seats)
+        self.log = Log(seats) if log is None else log
         self.betting = Betting(self.pots, self.log, rules.limit, rules.max_raises)
         self.dealer = Dealer(rules, self.pots, self.log, tally)
         self.actor = HAND_OVER

@@ -7,7 +7,16 @@ from collections.abc import Iterable
 import cython
 
 from commune.core.cards.card import Card
-from commune.core.poker.shape import LINES, MAX_CENTRE_CARDS, Combine, Layout, Shape, Split, Wild
+from commune.core.poker.shape import (
+    LINES,
+    MAX_CENTRE_CARDS,
+    Combine,
+    Deck,
+    Layout,
+    Shape,
+    Split,
+    Wild,
+)
 
 if not cython.compiled:
     from commune.core.cards.ranking import (
@@ -22,12 +31,14 @@ if not cython.compiled:
         held,
         natural_high,
         points_low,
+        short_high,
         single,
     )  # fmt: skip
     from commune.core.cards.two_and_three import two_and_three_high, two_and_three_low
 
 # Reading an enum's member costs more than the rest of making a Judge.
 ROW, GOOD_EVIL, TWO_AND_THREE = Layout.ROW, Layout.GOOD_EVIL, Combine.TWO_AND_THREE
+AT_MOST_TWO, SHORT = Combine.AT_MOST_TWO, Deck.SHORT
 NO_SPLIT, POINTS, LOWEST, LAST = Split.NONE, Split.POINTS, Wild.LOWEST, Wild.LAST
 
 
@@ -51,13 +62,16 @@ class Judge:
         self._points = split is POINTS
         self._good_evil = layout is GOOD_EVIL
         self._two_and_three = shape.combine is TWO_AND_THREE
+        self._at_most_two, self._is_short = shape.combine is AT_MOST_TWO, shape.deck is SHORT
+        self._always_wild = shape.card_sets[1]
         self._wild_lowest = wild is LOWEST
         self._wild_last = wild is LAST
         self._qualifier = shape.qualifier or 0
         self._worst_low = BEST_LOW - (1 << self._qualifier) if self._qualifier else 0
         # A plain high hand is any five natural cards of the hole and the whole centre.
         special: cython.bint = self._two_and_three or self._wild_lowest or self._wild_last
-        self.is_plain = layout is ROW and not special
+        self._is_house = self._at_most_two or self._is_short or self._always_wild != 0
+        self.is_plain = layout is ROW and not (special or self._is_house)
         self._trace_lines(layout)
         self.clear()
 
@@ -80,7 +94,8 @@ class Judge:
     def clear(self) -> None:
         """Starts a new hand, with the whole centre face down."""
         line: cython.int
-        self.turned = self.dead = self.wild = 0
+        self.turned = self.dead = self._lowest = 0
+        self.wild = self._always_wild
         for line in range(8):
             self._lines[line] = 0
 
@@ -105,11 +120,12 @@ class Judge:
         if self._good_evil and not through:
             self.dead |= cards_of_ranks(held(card, 1))
             self._dead_after[self.turned // 2 - 1] = self.dead
-        elif self._wild_lowest:
+        elif self._wild_lowest and not card & self._always_wild:
             rank: cython.ulonglong = cards_of_ranks(held(card, 1))
-            self.wild = min(self.wild, rank) if self.wild else rank
+            self._lowest = min(self._lowest, rank) if self._lowest else rank
+            self.wild = self._lowest | self._always_wild
         elif self._wild_last and self.turned == self.centre_size:
-            self.wild = cards_of_ranks(held(card, 1))
+            self.wild |= cards_of_ranks(held(card, 1))
 
     def lines(self) -> list[int]:
         """The live face-up cards of each line."""
@@ -128,6 +144,8 @@ class Judge:
             cards: cython.ulonglong = self.live(hole | self._lines[line])
             if self._two_and_three:
                 best = max(best, two_and_three_high(hole, self._lines[line], self.wild))
+            elif self._is_house:
+                best = max(best, self._house_value(hole, self._lines[line], False))
             elif cards & self.wild:
                 best = max(best, best_high(cards & ~self.wild, card_count(cards & self.wild)))
             else:
@@ -147,10 +165,32 @@ class Judge:
             cards: cython.ulonglong = self.live(hole | centre)
             if self._two_and_three:
                 best = max(best, two_and_three_low(hole, centre, self.wild, not self._qualifier))
+            elif self._is_house:
+                best = max(best, self._house_value(hole, centre, True))
             else:
                 wilds: cython.int = card_count(cards & self.wild) if self.wild else 0
                 best = max(best, best_low(cards & ~self.wild, wilds))
         return best if best > self._worst_low else 0
+
+    def _house_value(
+        self, hole: cython.ulonglong, centre: cython.ulonglong, low: cython.bint
+    ) -> cython.int:
+        """Wilds are counted apart: the hole and the centre may each call a joker the first."""
+        best: cython.int = 0
+        if self._at_most_two and card_count(hole) > 2:
+            while hole:
+                first: cython.ulonglong = hole & ~(hole - 1)
+                hole ^= first
+                rest: cython.ulonglong = hole
+                while rest:
+                    best = max(best, self._house_value(first | rest & ~(rest - 1), centre, low))
+                    rest &= rest - 1
+            return best
+        if self._is_short:
+            return short_high(hole | centre)
+        wilds: cython.int = card_count(hole & self.wild) + card_count(centre & self.wild)
+        naturals: cython.ulonglong = (hole | centre) & ~self.wild
+        return best_low(naturals, wilds) if low else best_high(naturals, wilds)
 
     def low_possible(self) -> cython.bint:
         """Whether the face-up cards leave room for a qualifying low, whatever anyone holds."""
@@ -158,7 +198,7 @@ class Judge:
             return self.is_split
         line: cython.int
         small: cython.uint = (1 << self._qualifier) - 1
-        from_hole: cython.int = 2 if self._two_and_three else self.hole_size
+        from_hole: cython.int = 2 if self._two_and_three or self._at_most_two else self.hole_size
         if COUNT[small & ~ace_low(held(self.dead, 1))] < 5:
             return False
         for line in range(self._line_count):

@@ -36,6 +36,7 @@ def strength_of(view: PokerView) -> Strength:
     """Hold'em players think in made hands. Elsewhere their worth depends on the variant."""
     rules = view.rules
     is_plain = (rules.layout, rules.wild, rules.split) == (Layout.ROW, Wild.NONE, Split.NONE)
+    is_plain = is_plain and not rules.card_sets[1] and len(rules.codes) == 52
     if is_plain and rules.hole == 2 and len(view.board) >= 3:
         return Strength(_made_tier(view), is_made_hand=True)
     equity = 100 * view.equity(TRIALS, opponents=view.opponents[:1])

@@ -57,7 +57,7 @@ def _usual_values(shape: Shape) -> tuple[Sequence[int], Sequence[int]]:
     judge, deal = Judge(shape), sample_deal(seats=0)
     highs, lows = [], []
     for hand in range(DEALS):
-        deal.shuffle(hand, 52, shape.centre_size + shape.hole)
+        deal.shuffle(hand, len(shape.codes), shape.centre_size + shape.hole, shape.codes.start)
         (hole,) = lay_out(judge, deal.cards, 1)
         if judge.low_possible():
             highs.append(judge.high(hole))

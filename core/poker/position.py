@@ -8,12 +8,12 @@ from commune.core.game.views import Cards, Hands, cards_of
 from commune.core.inputs.errors import InputError
 from commune.core.poker.entries import ANTE, BIG_BLIND, SMALL_BLIND
 from commune.core.poker.moves import CALL, FOLD, Act, Action, raise_to
-from commune.core.poker.shape import Layout
+from commune.core.poker.shape import Layout, with_distinct_jokers
 from commune.core.poker.statistics import SEAT_COUNTERS, TABLE_COUNTERS
 
 UNREAD_TALLY = Tally(len(TABLE_COUNTERS), len(SEAT_COUNTERS), 1)
 REPLIES = {Act.FOLD: FOLD, Act.CHECK: CALL, Act.CALL: CALL}
-JOKERS = 3 << 52
+STRADDLE = -1  # In place of the kind of a forced bet.
 
 
 class Position:
@@ -49,6 +49,8 @@ class Position:
             antes = [(seat, chips) for kind, seat, chips in self.forced if kind == ANTE]
             broke = [seat for seat, chips in antes if chips == self._stacks[seat]]
             self.forced += [(BIG_BLIND, seat, view.stakes.big_blind) for seat in broke[:1]]
+        if self._rules.straddle and sum(map(bool, self._stacks)) > 2:
+            self.forced[-1] = (STRADDLE, self.forced[-1][1], 2 * view.stakes.big_blind)
 
     def _step(self, action: Action, stakes: Any) -> object:
         kind, seat = action.kind, action.seat
@@ -75,13 +77,13 @@ class Position:
             first = rules.centre_size + seat * rules.hole
             rows.append((first, *self._hole(seat, cards_of(hands.get(seat, ())))))
         deck = [0] * (rules.centre_size + len(self._stacks) * rules.hole)
-        blanks, known = [], JOKERS
+        blanks, known = [], (1 << 54) - (1 << rules.codes.stop) + (1 << rules.codes.start) - 1
+        rules.check_one_deck([card for row in rows for card in row[1]])
+        distinct = iter(with_distinct_jokers(*(row[1] for row in rows)))
         for first, cards, size, barred in rows:
             if len(cards) > size:
                 raise InputError(f"there is no room for all of {' '.join(map(str, cards))}.")
-            for place, card in enumerate(cards, first):
-                if known >> card.code & 1:
-                    raise InputError(f"{card} is given twice, or is not in the deck.")
+            for place, card in enumerate(next(distinct), first):
                 deck[place], known = card.code, known | 1 << card.code
             blanks += [(first + place, barred) for place in range(len(cards), size)]
         return deck, sorted(blanks, key=lambda blank: -blank[1].bit_count()), known
@@ -89,7 +91,10 @@ class Position:
     def _hole(self, seat: int, given: tuple[Card, ...]) -> tuple[list[Card], int, int]:
         """The seat's known cards, how many it has, and what the rest cannot be."""
         shown = self._hand if seat == self._seat else self._dead[seat]
-        barred, hidden = self._killed_while_in(seat), [one for one in given if one not in shown]
+        barred, hidden = self._killed_while_in(seat), [*given]
+        for card in shown:
+            alike = [one for one in hidden if str(one) == str(card)]
+            hidden = [one for one in hidden if one not in alike[:1]]
         for card in hidden:
             if barred >> card.code & 1:
                 raise InputError(f"seat {seat} cannot hold {card}, or it would have shown it.")

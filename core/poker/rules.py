@@ -7,10 +7,12 @@ from typing import ClassVar
 from attrs import evolve, frozen
 
 from commune.core.cards.card import Card, parse_cards
+from commune.core.game.house import house_option, names_in
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 from commune.core.poker import statistics
-from commune.core.poker.shape import Shape
+from commune.core.poker.mixes import games_of
+from commune.core.poker.shape import Shape, with_distinct_jokers
 from commune.core.poker.stakes import Limit, Stakes, multiplied
 
 # With these bounds a log entry holds any pot, and 64 bits hold any game's totals.
@@ -41,6 +43,10 @@ class PokerRules(Shape):
     level_hands: int = 10
     max_hands: int = 500
     hands: int = 100  # The length of a cash game.
+    stacks: tuple[int, ...] = house_option(())  # By seat, in place of `stack`.
+    straddle: bool = house_option(False)
+    rotation: tuple[str, ...] = house_option((), names_in)  # Variants, played in turn.
+    hands_each: int | None = house_option(None)  # If None, a round of the button.
 
     family: ClassVar[str] = "poker"
     decisions: ClassVar[tuple[str, ...]] = ("bet", "declare")
@@ -58,6 +64,52 @@ class PokerRules(Shape):
         require_between("growth", self.growth, 1, 100)
         self._check_forced_bets()
         self._check_spread()
+        self._check_house_table()
+
+    def _check_house_table(self) -> None:
+        for stack in self.stacks:
+            require_between("stacks", stack, 1, MAX_CHIPS)
+        if self.stacks:
+            most = min(Shape.most_players.fget(game) for game in self.games)  # type: ignore[attr-defined]
+            require_between("the number of stacks", len(self.stacks), 2, most)
+        if self.straddle and (self.rotation or self.stakes.max_bet or not self.stakes.big_blind):
+            raise InputError("a straddle needs one game, with blinds, and no limit or pot limit.")
+        if self.hands_each is not None:
+            if not self.rotation:
+                raise InputError("hands_each is for a mixed game. Give a rotation.")
+            require_between("hands_each", self.hands_each, 1, MAX_HANDS)
+        _ = self.games
+
+    @cached_property
+    def games(self) -> tuple["PokerRules", ...]:
+        """Those of its rotation, or else only itself."""
+        return games_of(self) if self.rotation else (self,)
+
+    def game_called(self, name: str | None) -> "PokerRules":
+        return next((game for game in self.games if game.name == name), self.games[0])
+
+    def require_one_game(self, tool: str) -> None:
+        if self.rotation:
+            raise InputError(f"{self.name} is a mixed game, and {tool} takes one game at a time.")
+
+    @property
+    def fewest_players(self) -> int:
+        return len(self.stacks) or 2
+
+    @property
+    def most_players(self) -> int:
+        if self.stacks or self.rotation:
+            return len(self.stacks) or min(game.most_players for game in self.games)
+        return super().most_players
+
+    def check_players(self, players: int) -> None:
+        if self.stacks and players != len(self.stacks):
+            raise InputError(
+                f"{self.name} has stacks for {len(self.stacks)} players, not {players}."
+            )
+        for game in self.games if self.rotation else ():
+            game.check_players(players)
+        super().check_players(players)
 
     def _check_forced_bets(self) -> None:
         require_between("ante", self.ante, 0, MAX_CHIPS)
@@ -124,23 +176,30 @@ class PokerRules(Shape):
 
     @property
     def chip_unit(self) -> int | None:
-        return self.stakes.unit if self.is_cash else None
+        return self.games[0].stakes.unit if self.is_cash else None
 
     def chip_swing(self, seats: int) -> int:
         return self.hands * seats * self._most_lost_in_a_hand() if self.is_cash else 0
 
     def _most_lost_in_a_hand(self) -> int:
-        early, late = self.stakes.max_bet, self.stakes.late_max_bet
-        if early is None or late is None:
-            return self.stack
+        early, late, stack = (
+            self.stakes.max_bet,
+            self.stakes.late_max_bet,
+            max(self.stacks or [self.stack]),
+        )
+        if early is None or late is None or self.rotation:
+            return stack
         sizes = early * self.first_late_round + late * (self.rounds - self.first_late_round)
-        return min(self.stack, self.ante + (1 + self.max_raises) * sizes)
+        return min(stack, self.ante + (1 + self.max_raises) * sizes)
 
     def stack_deck(self, seats: int, seat: int, hand: str, board: str) -> list[Card | None]:
+        self.require_one_game("a chosen hand")
         self.check_players(seats)
         require_between("seat", seat, 0, seats - 1)
         hole, centre = parse_cards(hand), self.from_text_order(parse_cards(board))
         self.check_cards([hole] if hole else [], centre)
+        if self.jokers:
+            hole, centre = map(tuple, with_distinct_jokers(hole, centre))
         between = self.centre_size - len(centre) + seat * self.hole
         return [*centre, *[None] * between, *hole]
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from itertools import accumulate
-from typing import TypeVar
+from functools import cached_property
+from itertools import accumulate, cycle
+from typing import Literal, TypeVar
 
 from attrs import frozen
 
-from commune.core.cards.card import Card
+from commune.core.cards.card import DECK, Card
+from commune.core.cards.ranking import card_set
+from commune.core.game.house import house_option, rank_letters, ranks_of
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
@@ -29,6 +32,12 @@ class Layout(Enum):
 class Combine(Enum):
     ANY = "any"
     TWO_AND_THREE = "two-and-three"
+    AT_MOST_TWO = "at-most-two"  # From the hole.
+
+
+class Deck(Enum):
+    FULL = "full"
+    SHORT = "short"  # Sixes to aces.
 
 
 class Wild(Enum):
@@ -79,11 +88,27 @@ class Shape(Variant):
     showdown: ShowdownRule = ShowdownRule.DECLARE  # Only a split pot has a declare.
     both_ties: BothTies = BothTies.LOSE
     gaguine: bool = False  # Losing every hole card wins at once.
+    jokers: Literal[0, 1, 2] = house_option(0)
+    wild_ranks: tuple[str | int, ...] = house_option((), rank_letters)
+    deck: Deck = house_option(Deck.FULL)
 
     def __attrs_post_init__(self) -> None:
         self._check_counts()
         self._check_layout()
         self._check_wild_and_low()
+        self._check_house_cards()
+
+    @cached_property
+    def codes(self) -> range:
+        """Of the cards in the deck."""
+        return range(16 if self.deck is Deck.SHORT else 0, 52 + self.jokers)
+
+    @cached_property
+    def card_sets(self) -> tuple[int, int]:
+        """The deck, and the cards that are always wild, as `card_set` makes them."""
+        cards, ranks = [DECK[code] for code in self.codes], ranks_of(self.wild_ranks)
+        wilds = [card for card in cards if card.is_joker or card.rank in ranks]
+        return card_set(cards), card_set(wilds)
 
     @property
     def centre_size(self) -> int:
@@ -91,7 +116,7 @@ class Shape(Variant):
 
     @property
     def most_players(self) -> int:
-        return min(MAX_SEATS, (52 - self.centre_size) // self.hole)
+        return min(MAX_SEATS, (len(self.codes) - self.centre_size) // self.hole)
 
     @property
     def has_declare(self) -> bool:
@@ -113,7 +138,7 @@ class Shape(Variant):
         if len(centre) not in sizes:
             choices = " or ".join(", ".join(map(str, sizes)).rsplit(", ", 1))
             raise InputError(f"a board of {self.name} has {choices} cards, not {len(centre)}.")
-        check_one_deck([*centre, *(card for hole in holes for card in hole)])
+        self.check_one_deck([*centre, *(card for hole in holes for card in hole)])
 
     def to_text_order(self, centre: Sequence[T]) -> tuple[T, ...]:
         """A centre as it is written: a grid's face-up cards row by row, any other unchanged."""
@@ -161,6 +186,8 @@ class Shape(Variant):
             raise InputError('gaguine needs layout = "good-evil": no other layout kills cards.')
         if self.combine is Combine.TWO_AND_THREE and (self.hole < 2 or usable < 3):
             raise InputError("two-and-three needs at least two hole cards and three centre cards.")
+        if self.combine is Combine.AT_MOST_TWO and (self.hole < 2 or usable < 3):
+            raise InputError("at-most-two needs at least two hole cards and three centre cards.")
         if self.hole + usable < 5:
             raise InputError(
                 f"a hand needs five cards, but has only {self.hole} in the hole and {usable} "
@@ -173,9 +200,10 @@ class Shape(Variant):
                 "good-evil turns one good and one evil card after each betting round, so reveal "
                 "must be like [0, 2, 2, 2]."
             )
-        if self.combine is Combine.TWO_AND_THREE:
+        if self.combine is not Combine.ANY:
             raise InputError(
-                'good-evil can leave too few live cards for two-and-three. Use combine = "any".'
+                f"good-evil can leave too few live cards for {self.combine.value}. "
+                'Use combine = "any".'
             )
         if self.wild is not Wild.NONE:
             raise InputError(
@@ -192,10 +220,34 @@ class Shape(Variant):
                 raise InputError('a qualifier needs split = "low". Else use qualifier = "none".')
             require_between("qualifier", self.qualifier, 5, 13)
 
+    def _check_house_cards(self) -> None:
+        has_wilds = bool(self.jokers or self.wild_ranks)
+        if has_wilds and (self.layout is Layout.GOOD_EVIL or self.split is Split.POINTS):
+            raise InputError(
+                "a wild card can be neither killed by good-evil nor counted in points."
+            )
+        if self.deck is Deck.SHORT:
+            for is_broken, reason in (
+                (has_wilds or self.wild is not Wild.NONE, "has no wild cards"),
+                (self.split is not Split.NONE, "is played for high only"),
+                (self.combine is Combine.TWO_AND_THREE, "is not played two-and-three"),
+                (self.layout is Layout.GOOD_EVIL, "has too few ranks for good-evil"),
+            ):
+                if is_broken:
+                    raise InputError(f"the short deck {reason}.")
 
-def check_one_deck(cards: Sequence[Card]) -> None:
-    for place, card in enumerate(cards):
-        if card.is_joker:
-            raise InputError("poker is played without jokers.")
-        if card in cards[:place]:
-            raise InputError(f"the card {card} is given twice.")
+    def check_one_deck(self, cards: Sequence[Card]) -> None:
+        if sum(card.is_joker for card in cards) > self.jokers:
+            jokers = ("without jokers", "with one joker", "with two jokers")[self.jokers]
+            raise InputError(f"{self.name} is played {jokers}.")
+        for place, card in enumerate(cards):
+            if card.code < self.codes.start:
+                raise InputError(f"the short deck has no {card}.")
+            if card in cards[:place] and not card.is_joker:
+                raise InputError(f"the card {card} is given twice.")
+
+
+def with_distinct_jokers(*groups: Sequence[Card]) -> list[list[Card]]:
+    """Jokers look alike, so cards that were read apart may all have the first."""
+    spare = cycle(DECK[52:])
+    return [[next(spare) if card in DECK[52:] else card for card in cards] for cards in groups]

@@ -58,7 +58,9 @@ class _Table:
         self._rules, self._hand = rules, Hand(rules, seats, rules.new_tally(seats))
         self._deal = sample_deal(seats)
         given = rules.stack_deck(seats, seat, hand, board)
-        spare = sorted(set(DECK[:52]) - set(given), key=lambda card: card.code * 23 % 53)
+        spare = sorted(
+            {DECK[code] for code in rules.codes} - set(given), key=lambda card: card.code * 23 % 53
+        )
         places = rules.centre_size + seats * rules.hole
         self._deck = [card or spare.pop() for card in given + [None] * (places - len(given))]
         self._hand.open(seats - 1, rules.stakes)
@@ -77,6 +79,8 @@ class _Table:
             hand.betting.post(SMALL_BLIND, small, stakes.small_blind)
         if stakes.big_blind:
             hand.betting.post(BIG_BLIND, big, stakes.big_blind)
+        if self._rules.straddle and seats > 2:
+            hand.betting.straddle(big := 2, 2 * stakes.big_blind)
         hand.start(big if stakes.big_blind else seats - 1)
 
     def play(self, moves: Sequence[str], shown: int) -> None:

@@ -14,7 +14,7 @@ from commune.core.game.state import State, stream_from
 from commune.core.poker.hand import Hand
 from commune.core.poker.log import Log
 from commune.core.poker.moves import CALL, FOLD, raise_to
-from commune.core.poker.position import UNREAD_TALLY, Position
+from commune.core.poker.position import STRADDLE, UNREAD_TALLY, Position
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views import BetView, DeclareView, PokerView
 
@@ -56,7 +56,9 @@ class PokerState(State):
             if start.stacks[seat]:
                 hand.sit(seat, start.stacks[seat])
         for kind, payer, chips in start.forced:
-            if kind:
+            if kind == STRADDLE:
+                hand.betting.straddle(payer, chips)
+            elif kind:
                 hand.betting.post(kind, payer, chips)
             else:
                 hand.ante(payer, chips, False)

@@ -19,8 +19,8 @@ cdef class Stock:
     cdef Stream _stream
     cdef int size
     cdef unsigned long long seen
-    cdef unsigned long long[52] cards
-    cdef unsigned long long[53] _before
+    cdef unsigned long long[54] cards
+    cdef unsigned long long[55] _before
 
     cdef void shuffle(self, Py_ssize_t start, Py_ssize_t stop) noexcept
     cdef unsigned long long take(self, Py_ssize_t start, Py_ssize_t stop) noexcept

@@ -20,17 +20,17 @@ if not cython.compiled:  # Compiled, these come from stock.pxd.
 
 
 class Stock:
-    """The unseen cards, each as a set of one. Any order is as good as another to start from."""
+    """The cards not `seen`, of 54, each as a set of one. Any order is as good to start from."""
 
     def __init__(self, seen: cython.ulonglong, stream: Stream) -> None:
         code: cython.int
         if not cython.compiled:
-            self.cards = [0] * 52
-            self._before = [0] * 53  # The sum of the cards before each place.
+            self.cards = [0] * 54
+            self._before = [0] * 55  # The sum of the cards before each place.
         self.seen = seen
         self._stream = stream
         size: cython.int = 0
-        for code in range(52):
+        for code in range(54):
             card: cython.ulonglong = card_bit(code)
             self.cards[size] = card
             size += not card & seen

@@ -66,6 +66,7 @@ class PokerSummary:
     def to_json(self) -> dict[str, Any]:
         own = {} if self.seat is None else {"seat": self.seat, "hand": cards_to_json(self.hand)}
         return {
+            "variant": self.rules.name,
             "hand_number": self.hand_number,
             "button": self.button,
             "stakes": asdict(self.stakes),

@@ -30,8 +30,9 @@ from commune.core.poker.views import BetView, PokerView, view_from_json
 @frozen(kw_only=True, cache_hash=True)
 class PokerVariant(PokerRules):
     def prepare(self) -> None:
-        estimate_equity(self, DECK[: self.hole], (), 1, 1, Key().stream(0))
-        Percentiles(self)
+        for game in self.games:
+            estimate_equity(game, DECK[52 - game.hole : 52], (), 1, 1, Key().stream(0))
+            Percentiles(game)
 
     def start(self, seats: int, deal: Deal, tally: Tally) -> PokerEngine:
         return PokerEngine(self, seats, deal, tally)
@@ -58,13 +59,13 @@ class PokerVariant(PokerRules):
         return wording.hint(view, view.to_call if isinstance(view, BetView) else 0)
 
     def view_from_json(self, data: Mapping[str, Any], earlier: Sequence[PokerSummary]) -> PokerView:
-        return view_from_json(self, data, earlier)
+        return view_from_json(self.game_called(data.get("variant")), data, earlier)
 
     def courier(self) -> PokerCourier:
         return PokerCourier(self)
 
     def summary_from_json(self, data: Mapping[str, Any]) -> PokerSummary:
-        return summary_from_json(self, data)
+        return summary_from_json(self.game_called(data.get("variant")), data)
 
     def table_statistics(self, counts: Mapping[str, int]) -> Statistics:
         return statistics.table_statistics(self, counts, capped=not self.is_cash)

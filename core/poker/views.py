@@ -42,7 +42,9 @@ Ranges = float | str | Mapping[int, float | str] | Iterable[float | str] | None
 class Chair:
     """What all the views of one seat in one game share."""
 
-    def __init__(self, seat: cython.int, key: Key, rules: PokerRules, archive: Archive) -> None:
+    def __init__(
+        self, seat: cython.int, key: Key, rules: PokerRules, archive: Archive, dealt: bytearray
+    ) -> None:
         self.seat = seat
         self.key = key
         self.rules = rules
@@ -51,7 +53,7 @@ class Chair:
         self.log: Log = archive.log
         self.first_hand = archive.first_hand
         self.percentiles: Percentiles | None = None
-        self.dealt = bytearray()  # The codes of the seat's own hole cards, hand after hand.
+        self.dealt = dealt  # The codes of the seat's own hole cards, hand after hand.
         self._own: OwnArchive | None = None
         self._real: Chair | None = None
 
@@ -288,7 +290,7 @@ class PokerView:
         return self.rules.read_reply(text, self)  # type: ignore[return-value]
 
     def to_json(self) -> dict[str, Any]:
-        return values_of(self).to_json(self._chair.key)
+        return {"variant": self.rules.name, **values_of(self).to_json(self._chair.key)}
 
     def __str__(self) -> str:
         return values_of(self).to_text(self.rules)
@@ -376,7 +378,7 @@ def view_from_json(
 ) -> PokerView:
     view: PokerView = _bet_view(data) if "to_call" in data else DeclareView.__new__(DeclareView)
     archive = Archive(rules, log_from_json(data), data["hand_number"], earlier)
-    view._chair = Chair(data["seat"], parse_key(data["key"]), rules, archive)
+    view._chair = Chair(data["seat"], parse_key(data["key"]), rules, archive, bytearray())
     view._hole = sum([card.code << 6 * at for at, card in enumerate(cards_from_json(data["hand"]))])
     view._end = view._chair.log.length
     view.hand_number, view.round, view.pot = data["hand_number"], data["round"], data["pot"]

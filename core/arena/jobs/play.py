@@ -42,7 +42,7 @@ def plan_game(variant: Variant, options: Mapping[str, object]) -> Plan:
     config = read_config(None, {**usual, **given, "variants": [variant]})
     plan = plan_run(config)
     setting = plan.settings[0]
-    players = config.selection.players or min(len(setting.field) + 1, variant.most_players)
+    players = config.selection.players or variant.table_for(len(setting.field) + 1)
     unseated = [plan.entrants[one].label for one in setting.field[players - 1 :]]
     crowded = [f"No seat is left for {', '.join(unseated)}."] if unseated else []
     return evolve(

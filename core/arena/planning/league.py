@@ -10,7 +10,7 @@ from commune.core.arena.options import Config, OnFault
 from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
 from commune.core.arena.planning.plan import Plan, Setting
 from commune.core.arena.planning.planner import DEFAULT_VARIANTS, split_anchor
-from commune.core.arena.planning.variants import check_rules, choose_variants, with_own_rules
+from commune.core.arena.planning.variants import check_rules, choose_variants
 from commune.core.families import family_of
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 
@@ -43,7 +43,7 @@ def plan_league(config: Config) -> tuple[Plan, list[str]]:
     for choice in choices:
         name = choice.variant.name
         try:
-            variant = with_own_rules(choice.variant, asked.rules)
+            variant = choice.under(asked.rules)
             variant.check_players(players)
             settings.append(Setting(name=name, variant=variant, players=players, field=()))
         except InputError as error:

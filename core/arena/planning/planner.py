@@ -17,7 +17,6 @@ from commune.core.arena.planning.variants import (
     Choice,
     check_rules,
     choose_variants,
-    with_own_rules,
 )
 from commune.core.families import family_of
 from commune.core.game.variant import Variant
@@ -144,7 +143,7 @@ class _Planner:
             )
 
     def _setting(self, name: str, choice: Choice, point: Point) -> Setting:
-        variant = with_own_rules(choice.variant, self._asked.rules | point.rules)
+        variant = choice.under(self._asked.rules | point.rules)
         field = self._field(variant)
         asked = self._asked.players if point.players is None else point.players
         players = self._default_players(variant, field) if asked is None else asked
@@ -182,7 +181,7 @@ class _Planner:
     def _default_players(self, variant: Variant, field: Sequence[int]) -> int:
         wanted = max(len(field) - 1, 2) if self._duel else len(field)
         wanted = LONE_TABLE if wanted == 1 else wanted
-        return min(wanted, LARGEST_DEFAULT_TABLE, variant.most_players)
+        return variant.table_for(min(wanted, LARGEST_DEFAULT_TABLE))
 
     def _with_parameters(self, index: int, point: Point) -> int:
         """The index of that entrant as the sweep's point sets it up."""

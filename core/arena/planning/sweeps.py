@@ -8,7 +8,7 @@ from typing import Any
 from attrs import field, frozen
 
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.planning.variants import Choice, has_rule, rule_names
+from commune.core.arena.planning.variants import Choice, rule_names
 from commune.core.inputs.errors import InputError, located, look_up
 from commune.core.inputs.records import convert
 from commune.core.inputs.spans import read_values
@@ -87,5 +87,5 @@ def _point(values: dict[str, Any]) -> Point:
 
 def own_values(point: Point, choice: Choice) -> dict[str, Any]:
     """The point's values without the rules that this variant lacks."""
-    foreign = [rule for rule in point.rules if not has_rule(choice.variant, rule)]
+    foreign = [rule for rule in point.rules if not choice.has_rule(rule)]
     return {name: value for name, value in point.values.items() if name not in foreign}

@@ -8,12 +8,14 @@ from attrs import evolve, frozen
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.options import Selection
 from commune.core.families import BUILT_IN
+from commune.core.game.house import HOUSE
 from commune.core.game.strategy import Strategy
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, loosely, unknown
 from commune.core.variants import (
     built_in_variants,
     find_variant,
+    house_variants,
     installed_variants,
     rule_options,
     with_rules,
@@ -21,13 +23,21 @@ from commune.core.variants import (
 
 EVERY_FAMILY = "all"
 OVERALL = "overall"  # Stands where a variant's name would, in CSV and JUnit.
-GROUPS = (EVERY_FAMILY, *(family.name for family in BUILT_IN))
+GROUPS = (EVERY_FAMILY, *(family.name for family in BUILT_IN), HOUSE)
 
 
 @frozen(kw_only=True)
 class Choice:
     variant: Variant
     by_name: bool  # One that came with a group is skipped, not refused, if it cannot be played.
+    passed_by: tuple[str, ...] = ()  # Rules of its own that this job means for other variants.
+
+    def has_rule(self, rule: str) -> bool:
+        return has_rule(self.variant, rule) and loosely(rule) not in self.passed_by
+
+    def under(self, rules: Mapping[str, object]) -> Variant:
+        """Applies the rules that this variant has. The others are meant for other variants."""
+        return with_rules(self.variant, {key: rules[key] for key in rules if self.has_rule(key)})
 
 
 def choose_variants(names: Iterable[object]) -> list[Choice]:
@@ -46,7 +56,13 @@ def choose_variants(names: Iterable[object]) -> list[Choice]:
                 'Give one another name = "..." in its file.'
             )
         chosen[choice.variant.name] = evolve(choice, by_name=choice.by_name or earlier.by_name)
-    return sorted(chosen.values(), key=lambda choice: (choice.variant.family, choice.variant.name))
+    choices = sorted(chosen.values(), key=lambda one: (one.variant.family, one.variant.name))
+    if any(one.variant.family == "bluff" and has_rule(one.variant, "jokers") for one in choices):
+        # Poker once had no jokers, so such a job has always dealt them to the bluffing games alone.
+        return [
+            evolve(one, passed_by=("jokers",) * (one.variant.family == "poker")) for one in choices
+        ]
+    return choices
 
 
 def _expand(name: object) -> list[Choice]:
@@ -54,6 +70,7 @@ def _expand(name: object) -> list[Choice]:
         return [Choice(variant=name, by_name=True)]
     if (group := str(name).strip().lower()) in GROUPS:
         members = [one for one in built_in_variants() if group in (EVERY_FAMILY, one.family)]
+        members = house_variants() if group == HOUSE else members
         return [Choice(variant=variant, by_name=False) for variant in members]
     try:
         return [Choice(variant=find_variant(str(name), Path()), by_name=True)]
@@ -77,17 +94,12 @@ def check_rules(choices: Sequence[Choice], rules: Iterable[str]) -> None:
             raise unknown("rule", rule, [k for one in choices for k in rule_names(one.variant)])
 
 
-def with_own_rules(variant: Variant, rules: Mapping[str, object]) -> Variant:
-    """Applies the rules that this variant has. The others are meant for other variants."""
-    return with_rules(variant, {key: rules[key] for key in rules if has_rule(variant, key)})
-
-
 def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
     """Those that it has the methods for. Another is refused if it was named, or else left out."""
     choices = candidate_variants(selection)
     claimed, refusals = [], []
     for choice in choices:
-        variant = with_own_rules(choice.variant, selection.rules)
+        variant = choice.under(selection.rules)
         try:
             if not entrant.plays(variant):
                 raise _refusal(entrant, variant)

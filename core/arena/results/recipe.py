@@ -9,13 +9,13 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.options import Limits, Scoring
 from commune.core.arena.planning.config import FORMAT
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.planning.variants import with_own_rules
+from commune.core.arena.planning.variants import choose_variants
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import toml_lines
 from commune.core.inputs.paths import command_line
 from commune.core.inputs.records import plain
-from commune.core.variants import built_in_variants, rule_options, variant_to_json
+from commune.core.variants import built_in_variants, house_variants, rule_options, variant_to_json
 
 CONFIG = "again.toml"
 
@@ -31,7 +31,7 @@ def recipe_for(plan: Plan, seed: str) -> Recipe:
     rules = _shared_rules(variants)
     names, files = [], {}
     for number, variant in enumerate(variants):
-        if _is_built_in(variant, rules):
+        if _is_built_in(variant, rules, variants):
             names.append(variant.name)
         else:
             names.append(_file_name(variant, number))
@@ -50,20 +50,27 @@ def starters(plan: Plan) -> list[Entrant]:
 
 def _shared_rules(variants: Sequence[Variant]) -> dict[str, object]:
     """The rule options that turn built-in variants into all of these, if there are any."""
-    usual = {one.name: rule_options(one) for one in built_in_variants()}
+    usual = {one.name: rule_options(one) for one in _built_in()}
     rules = {
         key: value
         for variant in variants
         for key, value in rule_options(variant).items()
         if value is not None and value != usual.get(variant.name, {}).get(key)
     }
-    return rules if all(_is_built_in(variant, rules) for variant in variants) else {}
+    return rules if all(_is_built_in(variant, rules, variants) for variant in variants) else {}
 
 
-def _is_built_in(variant: Variant, rules: Mapping[str, object]) -> bool:
-    namesakes = (one for one in built_in_variants() if one.name == variant.name)
+def _built_in() -> list[Variant]:
+    return [*built_in_variants(), *house_variants()]
+
+
+def _is_built_in(variant: Variant, rules: Mapping[str, object], among: Sequence[Variant]) -> bool:
+    names = {one.name for one in among}
+    choices = choose_variants(one for one in _built_in() if one.name in names)
     try:
-        return any(with_own_rules(one, rules) == variant for one in namesakes)
+        return any(
+            one.under(rules) == variant for one in choices if one.variant.name == variant.name
+        )
     except InputError:  # Another variant's rules make no sense for this one.
         return False
 

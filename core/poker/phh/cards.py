@@ -58,7 +58,7 @@ class KnownCards:
         places = _padded(self.centre, self._rules.centre_size)
         for hole in self.holes:
             places += _padded(hole, self._rules.hole)
-        spare = (card for card in DECK if card not in self._seen)
+        spare = (DECK[code] for code in self._rules.codes if DECK[code] not in self._seen)
         return [card or next(spare) for card in places]
 
     def contenders(self) -> set[int]:

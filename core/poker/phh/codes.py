@@ -4,7 +4,7 @@ from attrs import evolve, fields
 
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
-from commune.core.poker.shape import Combine, Shape, ShowdownRule, Split
+from commune.core.poker.shape import Combine, Deck, Shape, ShowdownRule, Split
 from commune.core.poker.stakes import Limit
 from commune.core.poker.variant import PokerVariant
 
@@ -15,6 +15,7 @@ _OMAHA = evolve(_HOLDEM, hole=4, combine=Combine.TWO_AND_THREE)
 
 GAMES = {
     "NT": _HOLDEM,
+    "NS": evolve(_HOLDEM, name="no-limit short-deck Hold'em", deck=Deck.SHORT),
     "FT": evolve(_HOLDEM, name="fixed-limit Hold'em", limit=Limit.FIXED),
     "PO": evolve(_OMAHA, name="pot-limit Omaha", limit=Limit.POT),
     "FO/8": evolve(
@@ -27,7 +28,6 @@ GAMES = {
     ),
 }
 OTHER_GAMES = {
-    "NS": "short-deck Hold'em",
     "F7S": "seven-card stud",
     "F7S/8": "seven-card stud hi-lo",
     "FR": "razz",
@@ -38,7 +38,7 @@ OTHER_GAMES = {
 
 _LABELS_AND_DECLARE = ("name", "title", "showdown", "both_ties")
 _KEYS = [field.name for field in fields(Shape) if field.name not in _LABELS_AND_DECLARE]
-_KEYS += ["has_declare", "limit"]
+_KEYS += ["has_declare", "limit", "rotation"]
 
 
 def phh_code(variant: Variant) -> str:

@@ -68,6 +68,8 @@ class _HandWriter:
         stakes = self._summary.stakes
         if any(action.kind is Act.FORFEIT for action in self._summary.history):
             return "a seat forfeited"
+        if self._rules.straddle and len(self._seats) > 2:
+            return "it had a straddle"
         if reason := self._short_big_blind():
             return reason
         if len(self._seats) == 2 and stakes.small_blind == stakes.big_blind > 0:

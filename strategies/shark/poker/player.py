@@ -68,7 +68,10 @@ class PokerShark(Strategy):
             self._planner.learn(summary)
 
     def _planner_for(self, view: BetView | DeclareView) -> "Planner":
-        self._planner = self._planner or Planner(view.rules, view.seat, self._trials)
+        if (
+            self._planner is None or self._planner.game != view.rules.name
+        ):  # As a mixed game moves on.
+            self._planner = Planner(view.rules, view.seat, self._trials)
         return self._planner
 
 
@@ -76,7 +79,7 @@ class Planner:
     """Keeps what is known of the others, and the matchups, which are costly to work out."""
 
     def __init__(self, rules: Any, seat: int, trials: int) -> None:
-        self._trials = trials
+        self._trials, self.game = trials, rules.name
         self.reader, self._sides = Reader(rules, seat), Sides()
         self._cards: object = None
         self._chances: dict[object, Any] = {}
@@ -97,6 +100,8 @@ class Planner:
         return max(plans, key=lambda plan: share_against(plan[1], settled))
 
     def learn(self, summary: PokerSummary) -> None:
+        if summary.rules.name != self.game:
+            return
         self.reader.follow(summary)
         self._sides.learn(summary.declares)
 

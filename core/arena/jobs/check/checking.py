@@ -77,7 +77,7 @@ def call_roll(path: str, **options: object) -> tuple[Called, ...]:
 
 
 def _drills(variant: Variant, players: int | None) -> list[Drill]:
-    sizes = [players] if players else sorted({2, variant.most_players})
+    sizes = [players] if players else sorted({variant.fewest_players, variant.most_players})
     drills = [drill for size in sizes for drill in family_of(variant).drills(variant, size)]
     return sorted(drills, key=lambda drill: drill.is_spare)
 

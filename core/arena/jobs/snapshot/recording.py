@@ -77,7 +77,7 @@ def record(config: Config, hands: int | None) -> Snapshot:
     require_between("games", games, 1, MAX_GAMES)
 
     def blank_section(variant: Variant) -> Section:
-        usual = min(len(entrants), LARGEST_DEFAULT_TABLE, variant.most_players)
+        usual = variant.table_for(min(len(entrants), LARGEST_DEFAULT_TABLE))
         most = family_of(variant).snapshot_hands if hands is None else hands
         require_between("hands", most, 1, MAX_GAMES)
         return Section(
