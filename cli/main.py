@@ -8,6 +8,14 @@ from click.shell_completion import CompletionItem
 
 # Plain strings, since importing pathlib would be a tenth of the time that help takes.
 COMMANDS = os.path.join(os.path.dirname(__file__), "commands")  # noqa: PTH118, PTH120
+GROUPS = {
+    "Play": ("run", "resume", "league", "play"),
+    "Improve a bot": ("new", "leaks", "replay", "tune", "exploit"),
+    "Gate it in CI": ("check", "compare", "snapshot"),
+    "Share the results": ("report", "export"),
+    "Look things up": ("variants", "strategies", "rules"),
+    "Work things out": ("odds", "equity", "showdown", "hands", "audit"),
+}
 
 
 class Commands(click.Group):
@@ -40,8 +48,9 @@ class Commands(click.Group):
         return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, _summary(name)) for name in self.list_commands(ctx)])
+        for job, names in GROUPS.items():
+            with formatter.section(job):
+                formatter.write_dl([(f"{name:10}", _summary(name)) for name in names])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         names = [name for name in self.list_commands(ctx) if name.startswith(incomplete)]

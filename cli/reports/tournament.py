@@ -77,6 +77,8 @@ def _parts(result: Result, path: Path | None, full: bool) -> Iterator[Part]:
     yield from fault_parts(
         [one for one in result.faults if one.strategy not in refused], path, full=full
     )
+    if counts := [f"{who} {moves:,}" for who, moves in result.corrections.items()]:
+        yield f"Illegal moves that were corrected: {', '.join(counts)}."
     if full or result.entrants or len(result.timing) == 1 < len(result.leaderboard):
         yield timing_table(result)
     elif result.seconds_per_decision:

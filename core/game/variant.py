@@ -100,14 +100,6 @@ class Variant(ABC):
     def parse_move(self, text: str, view: Any) -> object:
         """The move that `str(move)` or a person would write so; InputError if there is none."""
 
-    def decision_text(self, view: Any) -> str:
-        """What `view.to_text()` gives."""
-        return f"{view}\nLegal: {self.legal_moves_text(view)}"
-
-    def read_reply(self, text: str, view: Any) -> object:
-        """What `view.parse_move(text)` gives."""
-        return self.parse_move(text, view)
-
     def public_text(self, move: str) -> str:
         """A move's text as the other seats learn it when it is made."""
         return move

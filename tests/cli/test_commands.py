@@ -114,3 +114,9 @@ def test_the_shell_completes_names(words, expected):
     assert (
         commune(env=env | {"COMP_CWORD": str(len(words.split()))}).stdout == f"plain,{expected}\n"
     )
+
+
+def test_help_has_each_command_in_one_group():
+    from commune.cli.main import GROUPS, main
+
+    assert sorted(name for names in GROUPS.values() for name in names) == main.list_commands(None)

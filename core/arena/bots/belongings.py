@@ -28,7 +28,11 @@ def python_code(source: Source) -> list[Path]:
 
 def own_paths(source: Source) -> list[Path]:
     """What a sandbox shows a Python strategy. Today's folder may hold rivals, or the run."""
-    return [Path(source.checkout.copy)] if source.checkout else python_code(source)
+    if source.checkout:
+        return [Path(source.checkout.copy)]
+    if source.dialect == "pokerbots":
+        return [Path(source.location).parent]
+    return files_named_by(source) if source.kind is Kind.EXEC else python_code(source)
 
 
 def text_of(path: Path) -> str:

@@ -8,6 +8,7 @@ from functools import reduce
 from pathlib import Path
 from types import ModuleType
 
+from commune.core.arena.bots.dialects import adapted_strategies
 from commune.core.arena.bots.entries import LIVE_CLASSES, Kind, Source
 from commune.core.arena.bots.names import target_of
 from commune.core.arena.bots.neighbours import bound_names, import_file
@@ -50,6 +51,9 @@ def strategies_in(source: Source) -> dict[str, type[Strategy]]:
         live := LIVE_CLASSES.get((source.location, source.class_name or ""))
     ):
         return {str(source.class_name): live}
+    if source.dialect is not None:
+        random.seed(0)
+        return adapted_strategies(source, file_of(source) if source.kind is Kind.FILE else Path())
     module, class_name = _import(source)
     if class_name is not None:
         return {class_name: _named(module, class_name)}
@@ -83,7 +87,7 @@ def _classes_made_in(module: ModuleType) -> dict[str, type]:
 def sole_strategies(source: Source) -> dict[str, type[Strategy]]:
     """For a source that was named alone: those that it spells out, or else makes or re-exports."""
     found = strategies_in(source)
-    if source.class_name is not None or source.kind is not Kind.FILE:
+    if source.class_name is not None or source.dialect or source.kind is not Kind.FILE:
         return found
     defined = bound_names(file_of(source))[0]
     offered = {

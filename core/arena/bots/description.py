@@ -7,7 +7,8 @@ from enum import Enum
 
 from attrs import evolve
 
-from commune.core.arena.bots.classes import decisions_of, sole_strategies, strategies_in
+from commune.core.arena.bots.classes import decisions_of, file_of, sole_strategies, strategies_in
+from commune.core.arena.bots.dialects import adapter_of
 from commune.core.arena.bots.entrants import Declared, Entrant
 from commune.core.arena.bots.entries import Entry, Kind
 from commune.core.arena.bots.fingerprints import class_fingerprint, file_fingerprint
@@ -27,6 +28,8 @@ def describe_entry(entry: Entry, *, is_in_folder: bool) -> list[Entrant] | str:
     try:
         source, JOBS_STARTED[:] = entry.source, []
         with time_of(source):
+            if source.dialect == "pokerbots":
+                adapter_of(source).build(file_of(source))
             found = (strategies_in if is_in_folder else sole_strategies)(source)
             entrants = [_describe(entry, *one) for one in found.items()]
         if source.kind is Kind.FILE:

@@ -9,8 +9,12 @@ from typing import Any, Literal
 
 from attrs import field, frozen
 
-from commune.core.arena.bots.entries import Source
+from commune.core.arena.bots.classes import file_of
+from commune.core.arena.bots.dialects import adapter_of
+from commune.core.arena.bots.entries import Kind, Source
+from commune.core.arena.bots.revisions import checked_out
 from commune.core.game.variant import Variant
+from commune.core.inputs.errors import InputError
 
 
 @frozen(kw_only=True)
@@ -96,7 +100,20 @@ class Entrant:
         return [text] if self.starts_a_job else []
 
     def plays(self, variant: Variant) -> bool:
-        return set(variant.decisions) <= set(self.decisions)
+        return set(variant.decisions) <= set(self.decisions) and self.obstacle(variant) is None
+
+    def obstacle(self, variant: Variant, players: int | None = None) -> str | None:
+        """Why the arena that it was written for cannot express that table, if it cannot."""
+        if self.source.dialect is None:
+            return None
+        source = checked_out(self.source) if self.source.kind is Kind.FILE else self.source
+        file = file_of(source) if source.kind is Kind.FILE else Path()
+        reason = adapter_of(source).refusal(variant, players, file)
+        return reason and f"{self.label}, a bot for {source.dialect}, {reason}."
+
+    def require_fit(self, variant: Variant, players: int | None = None) -> None:
+        if reason := self.obstacle(variant, players):
+            raise InputError(reason)
 
     def text(self) -> str:
         """What `--strategy` takes to enter this again, without the label."""

@@ -15,6 +15,8 @@ from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.records import build
 
 LONGEST_LABEL = 200
+COMMAND_PREFIXES = ("exec:", "acpc:")  # What follows is taken as it stands.
+POKERBOTS_FILE = "commands.json"
 
 # Classes handed to the Python API. Forked workers find them here, even those defined in a
 # function or a notebook; other workers import them by name.
@@ -51,6 +53,7 @@ class Source:
     revision: str | None = None
     folder: str | None = None  # Where a command runs, or a module is also looked for.
     copy: str | None = None  # Names a copy of its files, which stands in for them: see copies.py.
+    dialect: str | None = None  # The arena that it was written for, if not ours.
     revision_name: str | None = field(default=None, eq=False)  # As the user gave it.
     checkout: Checkout | None = field(default=None, eq=False)
 
@@ -58,6 +61,11 @@ class Source:
     def revision_text(self) -> str:
         name = self.revision_name or self.revision or ""
         return name[:7] if name == self.revision else name
+
+    @property
+    def is_program(self) -> bool:
+        """One that speaks our protocol."""
+        return self.kind is Kind.EXEC and self.dialect is None
 
     @property
     def is_fixed(self) -> bool:
@@ -76,10 +84,13 @@ class Source:
     def text(self, folder: Path | None, parameters: Mapping[str, object]) -> str:
         """What `--strategy` takes to enter it again, from that folder or else from any."""
         if self.kind is Kind.EXEC:
-            return f"exec:{self.location}"
+            return f"{self.dialect or 'exec'}:{self.location}"
         text = self.location
         if self.kind is Kind.FILE and folder is not None:
             text = relative_path(Path(text), folder)
+        if self.dialect == "pokerbots":
+            return f"pokerbots:{Path(text).parent}"
+        text = f"{self.dialect}:{text}" if self.dialect else text
         text += f":{self.class_name}" if self.class_name and self.kind is not Kind.NAME else ""
         text += f"@{self.revision}" if self.revision else ""
         return text + parameters_text(parameters)
@@ -152,9 +163,9 @@ def _class_entry(strategy: type[Strategy]) -> Entry:
 def _text_entry(text: str, folder: Path) -> Entry:
     label = None
     labelled = re.fullmatch(r"([^,]*?)=(.*)", text, re.DOTALL)
-    if labelled and not text.startswith("exec:") and not _exists(folder / text):
+    if labelled and not text.startswith(COMMAND_PREFIXES) and not _exists(folder / text):
         label, text = _checked(labelled[1].strip()), labelled[2].strip()
-    if text.startswith("exec:") or _exists(folder / text):
+    if text.startswith(COMMAND_PREFIXES) or _exists(folder / text):
         return Entry(source=read_source(text, folder), text=text, label=label)
     text, *settings = re.split(r",\s*(?=[\w-]+\s*=)", text)
     parameters: dict[str, Any] = {}
@@ -178,12 +189,33 @@ def _exists(path: Path) -> bool:
         return False
 
 
+def _foreign_source(dialect: str, text: str, folder: Path) -> Source | None:
+    """None for a class in a module that has that name, as in `acpc:Bot`."""
+    path = folder / Path(text).expanduser()
+    if re.fullmatch(r"\w+", text) and not _exists(path):
+        return None
+    if dialect == "acpc":
+        return Source(kind=Kind.EXEC, location=text, folder=str(folder.resolve()), dialect=dialect)
+    if dialect == "pokerbots":
+        if not _exists(path / POKERBOTS_FILE):
+            raise InputError(f"pokerbots:{text}: expected a folder with a {POKERBOTS_FILE}.")
+        return Source(
+            kind=Kind.FILE, location=str(path.resolve() / POKERBOTS_FILE), dialect=dialect
+        )
+    if (source := read_source(text, folder)).kind is not Kind.FILE:
+        raise InputError(f"{dialect}:{text}: expected a .py file.")
+    return evolve(source, dialect=dialect)
+
+
 def read_source(text: str, folder: Path) -> Source:
     here = str(folder.resolve())
     if not text.removeprefix("exec:").strip():
         raise InputError("a strategy's source is empty.")
     if text.startswith("exec:"):
         return Source(kind=Kind.EXEC, location=text.removeprefix("exec:"), folder=here)
+    foreign = re.fullmatch(r"(acpc|pokerbots|pypokerengine):(.+)", text)
+    if foreign and (source := _foreign_source(foreign[1], foreign[2], folder)):
+        return source
     if not _exists(folder / text):
         text = text.replace("\\", "/")
     if file := re.fullmatch(r"(.*\.py)(?::(\w+))?(?:@(.+?))?(?::(\w+))?", text, re.IGNORECASE):

@@ -25,6 +25,7 @@ from commune.core.arena.process.system import Ends
 from commune.core.cards.stream import parse_key
 from commune.core.families import decision_names
 from commune.core.game.clock import CLOCK
+from commune.core.game.corrections import CORRECTIONS
 from commune.core.game.courier import NO_CODE
 from commune.core.game.notes import NOTEPAD
 from commune.core.game.variant import Variant
@@ -90,6 +91,7 @@ class _Host(Server):
     def _load(self, message: Message) -> Message:
         entry = self._entry(message)
         self._bot = local_bot(0, entry.source, entry.parameters, is_alone=True)
+        self._is_adapted = entry.source.dialect is not None
         seed_generators(0)  # NumPy loads its generators on first use: here, and not in each game.
         return {"uses_numpy": len(generator_state()) > 1, "listens": self._bot.listens}
 
@@ -115,6 +117,8 @@ class _Host(Server):
         started = perf_counter_ns()
         move = self._seat.decide(index, view)
         answer: Message = {"took": perf_counter_ns() - started, "code": self._courier.code_of(move)}
+        if self._is_adapted and (counts := CORRECTIONS.take()):
+            answer["corrections"] = sum(counts.values())
         if (note := NOTEPAD.close()) is not None:
             answer["note"] = json.loads(str(note))
         if answer["code"] == NO_CODE:

@@ -26,6 +26,7 @@ from commune.core.arena.process.peer import Message, Peer
 from commune.core.arena.process.sandbox import sandbox_words
 from commune.core.arena.process.system import start_python
 from commune.core.cards.stream import Key
+from commune.core.game.corrections import CORRECTIONS
 from commune.core.game.variant import Variant
 from commune.core.inputs.records import plain
 from commune.core.variants import variant_to_json
@@ -128,6 +129,8 @@ class HostedBot(RemoteBot):
             if "generators" in answer:
                 restore_generators(state := answer["generators"])
             self._generators[peer] = state
+        if answer.get("corrections") == 1:
+            CORRECTIONS.add()
         if "reads" in answer and isinstance(reads := answer["reads"], dict):
             READS.add(self.entrant, {path: str(reads[path]) for path in reads})
         return answer

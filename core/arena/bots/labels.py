@@ -39,6 +39,8 @@ def _stem(entrant: Entrant) -> str:
     source = entrant.source
     if source.kind is Kind.MODULE:
         return str(source.class_name).rpartition(".")[2].rstrip("'")
+    if source.dialect == "pokerbots":
+        return Path(source.location).parent.name
     if source.kind is Kind.EXEC:
         words = source.location.replace('"', " ").replace("'", " ").split() or ["exec"]
         return Path(next((word for word in words if "." in word), words[0])).stem or "exec"

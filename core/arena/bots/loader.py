@@ -6,7 +6,6 @@ from attrs import evolve
 
 from commune.core.arena.bots.classes import local_bot
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.fingerprints import refuse_if_edited
 from commune.core.arena.bots.hosted import HostedBot, Hosts
 from commune.core.arena.bots.neighbours import forget_files
@@ -18,6 +17,7 @@ from commune.core.arena.faults import Fault, fault_of
 from commune.core.arena.options import Limits
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.streams import PRINTS
+from commune.core.game.corrections import CORRECTIONS
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import JobError
 
@@ -32,6 +32,7 @@ class Loader:
         self.users_here: set[int] = set()  # The entrants in this process that are not our own.
         forget_files()
         READS.forget()
+        CORRECTIONS.entrant = lambda: HEARTBEAT.position().entrant
         PRINTS.begin([entrant.label for entrant in entrants])
         for variant in variants:
             variant.prepare()
@@ -39,7 +40,7 @@ class Loader:
     def load(self, index: int, *, apart: bool = False) -> Bot | Fault:
         """The bot, or the fault that keeps it from playing."""
         entrant = self._entrants[index]
-        apart = apart or self._limits.keeps_apart or entrant.source.kind is Kind.EXEC
+        apart = apart or self._limits.keeps_apart or entrant.source.is_program
         if (index, apart) not in self._loaded:
             refuse_if_edited(entrant)
             entrant = evolve(entrant, source=checked_out(entrant.source))
@@ -54,7 +55,7 @@ class Loader:
         return self._loaded[index, apart]
 
     def _new_bot(self, index: int, entrant: Entrant, apart: bool) -> Bot:
-        if entrant.source.kind is Kind.EXEC:
+        if entrant.source.is_program:
             return ProgramBot(index, entrant, self._limits)
         if apart:
             return HostedBot(index, entrant, self._limits, self.hosts)

@@ -56,7 +56,7 @@ class Prober:
         self._hosts.close()
 
     def entrants_in(self, entry: Entry, *, is_in_folder: bool = False) -> list[Entrant]:
-        is_program = entry.source.kind is Kind.EXEC
+        is_program = entry.source.is_program
         try:
             return [self._program(entry)] if is_program else self._classes(entry, is_in_folder)
         except FaultError as error:
@@ -103,6 +103,9 @@ class Prober:
                 label="",
                 source=evolve(entry.source, class_name=one.source.class_name),
                 reads=hashed(one.reads),
+                fingerprint=files_hash(entry.source)
+                if entry.source.kind is Kind.EXEC
+                else one.fingerprint,
             )
             for one in entrants
         ]

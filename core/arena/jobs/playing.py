@@ -8,6 +8,7 @@ from pathlib import Path
 from commune.core.arena.options import Execution
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.interrupts import noting_interrupts
+from commune.core.arena.process.streams import RELAY
 from commune.core.arena.runfile.writer import RunWriter, check_run_output, create_run
 from commune.core.arena.runner.dispatch import Dispatcher
 from commune.core.arena.runner.pool import LocalPool, Pool, play_alone
@@ -15,12 +16,28 @@ from commune.core.arena.runner.reuse import reusing
 from commune.core.arena.table.chunks import Chunk, Order
 
 Progress = Callable[[int, int], object]  # Games played, and games planned.
+IDLE_SECONDS, IDLE_SHARE = 3.0, 0.9
 
 
 class Ending(Enum):
     FINISHED = auto()
     STOPPED = auto()  # By whoever was reading the chunks.
     INTERRUPTED = auto()
+
+
+class _Idleness:
+    """Suggests more jobs, once, when the strategies mostly wait."""
+
+    def __init__(self, *, is_of_use: bool) -> None:
+        self._is_of_use, self._seconds, self._idle = is_of_use, 0.0, 0.0
+
+    def note(self, chunk: Chunk) -> None:
+        self._seconds, self._idle = self._seconds + chunk.seconds, self._idle + chunk.idle_seconds
+        if self._is_of_use and self._idle > max(IDLE_SECONDS, IDLE_SHARE * self._seconds):
+            self._is_of_use = False
+            RELAY.show(
+                b"The workers mostly wait. More --jobs, such as -j 32, would overlap that.\n"
+            )
 
 
 def open_pool(plan: Plan, execution: Execution) -> closing[Pool]:
@@ -57,6 +74,7 @@ def play(
     run = writer.stored()
     schedule, played = run.schedule, run.games
     planned = schedule.games_before(schedule.stop)
+    idleness = _Idleness(is_of_use=execution.jobs is None and execution.cluster is None)
     with noting_interrupts() as interrupts, open_pool(run.plan, execution) as pool:
         strikes = run.strikes(run.games + 1)
         dispatcher = Dispatcher(
@@ -69,6 +87,7 @@ def play(
                         writer.add(_cut(chunk, stop, writer, pool))
                         return Ending.STOPPED
                     writer.add(chunk)
+                    idleness.note(chunk)
                     played = schedule.games_before(chunk.stop)
                     if should_stop is not None and should_stop(chunk):
                         return Ending.STOPPED

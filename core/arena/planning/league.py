@@ -80,6 +80,9 @@ def check_scoring(plan: Plan) -> None:
 def check_joining(plan: Plan, entrant: Entrant) -> None:
     if re.search(r" \(v\d+\)$", entrant.label):
         raise InputError(f'the label "{entrant.label}" would pass for an old version of another.')
+    for setting in plan.settings:
+        if entrant.plays(setting.variant) or len(plan.settings) == 1:
+            entrant.require_fit(setting.variant, setting.players)
     if not any(entrant.plays(setting.variant) for setting in plan.settings):
         variant = plan.settings[0].variant
         raise InputError(

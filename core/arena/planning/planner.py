@@ -144,10 +144,15 @@ class _Planner:
 
     def _setting(self, name: str, choice: Choice, point: Point) -> Setting:
         variant = choice.under(self._asked.rules | point.rules)
+        for index in self._starters if choice.by_name and variant.family == "poker" else ():
+            self._entrants[index].require_fit(variant)
         field = self._field(variant)
         asked = self._asked.players if point.players is None else point.players
         players = self._default_players(variant, field) if asked is None else asked
         variant.check_players(players)
+        for index in field:
+            if self._entrants[index].plays(variant):
+                self._entrants[index].require_fit(variant, players)
         if self._asked.scoring.adjust_luck:
             family_of(variant).luck_meter(variant)  # A family that has none says so.
         if self._duel and len(field) == 2 and players != 2:

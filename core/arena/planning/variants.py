@@ -101,6 +101,7 @@ def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
     for choice in choices:
         variant = choice.under(selection.rules)
         try:
+            entrant.require_fit(variant, selection.players)
             if not entrant.plays(variant):
                 raise _refusal(entrant, variant)
             if selection.players is not None:
@@ -110,8 +111,8 @@ def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
             if choice.by_name:
                 raise
             refusals.append(error)
-    if not claimed:
-        raise refusals[0]
+    if not claimed:  # Hold'em's reason is the one that another arena's bot can meet.
+        raise next((one for one in refusals if "--rule" in str(one)), refusals[0])
     return claimed
 
 
@@ -129,7 +130,7 @@ def half_claims(entrant: Entrant) -> list[str]:
     notices = []
     for variant in {one.decisions: one for one in built_in_variants()}.values():
         own = [name for name in variant.decisions if not hasattr(Strategy, name)]
-        if any(name in entrant.decisions for name in own) and not entrant.plays(variant):
+        if 0 < len(set(own) & set(entrant.decisions)) < len(own):
             notices.append(str(_refusal(entrant, variant)))
     return notices
 

@@ -183,16 +183,17 @@ def start_python(
     child, (ours, theirs) = _Child(is_python=True), socket.socketpair()
     child.requests = child.answers = _Socket(ours)
     child.imports_main = script is not None
-    handles = [theirs.fileno(), msvcrt.get_osfhandle(child._stacks.far)]
-    for handle in handles:
-        os.set_handle_inheritable(handle, True)
+    os.set_handle_inheritable(stacks := msvcrt.get_osfhandle(child._stacks.far), True)
+    # A virtual environment's python.exe only starts the real one, which must be our own child.
+    variables = {"PYTHONPATH": path, "__PYVENV_LAUNCHER__": sys.executable}
     with theirs:
-        child.begin(
-            [sys.executable, "-P", "-c", FRESH_START, *map(str, handles)],
+        popen = child.begin(
+            [sys._base_executable, "-P", "-c", FRESH_START, str(stacks)],
             stdout=child.output.far,
-            env={**(os.environ if environment is None else environment), "PYTHONPATH": path},
-            startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
+            env={**(os.environ if environment is None else environment), **variables},
+            startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": [stacks]}),
         )
+        popen.stdin.write(theirs.share(popen.pid))
     with suppress(ConnectionError):  # Whoever waits for its answer learns how it ended.
         child.requests.send(script and script | {"authkey": bytes(script["authkey"])})
         child.requests.send(target)
@@ -200,11 +201,9 @@ def start_python(
 
 
 def start_afresh() -> NoReturn:
-    handles = [int(word) for word in sys.argv[1:]]
-    for handle in handles:
-        os.set_handle_inheritable(handle, False)
-    channel = _Socket(socket.socket(fileno=handles[0]))
-    stacks, questions = msvcrt.open_osfhandle(handles[1], os.O_WRONLY), os.dup(0)
+    os.set_handle_inheritable(handle := int(sys.argv[1]), False)
+    stacks, questions = msvcrt.open_osfhandle(handle, os.O_WRONLY), os.dup(0)
+    channel = _Socket(socket.fromshare(os.read(questions, READ_SIZE)))
     if script := channel.recv():
         process = multiprocessing.current_process()
         process._inheriting = True  # So that a script with no main guard fails, and does not recur.

@@ -113,6 +113,7 @@ class Result(Board):
     notices: tuple[str, ...]
     seconds_per_decision: dict[str, float]  # Only this and `timing` differ from run to run.
     timing: dict[str, Timing] = field(factory=dict)
+    corrections: dict[str, int] = field(factory=dict)  # Of the moves of other arenas' bots.
     entrants: tuple[Called, ...] = ()  # The roll call, if there were submissions.
 
     @property

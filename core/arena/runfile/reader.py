@@ -155,6 +155,13 @@ class StoredRun:
         rows = self._database.execute("SELECT * FROM durations").fetchall()
         return {row[0]: read_durations(row) for row in rows}
 
+    def corrections(self) -> Counter[str]:
+        """By label."""
+        counts: Counter[str] = Counter()
+        for _, entrant, moves in self._rows("corrections"):
+            counts[self.plan.entrants[entrant].label] += moves
+        return counts
+
     def prints(self, entrant: int) -> dict[int, str]:
         """The start of what it printed, by game. What it printed as it loaded is under 0."""
         query = "SELECT * FROM prints WHERE entrant = ? ORDER BY game"

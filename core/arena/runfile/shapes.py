@@ -30,7 +30,7 @@ ENTRANT_KEYS = (
     *("label", "parameters", "decisions", "about"),
     *("fingerprint", "reads", "error", "version", "sent"),
 )
-SOURCE_KEYS = ("kind", "location", "class_name", "revision", "folder", "copy")
+SOURCE_KEYS = ("kind", "location", "class_name", "revision", "folder", "copy", "dialect")
 BATCH_KEYS = ("start", "stop", "tables")
 
 
@@ -78,7 +78,7 @@ def read_plan(run: Shape, entrants: Sequence[Shape], batches: Sequence[Shape]) -
 
 
 def _entrant(shape: Shape, home: str | None) -> Entrant:
-    source = build(Source, _read(shape, SOURCE_KEYS))
+    source = build(Source, _read({"dialect": None, **shape}, SOURCE_KEYS))
     home = None if source.copy else home  # A copy goes by the paths that its files had.
     if source.kind is Kind.FILE:
         source = evolve(source, location=_moved(source.location, home))

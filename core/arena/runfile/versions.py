@@ -80,6 +80,8 @@ VERSIONS = (
             "checksum INTEGER)",
             "CREATE TABLE prints (entrant INTEGER, game INTEGER, printed BLOB, checksum INTEGER, "
             "PRIMARY KEY (entrant, game))",
+            "CREATE TABLE corrections (start INTEGER, entrant INTEGER, moves INTEGER, "
+            "checksum INTEGER)",
         )
     ),
 )

@@ -85,6 +85,8 @@ class RunWriter:
             insert(self._database, "chunks", [(chunk.start, chunk.stop, chunk.hashes)])
             insert(self._database, "pieces", [(chunk.start, *piece) for piece in pieces])
             insert(self._database, "faults", faults)
+            corrections = [(chunk.start, *row) for row in chunk.corrections.items()]
+            insert(self._database, "corrections", corrections)
             insert(self._database, "moves", list(chunk.moves.items()))
             for entrant, reads in chunk.reads.items():
                 self._add_reads(entrant, hashed(reads))

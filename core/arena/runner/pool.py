@@ -92,6 +92,12 @@ class LocalPool:
         order = evolve(order, proven=self._proven, apart=self._apart)
         while isinstance(outcome := (yield methodcaller("play", order)), Fault):
             order = self._after(outcome, order)
+            if (
+                self._plan.record
+                and outcome.is_strike
+                and outcome.entrant not in (NOBODY, *self._apart)
+            ):
+                self._keep_apart(outcome.entrant)  # A rival's moves may be costly to ask for twice.
         assert isinstance(outcome, Chunk)
         self._proven |= {fault.signature for fault in outcome.faults}
         counted = {(fault.entrant, fault.kind) for fault in outcome.faults}
@@ -115,6 +121,9 @@ class LocalPool:
         apart = order.apart | {fault.entrant} if len(earlier) >= MAX_RETRIALS else order.apart
         return evolve(order, retrials=retrials, apart=apart)
 
+    def _keep_apart(self, entrant: int) -> None:
+        self._apart, self._stale = self._apart | {entrant}, set(self._scheduler.workers)
+
     def _acquit(self, fault: Fault) -> None:
         if fault.entrant == NOBODY or fault.entrant in self._apart:
             return
@@ -123,6 +132,6 @@ class LocalPool:
         text = f"Not counted, since it did not recur when {label} had a process to itself: "
         text += f"{fault.kind.value} in game {fault.game} ({fault.message})."
         if self._acquittals[fault.entrant] >= MAX_ACQUITTALS:
-            self._apart, self._stale = self._apart | {fault.entrant}, set(self._scheduler.workers)
+            self._keep_apart(fault.entrant)
             text += " It keeps that process from now on, which is slower."
         RELAY.show(f"{text}\n".encode())

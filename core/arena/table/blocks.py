@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 import cython
 
-from commune.core.arena.bots.entries import Kind
 from commune.core.arena.bots.generators import seed_generators
 from commune.core.arena.bots.loader import Loader
 from commune.core.arena.bots.reads import READS
@@ -22,6 +21,7 @@ from commune.core.arena.table.chunks import Chunk, KeptGame, Order, little_endia
 from commune.core.arena.table.durations import merged
 from commune.core.arena.table.referee import Referee, benching
 from commune.core.arena.table.scoresheet import Scoresheet
+from commune.core.game.corrections import CORRECTIONS
 
 
 class BlockPlayer:
@@ -33,13 +33,13 @@ class BlockPlayer:
         self._always_remote = frozenset(
             index
             for index, entrant in enumerate(plan.entrants)
-            if plan.limits.keeps_apart or entrant.source.kind is Kind.EXEC
+            if plan.limits.keeps_apart or entrant.source.is_program
         )
         # By setting: the bots that are loaded, as they play when nobody is apart or benched.
         self._bots: list[dict[int, Bot | Fault]] = [{} for _ in plan.settings]
 
     def play(self, order: Order) -> Chunk:
-        started, plan = time.perf_counter(), self.plan
+        started, worked, plan = time.perf_counter(), time.process_time(), self.plan
         referee = Referee(order, plan.limits, self._loader.users_here)
         if (order.apart or order.retrials) and not plan.limits.sandbox:
             _ = self._loader.hosts.clean
@@ -57,6 +57,7 @@ class BlockPlayer:
             if referee.faults and plan.limits.on_fault is OnFault.ABORT:
                 stop = block.position + 1
                 break
+        seconds, worked = time.perf_counter() - started, time.process_time() - worked
         return Chunk(
             start=order.start,
             stop=stop,
@@ -68,7 +69,9 @@ class BlockPlayer:
             reads=READS.take(),
             durations=merged(sheet.stopwatch.durations() for sheet in sheets.values()),
             prints=PRINTS.take(),
-            seconds=time.perf_counter() - started,
+            corrections=CORRECTIONS.take(),
+            seconds=seconds,
+            idle_seconds=0.0 if referee.remote else seconds - worked,
         )
 
     def _play_block(

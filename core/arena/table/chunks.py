@@ -79,7 +79,9 @@ class Chunk:
     kept: dict[int, KeptGame] = field(factory=dict)  # The baseline's that had to be played.
     durations: dict[int, Durations] = field(factory=dict)  # By entrant.
     prints: dict[tuple[int, int], bytes] = field(factory=dict)  # By entrant and game.
+    corrections: dict[int, int] = field(factory=dict)  # By entrant.
     seconds: float = 0.0
+    idle_seconds: float = 0.0  # Spent waiting, if no strategy was in another process.
 
     def strikes(self) -> Counter[int]:
         return Counter(fault.entrant for fault in self.faults if fault.is_strike)

@@ -76,9 +76,10 @@ def call_roll(path: str, **options: object) -> tuple[Called, ...]:
     return roll_call(take_in(path, config.limits))
 
 
-def _drills(variant: Variant, players: int | None) -> list[Drill]:
+def _drills(entrant: Entrant, variant: Variant, players: int | None) -> list[Drill]:
     sizes = [players] if players else sorted({variant.fewest_players, variant.most_players})
     drills = [drill for size in sizes for drill in family_of(variant).drills(variant, size)]
+    drills = [one for one in drills if entrant.obstacle(one.variant, one.players) is None]
     return sorted(drills, key=lambda drill: drill.is_spare)
 
 
@@ -124,7 +125,7 @@ class _Check:
             if variant.decisions in given_up:
                 self._skipped.append(variant.name)
                 continue
-            drills, started = _drills(variant, self._asked.players), time.monotonic()
+            drills, started = _drills(self._entrant, variant, self._asked.players), time.monotonic()
             played = yield from call(partial(self._candidate.play_first, drills, slow, seconds))
             self._seconds[variant.name] = time.monotonic() - started
             self._trials[variant.name] = trials = self._read(played, drills)
