@@ -79,10 +79,10 @@ class Client:
 
     def __del__(self) -> None:
         if hasattr(self, "_process") and self._process.poll() is None:
-            for process in psutil.Process(self._process.pid).children(recursive=True):
+            top = psutil.Process(self._process.pid)
+            for process in [top, *top.children(recursive=True)]:
                 with suppress(psutil.Error):
                     process.kill()
-            self._process.kill()
             self._process.wait()
         if hasattr(self, "_lines"):
             self._lines.close()

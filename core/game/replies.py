@@ -23,8 +23,6 @@ def _readings(reply: str) -> Iterator[str]:
 
 
 def move_in(reply: str, legal_move: Callable[[str], object]) -> object:
-    if not isinstance(reply, str):
-        raise InputError(f"a reply is text, not {reply!r:.60}.")
     errors = []
     for text in _readings(reply):
         try:

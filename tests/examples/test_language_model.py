@@ -74,7 +74,7 @@ def test_a_reply_is_read(reply, move):
     assert str(make_view("holdem", "As Kd").parse_move(reply)) == move
 
 
-@pytest.mark.parametrize("reply", ["raise 5", "either call or fold", "", None])
+@pytest.mark.parametrize("reply", ["raise 5", "either call or fold", ""])
 def test_a_reply_with_no_one_legal_move_is_refused(reply):
     with pytest.raises(InputError):
         make_view("holdem", "As Kd").parse_move(reply)

@@ -20,14 +20,16 @@ MIT = (*CASH, "--rule", "stack=400", "--rule", "blinds=1/2")
 PLAYER = """from pypokerengine.players import BasePokerPlayer
 class Greedy(BasePokerPlayer):
     def declare_action(self, valid_actions, hole_card, round_state):
-        return ("call", valid_actions[1]["amount"]) if round_state["street"] == "preflop" else ("raise", 1)
+        is_early = round_state["street"] == "preflop"
+        return ("call", valid_actions[1]["amount"]) if is_early else ("raise", 1)
     def receive_notification(self, message):
         pass
 """
 CLIENT = """import socket, sys
-stream = socket.create_connection(("127.0.0.1", int(sys.argv[-1]))).makefile("rw")
+link = socket.create_connection(("127.0.0.1", int(sys.argv[-1])))
+stream = link.makefile()
 def say(text):
-    print(text, file=stream, flush=True)
+    link.sendall(text.encode() + bytes([10]))
 """
 
 
