@@ -28,7 +28,7 @@ from commune.core.arena.bots.entries import read_source
 from commune.core.arena.planning.variants import choose_variants
 from commune.core.cards.deal import sample_deal
 
-MAX_SECONDS = 0.001  # For shark's average decision.
+MAX_SECONDS = {"shark": 0.001, "expert": 0.002}  # For an average decision.
 TIMED_DECISIONS = 1000  # At least, for each variant and table size.
 
 
@@ -84,9 +84,22 @@ class Match:
         return f"{self.upper} v {self.lower}"
 
     def target(self, variant: str) -> float:
+        """The share to reach with an interval above a half; or 0, to be no worse than the other."""
+        if self.upper == "expert":
+            return _expert_target(self, variant)
         if self != Match("shark", "odds"):
             return 0.5
         return 0.75 if "bid" in load_variant(variant).decisions else 0.58
+
+
+def _expert_target(match: Match, variant: str) -> float:
+    if match.lower != "shark":
+        return 0.6 if (match.lower, variant) == ("odds", "commune") else 0.5
+    if match.seats > 2:
+        return 0.58 if variant == "commune" else 0
+    if variant in ("commune", "holdem"):
+        return 0.55
+    return 0 if "bet" in load_variant(variant).decisions else 0.58
 
 
 RUNGS = [("honest", "random"), ("odds", "honest"), ("shark", "odds")]
@@ -95,6 +108,9 @@ TABLES = {
     "four-seats": [Match(*rung, seats=4) for rung in RUNGS],
     "styles": [Match("shark", style) for style in ("bluffer", "rock", "maniac")],
     "one-liners": [Match(upper, lower) for upper in ("odds", "shark") for lower in ONE_LINERS],
+    "expert": [Match("expert", "shark"), Match("expert", "most")],
+    "expert-odds": [Match("expert", "odds")],
+    "expert-four-seats": [Match("expert", "shark", seats=4)],
 }
 
 
@@ -149,7 +165,8 @@ def _cell(match: Match, variant: str, board) -> Cell:
     share = upper.win_share * upper.seats_played / board.games
     low = 0.0 if upper.elo_low is None else share_of(upper.elo_low - anchor)
     high = 1.0 if upper.elo_high is None else share_of(upper.elo_high - anchor)
-    is_miss = low <= 0.5 or share < match.target(variant)
+    target = match.target(variant)
+    is_miss = low <= 0.5 or share < target if target else high < 0.5
     return Cell(share, min(low, share), max(high, share), board.games, is_miss)
 
 
@@ -183,18 +200,18 @@ def seconds_per_decision(strategy: type[Strategy], rules, seats: int, seed: int)
     return (time.process_time() - started) / decisions
 
 
-def show_speed(variants: Sequence[str], source: str) -> int:
+def show_speed(variants: Sequence[str], name: str, source: str) -> int:
     strategy, rows, misses = load_class(read_source(source, Path())), [], 0
     for rules in [choice.variant for choice in choose_variants(variants)]:
         row = [rules.name]
         seconds_per_decision(strategy, rules, 2, seed=10**6)  # Tables are built on first use.
         for seats in (2, 4):
             seconds = seconds_per_decision(strategy, rules, seats, seed=0)
-            misses += seconds >= MAX_SECONDS
+            misses += (is_miss := seconds >= MAX_SECONDS[name])
             text = f"{seconds * 1e6:.0f}"
-            row.append(f"**{text} miss**" if seconds >= MAX_SECONDS else text)
+            row.append(f"**{text} miss**" if is_miss else text)
         rows.append(row)
-    print("\nspeed: shark's CPU microseconds a decision\n")
+    print(f"\nspeed: {name}'s CPU microseconds a decision\n")
     print(tabulate(rows, ["variant", "heads-up", "four seats"], tablefmt="github"))
     return misses
 
@@ -215,7 +232,8 @@ def main(variants, games, seed, jobs, tables, uppers, shark) -> None:
             matches = [match for match in TABLES[title] if not uppers or match.upper in uppers]
             misses += show_table(title, matches, ladder.column) if matches else 0
         if "speed" in tables or not (tables or uppers):
-            misses += show_speed(variants, shark)
+            for name in [name for name in MAX_SECONDS if not uppers or name in uppers]:
+                misses += show_speed(variants, name, ladder.sources.get(name, name))
     except InputError as error:
         raise click.UsageError(str(error)) from None
     print(f"\nmisses: {misses}")

@@ -1,6 +1,7 @@
 """A user's bot that touches every documented attribute. `assert_type` fails on `Any` too."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Annotated, assert_type
 
 from commune.core import (
@@ -25,6 +26,7 @@ from commune.core import (
     PokerSummary,
     Range,
     RespondView,
+    State,
     Strategy,
     Suit,
     discard,
@@ -57,6 +59,13 @@ def look_at_cards(bid: Bid) -> None:
     assert_type((bid.category, bid.ranks), tuple[BidCategory, Numbers])
 
 
+def look_at_state(state: State) -> None:
+    state.apply(CALL)
+    assert_type((state.seat, state.copy()), tuple[int | None, State])
+    assert_type((state.play_out(Random()), state.returns), tuple[Numbers, Numbers])
+    print({state.key(): state.view()})
+
+
 def look_at_bids(view: BidView | RespondView | DrawView | ClaimView) -> None:
     assert_type((view.seat, view.next_seat, view.dealer), tuple[int, int, int])
     assert_type((view.opener, view.hand_number, view.unseen), tuple[int, int, int])
@@ -70,6 +79,7 @@ def look_at_bids(view: BidView | RespondView | DrawView | ClaimView) -> None:
     bid = assert_type(view.parse_bid("pair 5"), Bid)
     assert_type((view.odds(bid), view.odds("pair 5")), tuple[float, float])
     assert_type(view.legal_odds(), list[float])
+    look_at_state(view.sample_state(Random(), hands={1: view.hand}))
     assert_type(view.likeliest_raises(3, tied=True), list[Bid])
     assert_type(view.rules.likeliest_raises(bid, view.hand, 3, count=2), list[Bid])
     assert_type(view.rules.odds(bid, view.hand, 2, dead=()), float)
@@ -85,6 +95,8 @@ def look_at_poker(view: BetView | DeclareView) -> None:
     assert_type((view.in_hand, view.opponents, view.all_in), tuple[Numbers, Numbers, Numbers])
     assert_type(view.earlier_hands, tuple[PokerSummary, ...])
     assert_type((view.pots[0].chips, view.pots[0].seats), tuple[int, Numbers])
+    look_at_state(view.sample_state(Random(), to_come=view.board))
+    print(view.parse_move(view.to_text().lower()))
     best, stakes, action = view.best_hand, view.stakes, view.history[0]
     assert_type((best.value, best.low_value, best.category), tuple[int, int, HandCategory])
     assert_type((best.name + best.low_name, best.cards, best.low_cards), tuple[str, Cards, Cards])
