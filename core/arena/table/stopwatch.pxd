@@ -38,5 +38,5 @@ cdef class Stopwatch:
     cdef long long tick, _long
 
     cdef int catch_long(self, int entrant) except -1
-    cdef object timed(self, Seat seat, int decision, object view)
+    cdef object timed(self, int entrant, Seat seat, int decision, object view)
     cdef int _record(self, int entrant, long long took, int weight) except -1

@@ -47,9 +47,9 @@ class Stopwatch:
             self._record(entrant, self.tick - before, 1)
         return 0
 
-    def timed(self, seat: Seat, decision: cython.int, view: View) -> object:
+    def timed(self, entrant: cython.int, seat: Seat, decision: cython.int, view: View) -> object:
         """A long decision counts once even if it was sampled, since the others are caught too."""
-        is_sample: cython.bint = self.is_quick[seat.entrant] != 0
+        is_sample: cython.bint = self.is_quick[entrant] != 0
         if self.until_sampled <= 0:
             self.until_sampled = SAMPLING_GAP
         started: cython.longlong = perf_counter_ns()
@@ -61,9 +61,9 @@ class Stopwatch:
             before: cython.longlong = self.tick
             self.tick = coarse_ns()  # type: ignore[name-defined]  # noqa: F821
             is_sample = is_sample and self.tick - before < self._long
-            self._record(seat.entrant, took, SAMPLING_GAP if is_sample else 1)
+            self._record(entrant, took, SAMPLING_GAP if is_sample else 1)
             if seat.is_remote:
-                self.is_quick[seat.entrant] = False
+                self.is_quick[entrant] = False
 
     def _record(self, entrant: cython.int, took: cython.longlong, weight: cython.int) -> cython.int:
         self._totals[2 * entrant] += weight * took

@@ -151,13 +151,14 @@ class Table:
 
     def _think(self, seat: Seat, decision: cython.int, view: View) -> object:
         self._is_calling = True
+        entrant: cython.int = self._entrants[seat.number]  # The seat's own may be NOBODY.
         self._stopwatch.until_sampled -= 1
-        if self._stopwatch.until_sampled > 0 and self._stopwatch.is_quick[seat.entrant]:
+        if self._stopwatch.until_sampled > 0 and self._stopwatch.is_quick[entrant]:
             move = seat.decide(decision, view)
             if _now() != self._stopwatch.tick:
-                self._stopwatch.catch_long(seat.entrant)
+                self._stopwatch.catch_long(entrant)
         else:
-            move = self._stopwatch.timed(seat, decision, view)
+            move = self._stopwatch.timed(entrant, seat, decision, view)
         self._is_calling = False
         return move
 

@@ -1,6 +1,6 @@
-from helper import PICK
-
 from commune.core import CHALLENGE, Strategy
+
+from helper import PICK
 
 
 class Meek(Strategy):
