@@ -227,7 +227,8 @@ class Belief:
         dealt = {}
         hands: _Range
         for seat, hands in self._ranges.items():
-            hand: cython.ulonglong = hands.hands[rng.randrange(self._count)] & ~taken
+            sample: cython.int = range(self._count)[rng.randrange(self._count)]  # Bounds-checked.
+            hand: cython.ulonglong = hands.hands[sample] & ~taken
             dealt[seat] = unpack(jokers_first(hand))
             taken |= hand
         return self._view.sample_state(rng, dealt)

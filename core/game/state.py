@@ -13,6 +13,8 @@ import cython
 from commune.core.cards.stream import Stream
 from commune.core.game.engine import IllegalMove
 
+ORIGIN = "states come from view.sample_state or rules.new_state"
+
 
 def stream_from(rng: Random) -> Stream:
     stream: Stream = Stream.__new__(Stream)
@@ -33,7 +35,7 @@ class State:
         _has_engine: bool
 
     def __init__(self) -> None:
-        raise TypeError("states come from view.sample_state or rules.new_state")
+        raise TypeError(ORIGIN)
 
     def view(self) -> Any:
         """What the seat to move knows, as its strategy would be shown it."""
@@ -91,6 +93,8 @@ class State:
 
     def _catch_up(self) -> cython.int:
         if not self._has_engine:
+            if self._moves is None:  # Compiled, a bare `__new__` leaves it so.
+                raise TypeError(ORIGIN)
             self._start_engine()
             self._has_engine = True
             for move in self._moves:

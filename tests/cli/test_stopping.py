@@ -115,7 +115,7 @@ def test_one_process_writes_to_a_run_while_others_may_read():
 
 def test_a_full_disk_is_status_5_and_the_run_resumes():
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (80_000, 80_000))
 
     write_bot(Path("bot.py"), DAWDLER)
     errors = commune(*JOB, "--out", "run.db", status=5, preexec_fn=small_disk).stderr

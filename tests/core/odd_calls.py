@@ -16,7 +16,7 @@ from commune import core
 from commune.core import plugin
 
 LONG_JOBS = {"run", "compare", "env"}
-MACHINERY = {"judge", "ladder", "start"}  # No page offers these, and they trust their callers.
+MACHINERY = {"judge", "bid_ladder", "start"}  # No page offers these: they trust their callers.
 OUR_DRAWS = {"choice", "random", "seed", "getstate", "setstate"}  # The rest are the library's.
 CALLS_EACH = 12
 NUMBERS = [0, 1, 2, 5, -1, 54, 2**31, -(2**31) - 1, 2**63, 10**30, 0.5, float("nan"), True]

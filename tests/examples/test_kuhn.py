@@ -138,7 +138,7 @@ def test_check_reaches_the_familys_awkward_spot():
 
 def test_it_is_listed_and_can_be_extended_but_does_not_join_all():
     listed = [row["name"] for row in commune_json("variants")["variants"]]
-    assert (len(listed), listed[-1]) == (20, "kuhn")
+    assert (len(listed), listed[-1]) == (24, "kuhn")
     Path("long.toml").write_text('extends = "Kuhn Poker"\nhands = 99')
     assert commune_json("rules", "long.toml")["rules"] == {"hands": 99}
     played = commune_json("run", "-v", "all", "-s", "caller", "-p", 2, "-n", 1, "-j", 1)
@@ -158,7 +158,7 @@ def test_a_broken_package_and_a_taken_name_are_left_out_with_a_warning(monkeypat
     done = commune("variants", "--format", "csv")
     assert "broken is left out" in done.stderr
     assert "Holdem is left out" in done.stderr
-    assert len(done.stdout.splitlines()) == 1 + 20
+    assert len(done.stdout.splitlines()) == 1 + 24
 
 
 def test_a_snapshot_notices_a_change_of_play():

@@ -28,7 +28,7 @@ def _trained_as(rules: Any) -> str | None:
 class PoolExpert(PoolShark):
     # How far it counts on a rival's playing by the bare odds. More gains from those who do, and
     # lays it open to those who do not.
-    naivety: Annotated[float, Range(0, 0.5)] = 0.125
+    naivety: Annotated[float, Range(0, 0.5)] = 0.25
 
     @preloaded
     def _pool_network(self) -> Network:

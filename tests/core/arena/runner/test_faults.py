@@ -106,7 +106,7 @@ def test_a_bot_is_benched_at_the_same_game_for_any_jobs(on_fault):
 def test_a_bot_that_always_hangs_costs_only_a_few_timeouts():
     bot = bad_bot("open('hangs', 'a').write('x'); time.sleep(99)")
     output = commune("run", "-s", bot, "-s", "caller", "-n", 2000, "--move-timeout", 0.5, "-j", 2)
-    assert "Benched after 3" in output.stdout
+    assert "Benched for hangs or crashes, and so forfeited: bad" in output.stdout
     assert len(Path("hangs").read_text()) <= 4 * Limits().strikes
 
 
