@@ -142,7 +142,8 @@ def test_it_is_listed_and_can_be_extended_but_does_not_join_all():
     Path("long.toml").write_text('extends = "Kuhn Poker"\nhands = 99')
     assert commune_json("rules", "long.toml")["rules"] == {"hands": 99}
     played = commune_json("run", "-v", "all", "-s", "caller", "-p", 2, "-n", 1, "-j", 1)
-    assert sorted(played["variants"]) == sorted(listed[:-1])
+    house = {"deuces-wild", "short-deck", "tahoe", "dealers-choice"}
+    assert set(played["variants"]) == set(listed[:-1]) - house
 
 
 def test_a_broken_package_and_a_taken_name_are_left_out_with_a_warning(monkeypatch):
