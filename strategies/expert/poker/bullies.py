@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from commune.core import CALL, FOLD, BetView, raise_to
+from commune.strategies.odds import Odds
 
 TRIALS = 1500
 PROOF = 3  # Raises, from a seat that has never checked or folded.
@@ -38,7 +39,15 @@ def _yielders_in(history: Sequence[Any]) -> set[int]:
     return {action.seat for action in history if action.kind in ("check", "fold")}
 
 
-def stand_up(view: BetView) -> object:
+def stand_up(view: BetView) -> object | None:
+    """None in a declare game, where bare equity misleads and `shark`'s reading does better."""
+    rules = view.rules
+    if rules.combine.value == "two-and-three" and rules.limit.value != "fixed":
+        return Odds().bet(view)  # Hands run too close to wait for a better one.
+    return None if rules.has_declare else _wait_for_a_hand(view)
+
+
+def _wait_for_a_hand(view: BetView) -> object:
     """To stay in is to pay for every bet to come, and there will be other hands to choose from."""
     rivals, stakes = len(view.opponents), view.stakes
     equity, rounds = view.equity(TRIALS), view.rules.rounds - view.round - 1

@@ -23,8 +23,8 @@ class PokerExpert(PokerShark):
 
     def bet(self, view: BetView) -> object:
         self._bullies = self._bullies or Bullies()
-        if self._bullies.are_all_of(view):
-            return stand_up(view)
+        if self._bullies.are_all_of(view) and (move := stand_up(view)) is not None:
+            return move
         rules = view.rules
         is_duel = sum(map(bool, view.starting_stacks)) == 2 and not rules.is_cash
         if not (is_duel and rules.limit.value == "none" and rules.hole == 2):
