@@ -1,7 +1,6 @@
 """Joins the rules of Menteur to the engine, and words moves and hints."""
 
 import re
-from random import Random
 
 from attrs import frozen
 
@@ -14,9 +13,7 @@ from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import DrawView, MenteurView, RespondView
 from commune.core.cards.card import cards_text, parse_cards
 from commune.core.cards.deal import Deal
-from commune.core.game.state import State
 from commune.core.game.tally import Tally
-from commune.core.game.views import Cards, Hands
 from commune.core.inputs.errors import InputError
 
 SWAP_WORD = re.compile(r"\s*(discard|swap|draw|throw)\b", re.IGNORECASE)
@@ -33,10 +30,7 @@ class MenteurVariant(MenteurRules, BluffVariant):
     def start(self, seats: int, deal: Deal, tally: Tally) -> MenteurEngine:
         return MenteurEngine(self, seats, deal, tally)
 
-    def sample_state(
-        self, view: MenteurView, rng: Random, hands: Hands | None, to_come: Cards
-    ) -> State:
-        return sample_menteur(view, rng, hands, to_come)
+    sample_state = staticmethod(sample_menteur)
 
     def parse_move(self, text: str, view: MenteurView) -> object:
         if isinstance(view, DrawView) or SWAP_WORD.match(text):

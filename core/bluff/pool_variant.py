@@ -1,7 +1,5 @@
 """Joins the rules of Commune and Liars Cards to the engine, and words moves and hints."""
 
-from random import Random
-
 from attrs import frozen
 
 from commune.core.bluff.bidders import safest_of
@@ -12,9 +10,7 @@ from commune.core.bluff.terms import CHALLENGE
 from commune.core.bluff.variant import BluffVariant
 from commune.core.bluff.views import BidView
 from commune.core.cards.deal import Deal
-from commune.core.game.state import State
 from commune.core.game.tally import Tally
-from commune.core.game.views import Cards, Hands
 
 
 @frozen(kw_only=True)
@@ -26,10 +22,7 @@ class PoolVariant(PoolRules, BluffVariant):
     def start(self, seats: int, deal: Deal, tally: Tally) -> PoolEngine:
         return PoolEngine(self, seats, deal, tally)
 
-    def sample_state(
-        self, view: BidView, rng: Random, hands: Hands | None, to_come: Cards
-    ) -> State:
-        return sample_pool(view, rng, hands, to_come)
+    sample_state = staticmethod(sample_pool)
 
     def parse_move(self, text: str, view: BidView) -> object:
         return CHALLENGE if self._response(text) is CHALLENGE else self.parse_bid(text)

@@ -14,6 +14,7 @@ cdef class Log:
     cdef long long[::1] _entries
     cdef list _starts, _stakes
 
+    cdef int clear(self) except -1
     cpdef open_hand(self, int button, object stakes)
     cpdef int write(self, int kind, int seat, long long value) except -1
     cpdef extend(self, bytes entries)

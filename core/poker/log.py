@@ -29,6 +29,12 @@ class Log:
         self._buffer = _FIRST_BUFFER
         self._grow()
 
+    def clear(self) -> cython.int:
+        """Only for a log that nothing reads."""
+        self.length = 0
+        del self._starts[:], self._stakes[:]
+        return 0
+
     def open_hand(self, button: cython.int, stakes: Stakes) -> object:
         self._starts.append(self.length)
         self._stakes.append(stakes)

@@ -40,13 +40,13 @@ class Raise:
 Bet = Reply | Raise
 LEGAL_DECLARES = "high, low or both"
 
-_shared_raise = lru_cache(maxsize=4096)(Raise)
+shared_raise = lru_cache(maxsize=4096)(Raise)
 
 
 def raise_to(total: SupportsIndex) -> Raise:
     """Bets or raises, to that total for the round."""
     try:
-        return _shared_raise(operator.index(total))
+        return shared_raise(operator.index(total))
     except TypeError:
         advice = "No raise is legal when min_raise_to is None." if total is None else "Use int()."
         raise TypeError(f"raise_to takes whole chips, not {brief(total)}. {advice}") from None

@@ -14,6 +14,7 @@ cdef class _Start:
     cdef int seat, seats, hand_number, button, first_actor
     cdef object position, rules, stakes, known
     cdef tuple stacks
+    cdef Hand spare
     cdef list forced, steps, deck, blanks
 
 

@@ -13,7 +13,7 @@ from commune.core.cards.stream import Stream
 from commune.core.game.state import State, stream_from
 from commune.core.poker.hand import Hand
 from commune.core.poker.log import Log
-from commune.core.poker.moves import CALL, FOLD, raise_to
+from commune.core.poker.moves import CALL, FOLD, shared_raise
 from commune.core.poker.position import STRADDLE, UNREAD_TALLY, Position
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views import BetView, DeclareView, PokerView
@@ -33,6 +33,7 @@ class _Start:
         self.rules, self.stakes, self.stacks = view.rules, view.stakes, view.starting_stacks
         self.forced, self.steps = position.forced, position.steps
         self.deck, self.blanks, self.known = position.places({}, ())
+        self.spare: Hand | None = None  # Making one takes longer than a play-out.
 
 
 class PokerState(State):
@@ -41,6 +42,10 @@ class PokerState(State):
         _deck: list[int]
         _chairs: Any
 
+    def __del__(self) -> None:
+        if self._has_engine and self._chairs is None:  # Or else a view may still read its log.
+            self._start.spare, self._has_engine = self._hand, False
+
     def _same_deal(self) -> State:
         twin: PokerState = PokerState.__new__(PokerState)
         twin._start, twin._deck = self._start, self._deck
@@ -48,7 +53,11 @@ class PokerState(State):
 
     def _start_engine(self) -> cython.int:
         start: _Start = self._start
-        hand: Hand = Hand(start.rules, start.seats, UNREAD_TALLY)
+        hand: Hand | None = start.spare
+        start.spare = None
+        if hand is None:
+            hand = Hand(start.rules, start.seats, UNREAD_TALLY)
+        hand.log.clear()
         hand.open(start.button, start.stakes)
         for place in range(len(start.deck)):
             hand.dealer.place(place, self._deck[place])
@@ -92,7 +101,7 @@ class PokerState(State):
         if kind <= may_fold:
             return FOLD if kind else CALL
         above: cython.longlong = int(stream.fraction() * (most - least + 1))
-        return raise_to(least + above)
+        return shared_raise(least + above)
 
     def _view(self) -> object:
         hand: Hand = self._hand

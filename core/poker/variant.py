@@ -1,7 +1,6 @@
 """Joins the rules of a poker variant to its engine, views and wording."""
 
 from collections.abc import Mapping, Sequence
-from random import Random
 from typing import Any
 
 from attrs import frozen
@@ -9,10 +8,8 @@ from attrs import frozen
 from commune.core.cards.card import DECK
 from commune.core.cards.deal import Deal
 from commune.core.cards.stream import Key
-from commune.core.game.state import State
 from commune.core.game.tally import Tally
 from commune.core.game.variant import Statistics
-from commune.core.game.views import Cards, Hands
 from commune.core.poker import statistics, wording
 from commune.core.poker.courier import PokerCourier
 from commune.core.poker.description import describe
@@ -37,10 +34,7 @@ class PokerVariant(PokerRules):
     def start(self, seats: int, deal: Deal, tally: Tally) -> PokerEngine:
         return PokerEngine(self, seats, deal, tally)
 
-    def sample_state(
-        self, view: PokerView, rng: Random, hands: Hands | None, to_come: Cards
-    ) -> State:
-        return sample_state(view, rng, hands, to_come)
+    sample_state = staticmethod(sample_state)
 
     def parse_move(self, text: str, view: PokerView) -> Bet | Declare:
         if isinstance(view, BetView):

@@ -226,3 +226,23 @@ def test_a_searching_bot_plays_the_same_when_isolated(tmp_path):
     options = {"strategies": field, "variants": ["commune", "menteur", "gaguine"], "games": 4}
     results = [run(**options, jobs=1, isolate=isolate) for isolate in (False, True)]
     assert (results[0].digest, results[0].faults) == (results[1].digest, ())
+
+
+@pytest.mark.parametrize("name", ["holdem", "iron-cross-hi-lo", "gaguine", "use-and-lose"])
+def test_states_that_were_dropped_leave_no_trace_in_later_ones(name):
+    view = load_variant(name).new_state(3, random.Random(0)).view()
+
+    def played(seed):
+        state = view.sample_state(random.Random(seed))
+        state.apply(CALL)
+        if seed % 3:
+            state.play_out(random.Random(seed))
+        return state
+
+    dropped = view.sample_state(random.Random(0))
+    dropped.apply(CALL)
+    outlives, before = dropped.view(), dropped.view().to_json()
+    del dropped
+    kept = [played(seed) for seed in range(30)]
+    assert [played(seed).key() for seed in range(30)] == [state.key() for state in kept]
+    assert outlives.to_json() == before
