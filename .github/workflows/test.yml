@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install . pytest
+      - run: python -m pip install ".[report,tune]" pytest
       - run: commune --version | grep compiled
         shell: bash
       - run: python -m pytest tests/portable

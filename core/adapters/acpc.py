@@ -82,7 +82,7 @@ class AcpcPlayer(Strategy):
         return self._client, states[-1]
 
     def _start(self, rules: Any, players: int) -> Client:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             (file := Path(folder, "holdem.game")).write_text(game_definition(rules, players))
             command = self.command.replace(GAME, command_line(file))
             client = Client(lambda port: f"{command} 127.0.0.1 {port}", self.folder)
