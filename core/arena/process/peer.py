@@ -4,7 +4,8 @@ import json
 import pickle
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import evolve
@@ -97,6 +98,19 @@ def _admitted(answer: Message) -> Fault:
     return Fault(kind, message, stack, cause)
 
 
+@contextmanager
+def _off_the_clock() -> Iterator[None]:
+    """The wait for a process to end is not its move, so the parent times it as loading."""
+    at = HEARTBEAT.position()
+    HEARTBEAT.loading(at.entrant)
+    try:
+        yield
+    finally:
+        if not at.is_loading:
+            HEARTBEAT.returned()
+        HEARTBEAT.calling(at.seat, at.entrant)
+
+
 class Peer:
     """After any fault but one that it admits in an answer, the process is gone for good."""
 
@@ -145,9 +159,10 @@ class Peer:
             return self._decode(line)
         except FaultError as error:
             at = HEARTBEAT.position()
-            self._failure = self._with_last_words(error.fault)
-            self._show(at)
-            self.close()
+            with _off_the_clock():
+                self._failure = self._with_last_words(error.fault)
+                self._show(at)
+                self.close()
             raise FaultError(self._failure) from None
         finally:
             if self._printed:
@@ -201,8 +216,8 @@ class Peer:
                 return data
         except ConnectionError:
             pass
-        HEARTBEAT.loading(HEARTBEAT.position().entrant)  # The wait for its status is not its move.
-        raise FaultError(self.child.ending())
+        with _off_the_clock():
+            raise FaultError(self.child.ending())
 
     def _listen(self) -> None:
         data = self.child.printed()
@@ -224,7 +239,6 @@ class Peer:
 
     def _with_last_words(self, fault: Fault) -> Fault:
         """A program has no traceback, so what it printed during the call stands in for one."""
-        HEARTBEAT.loading(HEARTBEAT.position().entrant)
         self._printed = (
             b"" if fault.kind is FaultKind.FLOOD else self._printed + self.child.printed()
         )

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,17 @@ def test_running_out_costs_that_game_and_is_no_strike(on_fault):
     assert (row.status, row.faults) == ("played", 6)
     assert (row.win_share == 0) == (on_fault == "forfeit")
     assert result.timing["bot"].max >= 0.19
+
+
+@pytest.mark.parametrize("end", ["time.sleep(60)", "os._exit(1)"])
+def test_prints_keep_their_game_once_a_process_has_ended(capfd, end):
+    ending = bot(first=f"print('last words'); {end}", imports="import os, time")
+    write(".", {"ending.py": ending, "talker.py": bot(first="print('hello')")})
+    entrants = ["ending.py", "talker.py", "caller"]
+    run(strategies=entrants, games=3, jobs=1, time_bank=1, strikes=0, isolate=True)
+    labels = re.findall(r"\[(ending|talker)(, game \d)?\] ", capfd.readouterr().err)
+    assert {name for name, game in labels if game} == {"ending", "talker"}
+    assert [name for name, game in labels if not game] == []
 
 
 def test_a_program_is_told_its_time():
