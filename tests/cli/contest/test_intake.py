@@ -45,8 +45,9 @@ def test_strict_stops_at_a_refusal():
     assert "empty is refused" in commune("run", "--entrants", "in", "--strict", status=2).stderr
 
 
-def test_an_entrant_can_check_its_own_submission():
-    write(".", {"mine/entrant.toml": 'main = "bot.py"', "mine/bot.py": bot(), "one.py": bot()})
+@pytest.mark.parametrize("settings", ["entrant.toml", "Entrant.TOML", "entrant.toml.txt"])
+def test_an_entrant_can_check_its_own_submission(settings):
+    write(".", {f"mine/{settings}": 'main = "bot.py"', "mine/bot.py": bot(), "one.py": bot()})
     assert (list(roll("mine", 0)), list(roll("one.py", 0))) == (["mine"], ["one"])
 
 

@@ -10,7 +10,7 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.entries import Entry, Kind, Source
 from commune.core.arena.bots.folders import candidate_files
 from commune.core.arena.bots.holdings import Holding
-from commune.core.arena.bots.intake.submissions import SETTINGS
+from commune.core.arena.bots.intake.submissions import is_settings
 from commune.core.arena.bots.neighbours import files_used_by
 from commune.core.arena.bots.probe import Prober
 from commune.core.arena.bots.revisions import checked_out
@@ -55,7 +55,7 @@ class Chooser:
 
     def entrant(self) -> Entrant:
         for name in self._names:
-            if name.lower() in (SETTINGS, f"{SETTINGS}.txt"):
+            if is_settings(name):
                 with located(name):
                     source = self._named_source(name)
                 return self._only({"": self._tried(source)})

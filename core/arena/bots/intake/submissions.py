@@ -20,6 +20,11 @@ MOST_ZIPS_DEEP = 2
 Child = Path | File | Files
 
 
+def is_settings(name: str) -> bool:
+    """In any letter case, and with the `.txt` that Notepad adds."""
+    return name.lower() in (SETTINGS, f"{SETTINGS}.txt")
+
+
 def submissions_in(path: Path) -> dict[str, Callable[[], Files]]:
     """By label, what gives each one's files, or raises InputError."""
     children = _children(path)
@@ -39,7 +44,7 @@ def _children(path: Path) -> dict[str, Child]:
     """A bot's own file, or a folder or zip with its settings on top, is a single submission."""
     if not path.exists():
         raise InputError("there is no such folder or zip.")
-    if path.is_dir() and not (path / SETTINGS).exists():
+    if path.is_dir() and not any(is_settings(one.name) for one in path.iterdir()):
         return {one.name: one for one in path.iterdir() if not LITTER.fullmatch(one.name)}
     if path.is_dir() or not is_zip(path.name):
         return {path.resolve().name: path}
@@ -47,7 +52,7 @@ def _children(path: Path) -> dict[str, Child]:
     children = by_child(packing.files_in_zip(path))
     while len(children) == 1 and isinstance(only := next(iter(children.values())), dict) and only:
         children = by_child(only)
-    return {path.name: path} if SETTINGS in children else dict(children)
+    return {path.name: path} if any(map(is_settings, children)) else dict(children)
 
 
 def _label(name: str) -> str:
@@ -76,7 +81,9 @@ def _unwrapped(files: Files) -> Files:
     packing.check_size(files)
     while len(children := by_child(files)) == 1:
         (only,) = children.values()
-        if not isinstance(only, dict) or ("__init__.py" in only and SETTINGS not in only):
+        if not isinstance(only, dict) or (
+            "__init__.py" in only and not any(map(is_settings, only))
+        ):
             break
         files = only
     return files
