@@ -43,8 +43,9 @@ class Kind(NamedTuple):
 def names_cards(text: str, hole_size: int) -> bool:
     """Whether the text is meant as one hole, not as a range. `AsKs,QdQh` is a range of two."""
     items = [re.sub(r"\s", "", plain_letters(item)) for item in re.split("[,;]", text)]
-    if hole_size == 2 and sum(bool(re.fullmatch(_CARD * 2, item)) for item in items) > 1:
-        return False
+    for parts in (items, plain_letters(text).split()):
+        if hole_size == 2 and sum(bool(re.fullmatch(_CARD * 2, part)) for part in parts) > 1:
+            return False
     if re.fullmatch(f"(?:{_CARD}|joker)*", "".join(items)):
         return True
     if hole_size == 2:

@@ -78,6 +78,7 @@ def test_a_bad_range_is_explained(text, reason):
 def test_cards_are_told_from_ranges():
     assert all(names_cards(text, 2) for text in ("AsKs", "As, Ks", "10s 9s", "As Ks Qd Jd"))
     assert not any(names_cards(text, 2) for text in ("AKs", "22", "AsKs,AsQs", "As Ks, Qd Jd"))
+    assert not names_cards("AsKs AhKh", 2)
     assert names_cards("AsKs,QdJd", 4)
     assert names_cards("As Ks Qd Jx", 4)
     assert not names_cards("TT+", 4)
