@@ -1,7 +1,7 @@
 """Loads variant files, built-in or a user's, into the record of the game that each one names."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -123,9 +123,11 @@ def _load_file(path: Path, extended_by: tuple[Path, ...]) -> Variant:
         else:
             parent_name = convert(header["extends"], str)
             parent = find_variant(parent_name, path.parent, (*extended_by, path.resolve()))
-            record, inherited = type(parent), rule_options(parent)
+            record, inherited = type(parent), every_option(parent)
         own = canonical_keys(data, [field.name for field in attrs.fields(record) if field.init])
-        return build(record, {**inherited, "name": path.stem, **own})
+        variant = build(record, {**inherited, "name": path.stem, **own})
+        _refuse_displaced(variant, own)
+        return variant
 
 
 def check_format(version: object, newest: int) -> None:
@@ -143,16 +145,35 @@ def _record(game: str) -> type[Variant]:
     return look_up("game", game, records)
 
 
-def rule_options(variant: Variant) -> dict[str, object]:
+def every_option(variant: Variant) -> dict[str, object]:
     return {key: value for key, value in plain(variant).items() if key not in NOT_RULES}
+
+
+def displaced_keys(variant: Variant) -> dict[str, str]:
+    return variant.displaced_keys if isinstance(variant, PokerVariant) else {}
+
+
+def _refuse_displaced(variant: Variant, keys: Iterable[str]) -> None:
+    given = set(map(loosely, keys))
+    for key, reason in displaced_keys(variant).items():
+        if loosely(key) in given:
+            raise InputError(f"{key} would have no effect, since {reason}.")
+
+
+def rule_options(variant: Variant) -> dict[str, object]:
+    """Those that may be set in this variant."""
+    displaced = displaced_keys(variant)
+    return {key: value for key, value in every_option(variant).items() if key not in displaced}
 
 
 def with_rules(variant: Variant, rules: Mapping[str, object]) -> Variant:
     if not rules:
         return variant
     with located(variant.name):
-        changed = canonical_keys(rules, rule_options(variant), kind="rule")
-        return build(type(variant), plain(variant) | changed)
+        changed = canonical_keys(rules, every_option(variant), kind="rule")
+        variant = build(type(variant), plain(variant) | changed)
+        _refuse_displaced(variant, changed)
+        return variant
 
 
 def variant_to_json(variant: Variant) -> dict[str, object]:

@@ -41,7 +41,7 @@ def describe(rules: PokerRules) -> str:
     if rules.rotation:
         turn = f"{rules.hands_each:,} hands" if rules.hands_each else "round of the button"
         games = [f"{game.title or game.name} ({game.stakes})" for game in rules.games]
-        mixed = f"For up to {rules.most_players} players. The game changes after each {turn}:"
+        mixed = f"For up to {rules.most_players} players. The game changes every {turn}:"
         paragraphs[:3] = [
             [mixed, f"{'; '.join(games)}.", f"Stacks start at {_stacks(rules)} chips."]
         ]

@@ -11,7 +11,7 @@ from commune.core.game.house import house_option, names_in
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 from commune.core.poker import statistics
-from commune.core.poker.mixes import games_of
+from commune.core.poker.mixes import games_of, left_to_games
 from commune.core.poker.shape import Shape, with_distinct_jokers
 from commune.core.poker.stakes import Limit, Stakes, multiplied
 
@@ -85,6 +85,12 @@ class PokerRules(Shape):
         """Those of its rotation, or else only itself."""
         return games_of(self) if self.rotation else (self,)
 
+    @property
+    def displaced_keys(self) -> dict[str, str]:
+        """Those that a house option leaves without effect, each with the reason."""
+        keys = left_to_games(self) if self.rotation else {}
+        return keys | {"stack": "stacks gives each seat its chips"} if self.stacks else keys
+
     def game_called(self, name: str | None) -> "PokerRules":
         return next((game for game in self.games if game.name == name), self.games[0])
 
@@ -120,7 +126,7 @@ class PokerRules(Shape):
                     "or 10/20 on the command line; or 0 for none."
                 )
             require_between("the big blind", self.blinds[1], 1, MAX_CHIPS)
-        elif not self.ante:
+        elif not (self.ante or self.rotation):
             raise InputError("there is nothing to play for. Set blinds, an ante or both.")
 
     def _check_spread(self) -> None:

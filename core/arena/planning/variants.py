@@ -14,10 +14,10 @@ from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, loosely, unknown
 from commune.core.variants import (
     built_in_variants,
+    every_option,
     find_variant,
     house_variants,
     installed_variants,
-    rule_options,
     with_rules,
 )
 
@@ -81,7 +81,7 @@ def _expand(name: object) -> list[Choice]:
 
 
 def rule_names(variant: Variant) -> list[str]:
-    return [name for name in rule_options(variant) if name not in variant.unused_rules]
+    return [name for name in every_option(variant) if name not in variant.unused_rules]
 
 
 def has_rule(variant: Variant, rule: str) -> bool:

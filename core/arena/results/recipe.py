@@ -15,7 +15,13 @@ from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import toml_lines
 from commune.core.inputs.paths import command_line
 from commune.core.inputs.records import plain
-from commune.core.variants import built_in_variants, house_variants, rule_options, variant_to_json
+from commune.core.variants import (
+    built_in_variants,
+    displaced_keys,
+    house_variants,
+    rule_options,
+    variant_to_json,
+)
 
 CONFIG = "again.toml"
 
@@ -35,7 +41,9 @@ def recipe_for(plan: Plan, seed: str) -> Recipe:
             names.append(variant.name)
         else:
             names.append(_file_name(variant, number))
-            files[names[-1]] = _toml(variant_to_json(variant))
+            files[names[-1]] = _toml(
+                variant_to_json(variant) | dict.fromkeys(displaced_keys(variant))
+            )
     if plan.duel:
         return Recipe(command=_comparison(plan, names, rules), files=files)
     files = {CONFIG: _config(plan, seed, names, rules), **files}

@@ -4,11 +4,14 @@ from itertools import combinations
 
 import pokerkit
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from commune.core import CALL, InputError, load_variant, make_view, parse_cards, run
 from commune.core.arena.bots.names import bundled
+from commune.core.arena.results.recipe import recipe_for
+from commune.core.arena.runfile.reader import open_run
 from commune.core.cards.card import DECK
 from commune.core.cards.deal import sample_deal
 from commune.core.cards.naming import high_category
@@ -150,6 +153,33 @@ def test_a_mixed_game_changes_after_each_round_of_the_button():
     assert variant.most_players == 9
 
 
+def test_a_mixed_games_stakes_follow_the_mean_stack():
+    tables = [{"stack": 4000}, {"stacks": [4000, 4000]}, {"stacks": [1000, 7000]}]
+    assert [load_variant("dealers-choice", **one).games[0].ante for one in tables] == [20] * 3
+
+
+def test_a_mixed_game_has_no_option_that_its_games_would_ignore(tmp_path):
+    (tmp_path / "mix.toml").write_text('game = "poker"\nrotation = ["holdem", "omaha"]\n')
+    (tmp_path / "dear.toml").write_text('extends = "mix.toml"\nBlinds = [25, 50]\n')
+    assert "blinds" not in commune_json("rules", "mix.toml")["rules"]
+    assert "blinds would have no effect" in commune("rules", "dear.toml", status=2).stderr
+    words = ("run", "-v", "mix.toml", "-s", "odds", "-s", "rock", "-n", 2, "--rule", "max_hands=9")
+    assert commune_json(*words)["faults"] == []
+    for change in (("--rule", "ante=5"), ("--sweep", "ante=2,20")):
+        assert "keeps its own cards" in commune(*words, *change, status=2).stderr
+
+
+@pytest.mark.parametrize("rules", [{"rotation": ["utah", "omaha"]}, {"stacks": [100, 300]}])
+def test_a_reports_recipe_plays_a_house_game_again(tmp_path, rules):
+    variant = evolve(load_variant("padre", max_hands=9, **rules), name="ours")
+    first = run(variants=[variant], strategies=["odds", "rock"], games=2, jobs=1, out="first.db")
+    with open_run(tmp_path / "first.db") as stored:
+        recipe = recipe_for(stored.plan, "0")
+    for name, text in recipe.files.items():
+        (tmp_path / name).write_text(text)
+    assert commune_json(*recipe.command.split()[1:])["digest"] == first.digest
+
+
 @pytest.mark.parametrize(("name", "rules"), [("house", {}), *OPTIONS])
 def test_every_bundled_strategy_plays_it(name, rules):
     rules = rules | ({} if name == "liars-cards" else {"max_hands": 8})
@@ -226,6 +256,8 @@ def test_two_jokers_that_are_written_apart_are_two_cards():
         ({"stacks": [100]}, "number of stacks"),
         ({"rotation": ["commune"]}, "not a single game of poker"),
         ({"hands_each": 3}, "rotation"),
+        ({"rotation": ["omaha", "utah"], "jokers": 1}, "jokers would have no effect"),
+        ({"stacks": [100, 200], "stack": 50}, "stack would have no effect"),
         ({"wild_ranks": ["Z"]}, "rank"),
     ],
 )
