@@ -29,6 +29,7 @@ class PoolExpert(PoolShark):
     # How far it counts on a rival's playing by the bare odds. More gains from those who do, and
     # lays it open to those who do not.
     naivety: Annotated[float, Range(0, 0.5)] = 0.25
+    liars_naivety: Annotated[float, Range(0, 0.5)] = 0.5  # The same, in Liars Cards.
 
     @preloaded
     def _pool_network(self) -> Network:
@@ -51,7 +52,8 @@ class PoolExpert(PoolShark):
         for place in places:
             bidding.add(np.array([place]))
         own, last = ladder.count(view.hand)[:, None], bidding.recent[0, 0]
-        setting = bidding.setting(own, np.array([self.naivety]), np.zeros(1))
+        naivety = self.naivety if name == "commune" else self.liars_naivety
+        setting = bidding.setting(own, np.array([naivety]), np.zeros(1))
         scores, challenge = self._pool_network.judge(bidding.items(own), setting)
         if places and challenges(challenge, self.rng):
             return CHALLENGE
