@@ -6,7 +6,7 @@ from commune.core.cards.card import DECK
 from commune.core.game.views import for_seat
 from commune.core.poker.entries import DEAD, DECLARED, GAGUINE, SHOWN, STACK, WON
 from commune.core.poker.log import Log
-from commune.core.poker.shape import Shape
+from commune.core.poker.shape import MAX_HOLE_CARDS, Shape
 from commune.core.poker.summary import DECLARES, PokerSummary
 
 
@@ -56,10 +56,9 @@ class OwnArchive:
     """The same summaries as one seat is told them, with its own cards."""
 
     def __init__(self, archive: Archive, seat: int, dealt: bytearray) -> None:
-        """`dealt` grows by the codes of the seat's hole cards, in each hand that it is dealt."""
+        """`dealt` has MAX_HOLE_CARDS bytes for each hand, which begin with the seat's cards."""
         self._archive, self._seat, self._dealt = archive, seat, dealt
         self._summaries: list[PokerSummary] = []
-        self._cards_read = 0
 
     def summary(self, hand: int) -> PokerSummary:
         self._read_until(hand + 1)
@@ -71,8 +70,7 @@ class OwnArchive:
 
     def _read_until(self, hand: int) -> None:
         for number in range(self._archive.first_hand + len(self._summaries), hand):
-            public, start = self._archive.summary(number), self._cards_read
-            if public.starting_stacks[self._seat]:
-                self._cards_read += public.rules.hole
-            cards = tuple([DECK[code] for code in self._dealt[start : self._cards_read]])
+            public, start = self._archive.summary(number), MAX_HOLE_CARDS * len(self._summaries)
+            size = public.rules.hole if public.starting_stacks[self._seat] else 0
+            cards = tuple([DECK[code] for code in self._dealt[start : start + size]])
             self._summaries.append(for_seat(public, self._seat, cards))

@@ -9,6 +9,7 @@ from commune.core.game.courier import NO_CODE, Courier
 from commune.core.poker.archive import Archive
 from commune.core.poker.log import Log
 from commune.core.poker.moves import CALL, FOLD, Raise, raise_to
+from commune.core.poker.shape import MAX_HOLE_CARDS
 from commune.core.poker.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views import BetView, Chair, DeclareView, PokerView
 
@@ -46,8 +47,8 @@ class PokerCourier(Courier):
             hands.append((log._starts[hand], None if stakes is self._stakes else stakes))
             self._hands, self._stakes = hand + 1, stakes
         entries = log._buffer[self._entries : view._end].tobytes()
-        cards = bytes(chair.dealt)[self._cards :]
-        self._entries, self._cards = view._end, len(chair.dealt)
+        cards = bytes(chair.dealt[self._cards : MAX_HOLE_CARDS * self._hands])
+        self._entries, self._cards = view._end, self._cards + len(cards)
         prices = (view._to_call, view._least, view._most) if isinstance(view, BetView) else None
         return seating, hands, entries, cards, view._hole, view.round, view.pot, prices
 

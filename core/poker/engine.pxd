@@ -33,6 +33,7 @@ cdef class PokerEngine(Engine):
     cdef inline int _run(self) except -1
     cdef bint _next_hand(self) except -1
     cdef int _start_hand(self) except -1
+    cdef inline int _keep_hole(self, Chair chair, unsigned long long hole) except -1
     cdef int _set_stakes(self) except -1
     cdef void _move_button(self) noexcept
     cdef int _post(self) except -1

@@ -22,11 +22,16 @@ from commune.core.poker.moves import CALL, FOLD
 from commune.core.poker.pots import next_seat, several
 from commune.core.poker.rules import PokerRules
 from commune.core.poker.scene import draw_scene
+from commune.core.poker.shape import MAX_HOLE_CARDS
 from commune.core.poker.showdown import HIGH
 from commune.core.poker.stakes import Stakes
 from commune.core.poker.statistics import CAPPED_GAMES
 from commune.core.poker.summary import PokerSummary
 from commune.core.poker.views import BetView, Chair, DeclareView, PokerView, unpack_hole
+
+ENTRIES_A_SEAT = 9  # In the log of a hand that all play to the end.
+HOLE_BYTES = cython.declare(cython.int, MAX_HOLE_CARDS)
+MORE_ROOM = cython.declare(bytes, bytes(128 * MAX_HOLE_CARDS))
 
 
 class PokerEngine(Engine):
@@ -62,7 +67,8 @@ class PokerEngine(Engine):
 
     def _set_up_games(self, rules: PokerRules) -> list[Any]:
         """For each, its rules, its Hand and its chairs. All share one log."""
-        log, keys, games = Log(self.seats), self._deal.seat_keys, []
+        expected = rules.hands * self.seats * ENTRIES_A_SEAT if rules.is_cash else 0
+        log, keys, games = Log(self.seats, expected), self._deal.seat_keys, []
         self._archive = Archive(rules, log)
         dealt = [bytearray() for _ in range(self.seats)]
         for game in rules.games:
@@ -203,16 +209,24 @@ class PokerEngine(Engine):
             if self._in >> seat & 1:
                 self._stacks_before[seat] = self._stacks[seat] if self._cash else self._chips[seat]
                 hand.sit(seat, self._stacks_before[seat])
-                chair: Chair = self._chairs[seat]
-                for card in range(chair.hole_size):
-                    code: cython.uchar = hand.dealer.packed_holes[seat] >> 6 * card & 63
-                    chair.dealt.append(code)
+            self._keep_hole(self._chairs[seat], hand.dealer.packed_holes[seat])
         self._post()
         if self._straddles and self._count(self._in) > 2:
             straddler: cython.int = next_seat(self._in, self._big)
             hand.betting.straddle(straddler, 2 * self._big_blind)
             return hand.start(straddler)
         return hand.start(self._big if self._big_blind else self._button)
+
+    def _keep_hole(self, chair: Chair, hole: cython.ulonglong) -> cython.int:
+        """The room grows in steps, since to append each card would cost a Hold'em game 3%."""
+        start: cython.Py_ssize_t = HOLE_BYTES * self.hands
+        if start == len(chair.dealt):
+            chair.dealt += MORE_ROOM
+        cards: cython.p_uchar = chair.dealt  # type: ignore[assignment]
+        card: cython.int
+        for card in range(chair.hole_size):
+            cards[start + card] = hole >> 6 * card & 63
+        return 0
 
     def _set_stakes(self) -> cython.int:
         self._stakes = self._game.stakes_at(self.hands // self._level_hands, self._in_play)

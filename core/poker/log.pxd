@@ -18,7 +18,7 @@ cdef class Log:
     cpdef open_hand(self, int button, object stakes)
     cpdef int write(self, int kind, int seat, long long value) except -1
     cpdef extend(self, bytes entries)
-    cdef _grow(self)
+    cdef _grow(self, Py_ssize_t times)
     cpdef Page page(self, Py_ssize_t hand, Py_ssize_t end=*)
 
 

@@ -20,14 +20,15 @@ _FIRST_BUFFER = array("q", [0] * 256)
 class Log:
     """Each entry is one integer: five bits each of kind, seat and round, then the value."""
 
-    def __init__(self, seats: cython.int) -> None:
+    def __init__(self, seats: cython.int, expected: cython.Py_ssize_t = 0) -> None:
+        """It starts with room for `expected` entries, up to a point, since growing copies them."""
         self.seats = seats
         self.round = 0
         self.length = 0
         self._starts: list[int] = []
         self._stakes: list[Stakes] = []
         self._buffer = _FIRST_BUFFER
-        self._grow()
+        self._grow(2 + min(expected // 256, 30))
 
     def clear(self) -> cython.int:
         """Only for a log that nothing reads."""
@@ -43,7 +44,7 @@ class Log:
 
     def write(self, kind: cython.int, seat: cython.int, value: cython.longlong) -> cython.int:
         if self.length == self._room:
-            self._grow()
+            self._grow(2)
         self._entries[self.length] = kind | seat << 5 | self.round << 10 | value << 15
         self.length += 1
         return 0
@@ -52,13 +53,13 @@ class Log:
         """Adds entries from another log's buffer."""
         count: cython.Py_ssize_t = len(entries) // 8
         while self.length + count > self._room:
-            self._grow()
+            self._grow(2)
         memoryview(self._buffer).cast("B")[8 * self.length : 8 * (self.length + count)] = entries
         self.length += count
         return None
 
-    def _grow(self) -> object:
-        self._buffer = self._buffer * 2
+    def _grow(self, times: cython.Py_ssize_t) -> object:
+        self._buffer = self._buffer * times
         self._entries = self._buffer
         self._room = len(self._buffer)
         return None

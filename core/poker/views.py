@@ -56,7 +56,7 @@ class Chair:
         self.log: Log = archive.log
         self.first_hand = archive.first_hand
         self.percentiles: Percentiles | None = None
-        self.dealt = dealt  # The codes of the seat's own hole cards, hand after hand.
+        self.dealt = dealt  # The seat's own hole cards, as OwnArchive reads them.
         self._own: OwnArchive | None = None
         self._real: Chair | None = None
 

@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, infer_types=True
-# cc: -O2
+# cc: -O3
 """The table loop: asks the strategies for their moves, and charges them for their faults."""
 
 from collections.abc import Mapping, Sequence
