@@ -1,7 +1,7 @@
 """Loads variant files, built-in or a user's, into the record of the game that each one names."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -153,10 +153,9 @@ def displaced_keys(variant: Variant) -> dict[str, str]:
     return variant.displaced_keys if isinstance(variant, PokerVariant) else {}
 
 
-def _refuse_displaced(variant: Variant, keys: Iterable[str]) -> None:
-    given = set(map(loosely, keys))
+def _refuse_displaced(variant: Variant, keys: Container[str]) -> None:
     for key, reason in displaced_keys(variant).items():
-        if loosely(key) in given:
+        if key in keys:
             raise InputError(f"{key} would have no effect, since {reason}.")
 
 

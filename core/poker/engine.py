@@ -218,9 +218,9 @@ class PokerEngine(Engine):
         return hand.start(self._big if self._big_blind else self._button)
 
     def _keep_hole(self, chair: Chair, hole: cython.ulonglong) -> cython.int:
-        """The room grows in steps, since to append each card would cost a Hold'em game 3%."""
+        """The room grows in steps, since appending each card is slower."""
         start: cython.Py_ssize_t = HOLE_BYTES * self.hands
-        if start == len(chair.dealt):
+        while start >= len(chair.dealt):
             chair.dealt += MORE_ROOM
         cards: cython.p_uchar = chair.dealt  # type: ignore[assignment]
         card: cython.int

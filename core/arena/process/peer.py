@@ -99,12 +99,12 @@ def _admitted(answer: Message) -> Fault:
 
 
 @contextmanager
-def _off_the_clock() -> Iterator[None]:
+def _off_the_clock() -> Iterator[Position]:
     """The wait for a process to end is not its move, so the parent times it as loading."""
     at = HEARTBEAT.position()
     HEARTBEAT.loading(at.entrant)
     try:
-        yield
+        yield at
     finally:
         if not at.is_loading:
             HEARTBEAT.returned()
@@ -158,8 +158,7 @@ class Peer:
                 raise FaultError(out_of_time() if timeout == within else timeout_after(timeout))
             return self._decode(line)
         except FaultError as error:
-            at = HEARTBEAT.position()
-            with _off_the_clock():
+            with _off_the_clock() as at:
                 self._failure = self._with_last_words(error.fault)
                 self._show(at)
                 self.close()
