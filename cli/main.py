@@ -1,7 +1,9 @@
 """The `commune` command: finds a subcommand, and runs it."""
 
+import gc
 import importlib
 import os
+from types import ModuleType
 
 import click
 from click.shell_completion import CompletionItem
@@ -27,8 +29,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = importlib.import_module(".".join(("commune.cli.commands", *_place_of(cmd_name))))
-        command: click.Command = module.command
+        command: click.Command = _imported("commands", *_place_of(cmd_name)).command
         command.name = cmd_name
         return command
 
@@ -58,10 +59,18 @@ class Commands(click.Group):
         return [CompletionItem(name, help=_summary(name)) for name in names] + options
 
     def invoke(self, ctx: click.Context) -> object:
-        from commune.cli.guard import guarded
-
-        with guarded():
+        with _imported("guard").guarded():
             return super().invoke(ctx)
+
+
+def _imported(*names: str) -> ModuleType:
+    """What imports make is there to stay, so the collector never searches it."""
+    gc.disable()
+    try:
+        return importlib.import_module(".".join(("commune.cli", *names)))
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _place_of(name: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from commune.core.bluff.family import Bluff
 from commune.core.game.family import Family
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.installed import registered
 from commune.core.poker.family import Poker
 
 ENTRY_POINT_GROUP = "commune.games"
@@ -19,17 +20,15 @@ BUILT_IN: tuple[Family[Any], ...] = (Bluff(), Poker())
 @cache
 def installed_families() -> tuple[Family[Any], ...]:
     """A package that is broken, or that takes a name in use, is left out with a warning."""
-    from importlib.metadata import entry_points  # Slow to import, and seldom needed.
-
     found = list(BUILT_IN)
-    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+    for name, target in sorted(registered(ENTRY_POINT_GROUP)):
         try:
-            family = pkgutil.resolve_name(point.value)()
+            family = pkgutil.resolve_name(target)()
             if any(one.name == family.name or one.games.keys() & family.games for one in found):
                 raise InputError("another family has its name, or one of its games.")
             found.append(family)
         except Exception as error:
-            warnings.warn(f"The family {point.name} is left out: {error!r}", stacklevel=1)
+            warnings.warn(f"The family {name} is left out: {error!r}", stacklevel=1)
     return tuple(found[len(BUILT_IN) :])
 
 

@@ -3,7 +3,6 @@
 Replays, snapshots, checks, the debugger and a person's game all go through here.
 """
 
-import pdb
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -142,6 +141,8 @@ class Game:
 
         It makes its earlier decisions again, so that its state and `rng` are as they were.
         """
+        import pdb  # Slow to import, and seldom needed.
+
         moves = list(moves)
         enter: Callable[..., object] = _call
         if not raises:

@@ -98,7 +98,7 @@ def centred(fit: Fit, present: NDArray[np.bool_], *, by_place: bool) -> Fit:
     """
     never, losses = fit.never_wins(), fit.wins.sum(axis=0) / fit.scales
     centre = present & ~(never & (losses >= HOPELESS_LOSSES))
-    for group in () if by_place else np.unique(fit.groups[centre & ~never]):
+    for group in () if by_place else set(fit.groups[centre & ~never].tolist()):
         members = centre & (fit.groups == group)
         winners = np.sort(fit.strengths[members & ~never])
         distances = np.abs(fit.strengths[members] - winners[len(winners) // 2])

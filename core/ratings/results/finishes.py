@@ -114,5 +114,6 @@ def _split(whole: Finishes) -> Iterator[Finishes]:
     games = len(whole.block)
     starts = np.append(whole.block_starts(), games)
     wanted = np.linspace(0, games, games // BATCH_GAMES + 1)
-    for first, last in pairwise(np.unique(starts[np.searchsorted(starts, wanted)])):
+    cuts = set(starts[np.searchsorted(starts, wanted)].tolist())  # np.unique imports numpy.ma.
+    for first, last in pairwise(sorted(cuts)):
         yield whole.select(slice(first, last))
