@@ -9,7 +9,7 @@ from attrs import evolve
 from commune.core.arena.bots.sources.entries import Entry
 from commune.core.arena.options import Config, Limits
 from commune.core.arena.planning.config import read_config
-from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
+from commune.core.arena.planning.keys import RANDOM_SEED, read_seed, stage_seed
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.planner import plan_run
 from commune.core.arena.results.records import Result
@@ -22,8 +22,7 @@ def plan_tournament(source: str | Path | None, options: Mapping[str, Any]) -> tu
     asked = read_config(source, options)
     if (path := asked.selection.from_run) is None:
         return asked, _plan(asked)
-    from commune.core.arena.jobs.stages import stage_seed  # These two need NumPy.
-    from commune.core.arena.results.summary import summarise
+    from commune.core.arena.results.summary import summarise  # It needs NumPy.
 
     with open_run(Path(path)) as run:
         before, result = run.plan, summarise(run)

@@ -16,7 +16,7 @@ from commune.core.arena.process.streams import RELAY
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.runfile.writer import RunWriter, check_run_output, create_run
 from commune.core.arena.runner.dispatch import Dispatcher
-from commune.core.arena.runner.pool import LocalPool, Pool, play_alone
+from commune.core.arena.runner.pool import LocalPool, WorkerPool, play_alone
 from commune.core.arena.runner.reuse import reusing
 from commune.core.arena.table.chunks import Chunk, Order
 
@@ -46,7 +46,7 @@ class _Idleness:
             )
 
 
-def open_pool(plan: Plan, execution: Execution) -> closing[Pool]:
+def open_pool(plan: Plan, execution: Execution) -> closing[WorkerPool]:
     if execution.cluster is None:
         return closing(reusing(LocalPool(plan, execution.jobs), plan))
     from commune.core.arena.runner.cluster.pool import ClusterPool  # Most runs never need it.
@@ -126,7 +126,7 @@ def play(
     return director.ending
 
 
-def _chunks(director: Director, pool: Pool) -> Iterator[Chunk | None]:
+def _chunks(director: Director, pool: WorkerPool) -> Iterator[Chunk | None]:
     for schedule in director.schedules():
         yield from Dispatcher(
             schedule,
@@ -153,7 +153,7 @@ def why_unrepeatable(notices: Iterable[str]) -> tuple[str, ...]:
     return tuple(notice for notice in notices if notice.startswith(UNREPEATABLE))
 
 
-def _cut(chunk: Chunk, stop: int, writer: RunWriter, pool: Pool) -> Chunk:
+def _cut(chunk: Chunk, stop: int, writer: RunWriter, pool: WorkerPool) -> Chunk:
     """A chunk's length depends on the machine. Its counters cannot be cut, so it is replayed."""
     run = writer.stored()
     if run.schedule.count_blocks(stop, chunk.stop) == 0:

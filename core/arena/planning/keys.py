@@ -43,6 +43,12 @@ def read_seed(given: int | str) -> int:
     return int(text)
 
 
+def stage_seed(seed: int, stage: str) -> int:
+    """Shares no deals with another stage, or with a run on the seed itself."""
+    digest = hashlib.shake_128(f"stage:{seed}:{stage}".encode()).digest(SEED_BITS // 8)
+    return int.from_bytes(digest)
+
+
 def block_keys(seed: int, variant: Variant, block: int, seats: int) -> tuple[Deal, int]:
     """The block's deal, with each seat's key, and the seed of the global generators.
 

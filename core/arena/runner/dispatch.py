@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.planning.windows import window_at
-from commune.core.arena.runner.pool import Pool
+from commune.core.arena.runner.pool import WorkerPool
 from commune.core.arena.runner.scheduler import WAITING_PER_WORKER
 from commune.core.arena.table.chunks import Chunk, Order
 
@@ -18,11 +18,11 @@ class Dispatcher:
     def __init__(
         self,
         schedule: Schedule,
-        pool: Pool,
+        pool: WorkerPool,
         *,
-        start: int = 0,
-        strikes: Mapping[int, int] | None = None,
-        checkpoint: Callable[[int], int] | None = None,
+        start: int,
+        strikes: Mapping[int, int],
+        checkpoint: Callable[[int], int],
     ) -> None:
         """`checkpoint` gives the next position after a given one at which a chunk must end."""
         self._schedule, self._pool, self._checkpoint = schedule, pool, checkpoint
@@ -31,7 +31,7 @@ class Dispatcher:
         self._orders: dict[int, Order] = {}  # By start: in flight, or done and waiting its turn.
         self._done: dict[int, Chunk] = {}
         self._size = 1.0  # In positions.
-        self._has_flights = False
+        self._has_lockstep = False
 
     def chunks(self) -> Iterator[Chunk | None]:
         """Each chunk in turn, and None a few times a second while there is none."""
@@ -58,17 +58,16 @@ class Dispatcher:
                 size = min(size, max((stop - start) / (2 * pool.size), size / 16))
             end = self._schedule.next_block(self._schedule.next_block(start) + max(int(size), 1))
             batch = self._schedule.batch_at(start)
-            if self._has_flights:  # A window that is cut in two may be flown by two workers.
+            if self._has_lockstep:  # A window that is cut in two may be played by two workers.
                 window = window_at(end - 1, len(self._schedule.sizes), batch)
                 end = self._schedule.next_block(max(end, window.stop))
-            checkpoint = self._checkpoint(start) if self._checkpoint else stop
-            self._ordered = min(end, checkpoint, self._schedule.stop_of(batch))
+            self._ordered = min(end, self._checkpoint(start), self._schedule.stop_of(batch))
             order = Order(start=start, stop=self._ordered, batch=batch, strikes=dict(self._strikes))
             self._orders[start] = order
             pool.submit(order)
 
     def _resize(self, chunk: Chunk) -> None:
-        self._has_flights |= chunk.has_flights
+        self._has_lockstep |= chunk.has_lockstep
         length = chunk.stop - chunk.start
         seconds = max(CHUNK_SECONDS, SECONDS_PER_SETTING * len(self._schedule.sizes))
         seconds = max(seconds, chunk.worthwhile_seconds)

@@ -24,7 +24,7 @@ from commune.core.arena.runner.lanes import Lanes, Refusal, needs_lanes
 from commune.core.arena.runner.scheduler import Scheduler, Steps, Task
 from commune.core.arena.table.blocks import BlockPlayer
 from commune.core.arena.table.chunks import Chunk, Order
-from commune.core.arena.table.flight import IN_FLIGHT
+from commune.core.arena.table.lockstep import IN_LOCKSTEP
 
 T = TypeVar("T")
 Player = BlockPlayer | Lanes  # What a worker holds.
@@ -32,7 +32,7 @@ MAX_RETRIALS = 3  # Of one entrant in one order. After that it plays the whole o
 MAX_ACQUITTALS = 2  # After which something is breaking it, and it plays the rest of the job apart.
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     """Somewhere to have a plan's orders played."""
 
     @property
@@ -53,7 +53,7 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-def play_alone(pool: Pool, order: Order) -> Chunk:
+def play_alone(pool: WorkerPool, order: Order) -> Chunk:
     """For a pool that has no other order in flight."""
     pool.submit(order)
     while not (chunks := pool.finished()):
@@ -76,7 +76,7 @@ class LocalPool:
         self.cancel = scheduler.cancel
         self._shares = self._controls = True  # As in an order.
         self._proven: frozenset[tuple[int, FaultKind, str]] = frozenset()
-        self._grounders: set[int] = set()
+        self._failed_in_lockstep: set[int] = set()
         self._acquittals: Counter[int] = Counter()
         self._apart: frozenset[int] = frozenset()
         self._stale: set[Worker[Player]] = set()  # Too used to set anybody apart from.
@@ -108,9 +108,9 @@ class LocalPool:
                 worker.stop()
                 order, self._shares = evolve(order, shares=False), False
                 continue
-            if outcome.step == IN_FLIGHT and outcome.game not in order.grounded:
-                order = evolve(order, grounded=order.grounded | {outcome.game})
-                self._tell_of_grounding(outcome)
+            if outcome.step == IN_LOCKSTEP and outcome.game not in order.one_at_a_time:
+                order = evolve(order, one_at_a_time=order.one_at_a_time | {outcome.game})
+                self._tell_of_lockstep_fault(outcome)
                 continue
             order = self._after(outcome, order)
             if (
@@ -148,10 +148,10 @@ class LocalPool:
         apart = order.apart | {fault.entrant} if len(earlier) >= MAX_RETRIALS else order.apart
         return evolve(order, retrials=retrials, apart=apart)
 
-    def _tell_of_grounding(self, fault: Fault) -> None:
+    def _tell_of_lockstep_fault(self, fault: Fault) -> None:
         """A fault that comes only in batches would otherwise show as nothing but a slow run."""
-        if fault.entrant != NOBODY and fault.entrant not in self._grounders:
-            self._grounders.add(fault.entrant)
+        if fault.entrant != NOBODY and fault.entrant not in self._failed_in_lockstep:
+            self._failed_in_lockstep.add(fault.entrant)
             label = self._plan.entrants[fault.entrant].label
             text = f"Some games are played again one at a time, which is slower, since {label} "
             text += f"failed while a policy played them in batches: {fault.message}"

@@ -32,7 +32,7 @@ from commune.core.arena.bots.trials.trial import try_out
 from commune.core.arena.planning.plan import BASELINE, CANDIDATE, Plan
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.process.streams import RELAY
-from commune.core.arena.runner.pool import Pool
+from commune.core.arena.runner.pool import WorkerPool
 from commune.core.arena.table.chunks import Chunk, KeptGame, Order
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
@@ -48,7 +48,7 @@ GAMES_PER_FILE = 10_000
 UNREPEATABLE, RECORD = "unrepeatable", "files.json"
 
 
-def reusing(pool: Pool, plan: Plan) -> Pool:
+def reusing(pool: WorkerPool, plan: Plan) -> WorkerPool:
     """The same pool, unless the plan is a duel against a field whose files are all known."""
     has_field = plan.duel and len(plan.settings[0].field) > 2
     if not has_field or plan.record or not all(map(_is_known, plan.entrants[BASELINE:])):
@@ -96,7 +96,7 @@ def _key(plan: Plan) -> str:
 class _ReusingPool:
     """Each file in its folder holds a stretch of games, and is named after the first and last."""
 
-    def __init__(self, pool: Pool, plan: Plan, folder: Path) -> None:
+    def __init__(self, pool: WorkerPool, plan: Plan, folder: Path) -> None:
         self._pool, self._schedule, self._folder = pool, Schedule(plan), folder
         self.wait_until_ready, self.cancel = pool.wait_until_ready, pool.cancel
         self._candidates = plan.entrants[CANDIDATE].reads  # Its own, as far as its import shows.

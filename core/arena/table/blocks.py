@@ -20,14 +20,14 @@ from commune.core.arena.planning.plan import BASELINE, Plan
 from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.streams import PRINTS
-from commune.core.arena.table.advised import as_advised
 from commune.core.arena.table.carried_state import CarriedState
 from commune.core.arena.table.chunks import Chunk, KeptGame, Order, little_endian, pack_moves
 from commune.core.arena.table.durations import merged
 from commune.core.arena.table.handover import Drawn, Generators
+from commune.core.arena.table.lockstep_windows import LockstepWindows, PlayedAhead
+from commune.core.arena.table.move_override import as_advised
 from commune.core.arena.table.referee import Referee, benching
 from commune.core.arena.table.scoresheet import Scoresheet
-from commune.core.arena.table.window_flights import Flights, Flown
 from commune.core.families import family_of
 from commune.core.game.strategies.corrections import CORRECTIONS
 from commune.core.game.tools.measure import FinishedGame
@@ -68,7 +68,7 @@ class BlockPlayer:
         # By setting: the bots that are loaded, as they play when nobody is apart or benched.
         self._bots: list[dict[int, Bot | Fault]] = [{} for _ in plan.settings]
         self._carried = CarriedState()
-        self._flights = Flights(plan, self._schedule, self._loader.load)
+        self._windows = LockstepWindows(plan, self._schedule, self._loader.load)
 
     def forked(self) -> "BlockPlayer":
         """Called in a lane that has inherited it."""
@@ -134,9 +134,9 @@ class BlockPlayer:
     def _play(self, order: Order, blocks: Iterable[Block], games: Callable[[int], int]) -> Chunk:
         """`games` says how many a setting has among them."""
         started, worked, plan = time.perf_counter(), time.process_time(), self.plan
-        self._flown: dict[int, Flown] = {}
+        self._ahead: dict[int, PlayedAhead] = {}
         if self._turn is not None and not self._turn.is_control:
-            self._flown = self._flights.take(order, blocks, self._bots)
+            self._ahead = self._windows.take(order, blocks, self._bots)
         referee = Referee(order, plan.limits, self._loader.users_here)
         sheets: dict[int, Scoresheet] = {}
         hashes, stop = array("Q"), order.stop
@@ -165,7 +165,7 @@ class BlockPlayer:
             prints=PRINTS.take(),
             corrections=CORRECTIONS.take(),
             measured=self._measurer.take(),
-            has_flights=bool(self._flown),
+            has_lockstep=bool(self._ahead),
             seconds=seconds,
             idle_seconds=0.0 if referee.remote else seconds - worked,
         )
@@ -198,11 +198,11 @@ class BlockPlayer:
         game: cython.longlong
         for game, lineup in enumerate(block.lineups, first):
             bots: Mapping[int, Bot | Fault] = usual
-            flown = self._flown.get(game) if self._flown else None
-            if flown and referee.benched and not referee.benched.isdisjoint(lineup):
-                flown = None
-            if flown:
-                bots = dict.fromkeys(lineup, flown)
+            ahead = self._ahead.get(game) if self._ahead else None
+            if ahead and referee.benched and not referee.benched.isdisjoint(lineup):
+                ahead = None
+            if ahead:
+                bots = dict.fromkeys(lineup, ahead)
             elif referee.benched or not is_usual:
                 HEARTBEAT.game(game, 0)
                 bots = {one: self._bot(one, block, game, order, referee) for one in lineup}
@@ -224,10 +224,10 @@ class BlockPlayer:
                 self._kept[game] = kept
             if is_duel:
                 self._move_hashes[game] = sheet.table.digest
-            if flown:
-                # A league's round can be cut short later, and its flights could not be made again.
+            if ahead:
+                # A league's round can be cut short later, and would then be batched differently.
                 if is_kept or plan.league:
-                    moves[game] = pack_moves(flown.moves, flown.notes)
+                    moves[game] = pack_moves(ahead.moves, ahead.notes)
                 continue
             if is_kept or len(faults) > known_faults:
                 moves[game] = pack_moves(sheet.table.moves, sheet.table.notes)

@@ -39,7 +39,7 @@ class Order:
     retrials: tuple[Fault, ...] = ()  # Each one's entrant plays that block in its own process.
     apart: frozenset[int] = frozenset()  # Entrants that play every block so.
     rulings: tuple[Fault, ...] = ()  # Each is charged without play, since it kills the worker.
-    grounded: frozenset[int] = frozenset()  # Games whose windows had a fault in flight.
+    one_at_a_time: frozenset[int] = frozenset()  # Games whose windows had a fault in lockstep.
 
     def blocks(self, schedule: Schedule) -> Iterator[Block]:
         every = schedule.blocks(self.start, self.stop, self.batch)
@@ -99,7 +99,7 @@ class Chunk:
     corrections: dict[int, int] = field(factory=dict)  # By entrant.
     unrepeated: dict[int, int] = field(factory=dict)  # By entrant: a game that it played two ways.
     measured: dict[int, Totals] = field(factory=dict)  # By setting.
-    has_flights: bool = False  # A policy was asked in batches.
+    has_lockstep: bool = False  # A policy was asked in batches.
     seconds: float = 0.0
     worthwhile_seconds: float = 0.0  # How long an order must last to make up for its lanes.
     idle_seconds: float = 0.0  # Spent waiting, if no strategy was in another process.

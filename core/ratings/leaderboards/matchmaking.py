@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from commune.core.ratings.leaderboards.fit import spreads
-from commune.core.ratings.leaderboards.pool import Pool, assess, gather, weighted
+from commune.core.ratings.leaderboards.joint_fit import JointFit, assess, gather, weighted
 from commune.core.ratings.leaderboards.settling import LEAST_BLOCKS, undecided_pairs
 from commune.core.ratings.leaderboards.uncertainty import Uncertainty
 from commune.core.ratings.results.field import Draw, Field
@@ -92,7 +92,7 @@ class Matchmaker:
         )
         batches = weighted(lambda: self._batches, self._strategies, field)
         variants = gather(batches(), self._strategies, field)
-        (uncertainty,) = assess([Pool(variants, self._strategies, field)], batches)
+        (uncertainty,) = assess([JointFit(variants, self._strategies, field)], batches)
         return defaultdict(lambda: Outcomes(self._strategies, field), variants), uncertainty
 
     def _unplaced(self, blocks: Floats, uncertainty: Uncertainty) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from commune.core.ratings.intervals.jackknife import FOLDS, Folded
 from commune.core.ratings.leaderboards.fit import Anchor
-from commune.core.ratings.leaderboards.pool import Pool, gather, weighted
+from commune.core.ratings.leaderboards.joint_fit import JointFit, gather, weighted
 from commune.core.ratings.results.field import EVEN_FIELD, Field
 from commune.core.ratings.results.finishes import Floats, Integers, Stream
 from commune.core.ratings.results.pairings import Pairings, paired
@@ -67,10 +67,10 @@ class _Run:
     def __init__(self, stream: Stream, strategies: int, field: Field, parts: int) -> None:
         self._batches = weighted(lambda: paired(stream(), strategies), strategies, field)
         self.variants = gather(self._batches(), strategies, field)
-        self._pool = Pool(self.variants, strategies, field)
+        self._joint = JointFit(self.variants, strategies, field)
         self.games = np.zeros(parts, dtype=np.int64)
         self._wins = np.zeros((parts, strategies, strategies))
-        self._money = {variant: np.zeros((2, parts, strategies)) for variant in self._pool.cash}
+        self._money = {variant: np.zeros((2, parts, strategies)) for variant in self._joint.cash}
 
     def split(self, part_of: Callable[[Pairings], Integers]) -> None:
         for pairings in self._batches():
@@ -81,12 +81,12 @@ class _Run:
                 for sums, amount in zip(self._money[variant], amounts, strict=True):
                     np.add.at(sums, (part[:, None], pairings.members), pairings.weighted(amount))
             else:
-                wins = self._pool.weights[variant] * pairings.weighted(pairings.wins)
+                wins = self._joint.weights[variant] * pairings.weighted(pairings.wins)
                 pairings.add_pairs(self._wins, wins, part)
 
     def elos(self, parts: NDArray[np.bool_], anchor: Anchor) -> Floats:
         """Measured from the same strategies as the whole run's are, so that parts compare."""
         money = {variant: sums[:, parts].sum(axis=1) for variant, sums in self._money.items()}
         share = float(self.games[parts].sum() / max(self.games.sum(), 1))
-        fit = self._pool.fit_to(self._wins[parts].sum(axis=0), money, share)
-        return attrs.evolve(fit, centre=self._pool.fit.centre).elos(anchor)
+        fit = self._joint.fit_to(self._wins[parts].sum(axis=0), money, share)
+        return attrs.evolve(fit, centre=self._joint.fit.centre).elos(anchor)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from commune.core.inputs.errors import InputError
 from commune.core.ratings.intervals.scale import ELO_PER_LOGIT, MISS_RATE, expected_score
 from commune.core.ratings.leaderboards.fit import laplacian, spreads
-from commune.core.ratings.leaderboards.pool import Pool
+from commune.core.ratings.leaderboards.joint_fit import JointFit
 from commune.core.ratings.leaderboards.uncertainty import Scatter, Uncertainty, of_differences
 from commune.core.ratings.results.field import EVEN_FIELD, Field
 from commune.core.ratings.results.finishes import BATCH_GAMES, Finishes, Floats
@@ -81,9 +81,9 @@ class Settling:
         for variant, scatter in self._recent.items():
             self._scatters[variant] += scatter.centred()
         self._recent.clear()
-        pool = Pool(self._variants, self._strategies, self._field)
-        self._strengths = pool.fit.strengths
-        return pool.uncertainty(self._scatters)
+        joint = JointFit(self._variants, self._strategies, self._field)
+        self._strengths = joint.fit.strengths
+        return joint.uncertainty(self._scatters)
 
 
 def undecided_pairs(

@@ -12,7 +12,7 @@ from commune.core.ratings.intervals.scale import ELO_PER_LOGIT, MISS_RATE, Estim
 from commune.core.ratings.intervals.student import critical_value, estimate
 from commune.core.ratings.leaderboards.cycles import Cycle, significant_cycles
 from commune.core.ratings.leaderboards.fit import Anchor
-from commune.core.ratings.leaderboards.pool import Pool, assess, gather, weighted
+from commune.core.ratings.leaderboards.joint_fit import JointFit, assess, gather, weighted
 from commune.core.ratings.leaderboards.uncertainty import Uncertainty
 from commune.core.ratings.results.field import EVEN_FIELD, Draw, Field
 from commune.core.ratings.results.finishes import Floats, Stream
@@ -97,10 +97,10 @@ def rate(
             yield pairings
 
     outcomes = gather(counted(), strategies, field)
-    pools = [Pool({number: one}, strategies, field) for number, one in outcomes.items()]
-    if len(pools) != 1:
-        pools.append(Pool(outcomes, strategies, field))
-    assessed = assess(pools, batches)
+    joints = [JointFit({number: one}, strategies, field) for number, one in outcomes.items()]
+    if len(joints) != 1:
+        joints.append(JointFit(outcomes, strategies, field))
+    assessed = assess(joints, batches)
     variants = {
         number: _Board(totals[number], uncertainty, anchor, shown, [one]).standings()
         for (number, one), uncertainty in zip(outcomes.items(), assessed, strict=False)
@@ -109,7 +109,7 @@ def rate(
         return Ratings(overall=next(iter(variants.values())), variants=variants)
     pooled = Totals(strategies)
     for number in outcomes:
-        pooled.merge(totals[number], pools[-1].weights[number])
+        pooled.merge(totals[number], joints[-1].weights[number])
     board = _Board(pooled, assessed[-1], anchor, shown, list(outcomes.values()))
     return Ratings(overall=board.standings(), variants=variants)
 

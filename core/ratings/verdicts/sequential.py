@@ -54,8 +54,8 @@ class SequentialTest:
             else OddsEvidence(self.each, is_adjusted=is_adjusted)
             for index in range(variants)
         ]
-        self._pool = PooledEvidence(whole, self.settings) if is_pooled else None
-        self._trials = [one.trial for one in (*self.settings, self._pool) if one]
+        self._pooled = PooledEvidence(whole, self.settings) if is_pooled else None
+        self._trials = [one.trial for one in (*self.settings, self._pooled) if one]
         self._blocks_per_step = 1
 
     def feed(
@@ -86,22 +86,22 @@ class SequentialTest:
     def _read(
         self, index: int, ours: float, theirs: float | None, reach: float, diverged: bool
     ) -> None:
-        setting, pool = self.settings[index], self._pool
+        setting, pooled = self.settings[index], self._pooled
         is_tied = theirs is not None and abs(ours - theirs) < ROUNDING
         setting.is_level = is_tied and (setting.is_level or not setting.blocks)
         self.blocks, setting.blocks = self.blocks + 1, setting.blocks + 1
         if diverged:
             setting.note_divergence()
-            if pool and isinstance(pool.trial, Trial):
-                pool.trial.stop_adding_draws()
+            if pooled and isinstance(pooled.trial, Trial):
+                pooled.trial.stop_adding_draws()
         if (step := setting.read(ours, theirs, reach)) is None:
             self._blocks_per_step = 2
-        elif pool:
-            pool.add(index, step)
+        elif pooled:
+            pooled.add(index, step)
         verdicts = [one.verdict for one in self.settings]
         is_blind = any(one.is_inseparable for one in self.settings)
-        if pool:
-            verdicts.append(Verdict.UNDECIDED if is_blind else verdict_of(pool.trial))
+        if pooled:
+            verdicts.append(Verdict.UNDECIDED if is_blind else verdict_of(pooled.trial))
         self.verdict = together(verdicts)
         is_stuck = is_blind and all(
             one.is_hopeless or one.verdict is Verdict.PASS for one in self.settings

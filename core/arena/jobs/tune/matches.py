@@ -7,7 +7,6 @@ from attrs import evolve, frozen
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.jobs.playing import Ending, play, why_unrepeatable
-from commune.core.arena.jobs.stages import fixed_sample_estimate
 from commune.core.arena.jobs.tune.study import Values
 from commune.core.arena.options import Execution
 from commune.core.arena.planning.plan import Plan
@@ -16,6 +15,7 @@ from commune.core.arena.results.duels import DuelTable, side_results
 from commune.core.arena.results.records import FaultReport
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.runfile.writer import create_run
+from commune.core.ratings.intervals.fixed_sample import fixed_sample_estimate
 from commune.core.ratings.intervals.scale import Estimate
 from commune.core.ratings.results.finishes import Floats
 from commune.core.ratings.results.payoffs import Score

@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from commune.core.arena.jobs.stages import stage_seed
 from commune.core.arena.jobs.tune import study as studies
 from commune.core.arena.jobs.tune.matches import (
     TrialResult,
@@ -20,7 +19,7 @@ from commune.core.arena.jobs.tune.space import search_space
 from commune.core.arena.jobs.tune.study import Trial
 from commune.core.arena.options import MAX_GAMES, Config
 from commune.core.arena.planning.config import read_config
-from commune.core.arena.planning.keys import RANDOM_SEED
+from commune.core.arena.planning.keys import RANDOM_SEED, stage_seed
 from commune.core.arena.planning.planner import plan_duel
 from commune.core.arena.results.records import FORMAT, FaultReport
 from commune.core.inputs.errors import located, loosely

@@ -17,8 +17,8 @@ from attrs import evolve
 
 from commune.core.arena.bots.trials.probe import require_unchanged
 from commune.core.arena.faults import Fault
-from commune.core.arena.jobs.stages import stage_seed
 from commune.core.arena.options import OnFault, Scoring
+from commune.core.arena.planning.keys import stage_seed
 from commune.core.arena.planning.plan import Batch, Lineup, Plan
 from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.process.worker import Worker, unexplained

@@ -26,7 +26,7 @@ from commune.core.ratings.results.payoffs import Score
 from commune.core.ratings.results.winnings import per_seat
 
 
-class Pool:
+class JointFit:
     """Cash alone is rated in proportion to the money won. Anything else is one fit to pairwise
     wins, in which a cash variant stands for the wins that its own ratings predict.
     """
@@ -171,15 +171,15 @@ def weighted(batches: Batches, strategies: int, field: Field) -> Batches:
     return balanced(batches, strategies, field.retired) if field.draw is Draw.LEAGUE else batches
 
 
-def assess(pools: Iterable[Pool], batches: Batches) -> list[Uncertainty]:
-    """Each pool's ratings and their covariance, from one more pass over the blocks."""
-    scatters = {pool: pool.scatters() for pool in pools}
-    if any(scatters[pool] and pool.fit.wins.any() for pool in scatters):
+def assess(joints: Iterable[JointFit], batches: Batches) -> list[Uncertainty]:
+    """Each fit's ratings and their covariance, from one more pass over the blocks."""
+    scatters = {joint: joint.scatters() for joint in joints}
+    if any(scatters[joint] and joint.fit.wins.any() for joint in scatters):
         for pairings in batches():
             for own in scatters.values():
                 if pairings.variant in own:
                     own[pairings.variant].add(pairings)
     return [
-        pool.uncertainty({variant: own.pop(variant).centred() for variant in list(own)})
-        for pool, own in scatters.items()
+        joint.uncertainty({variant: own.pop(variant).centred() for variant in list(own)})
+        for joint, own in scatters.items()
     ]

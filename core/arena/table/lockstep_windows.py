@@ -1,6 +1,6 @@
-"""Chooses the games that are played side by side, for a policy that decides in batches.
+"""Chooses the games that are played in lockstep, for a policy that decides in batches.
 
-A *flight* has one game from each block of a window in one setting, so no two share a deal. It
+They are one game from each block of a window in one setting, so no two share a deal. That
 only finds the moves: the Table then plays and scores them like any others. Any fault ends the
 worker, and the window's games are played one at a time in the next, where faults are proved.
 """
@@ -20,15 +20,15 @@ from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.planning.windows import window_at
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.table.chunks import Order
-from commune.core.arena.table.flight import IN_FLIGHT, FlyingGame, fly
+from commune.core.arena.table.lockstep import IN_LOCKSTEP, LockstepGame, play_in_lockstep
 from commune.core.cards.stream import Key
 from commune.core.game.variant import Variant
 
 
-class Flown(Bot):
-    """Stands in for every seat of a game that was flown, as if for another process."""
+class PlayedAhead(Bot):
+    """Stands in for every seat of a game that was played ahead, as if for another process."""
 
-    def __init__(self, game: FlyingGame) -> None:
+    def __init__(self, game: LockstepGame) -> None:
         super().__init__(0, is_remote=True)
         self.moves, self.notes = game.moves, game.notes
         self._next_move = partial(next, iter(game.moves))  # It is given the view, as a default.
@@ -49,19 +49,19 @@ def batched_decisions(bot: Bot | Fault | None, variant: Variant) -> frozenset[in
     return frozenset(ask(variant) if ask else ())
 
 
-class Flights:
-    """Lives as long as its lane. A window may be cut into several orders, and is flown once."""
+class LockstepWindows:
+    """Lives as long as its lane. A window may be cut into several orders, and is played once."""
 
     def __init__(self, plan: Plan, schedule: Schedule, load: Callable[[int], Bot | Fault]) -> None:
         self._plan, self._schedule, self._load = plan, schedule, load
         # By setting: the latest window, and those of its games that are yet to be taken.
-        self._latest: dict[int, tuple[range, dict[int, Flown]]] = {}
+        self._latest: dict[int, tuple[range, dict[int, PlayedAhead]]] = {}
 
     def take(
         self, order: Order, games: Iterable[Block], loaded: Sequence[Mapping[int, Bot | Fault]]
-    ) -> dict[int, Flown]:
-        """By number, those of a lane's games that are flown. `loaded` has each setting's bots."""
-        plan, taken = self._plan, dict[int, Flown]()
+    ) -> dict[int, PlayedAhead]:
+        """By number, those of a lane's games played ahead. `loaded` has each setting's bots."""
+        plan, taken = self._plan, dict[int, PlayedAhead]()
         if any(setting.advice for setting in plan.settings):  # A batch's moves escape overriding.
             return taken
         policies = [
@@ -74,31 +74,31 @@ class Flights:
                 continue
             window = window_at(game.position, len(plan.settings), order.batch)
             if self._latest.get(game.setting, (None,))[0] != window:
-                self._latest[game.setting] = window, self._fly_window(order, game, window)
-            if flown := self._latest[game.setting][1].pop(game.first_game, None):
-                taken[game.first_game] = flown
+                self._latest[game.setting] = window, self._play_window(order, game, window)
+            if ahead := self._latest[game.setting][1].pop(game.first_game, None):
+                taken[game.first_game] = ahead
         return taken
 
-    def _fly_window(self, order: Order, asked: Block, window: range) -> dict[int, Flown]:
+    def _play_window(self, order: Order, asked: Block, window: range) -> dict[int, PlayedAhead]:
         every = self._schedule.blocks(window.start, window.stop, order.batch)
         blocks = [block for block in every if block.setting == asked.setting]
-        if any(game in block.games for game in order.grounded for block in blocks):
+        if any(game in block.games for game in order.one_at_a_time for block in blocks):
             return {}
         turn = asked.first_game - self._schedule.game_number(asked.setting, asked.number)
-        HEARTBEAT.game(asked.first_game, IN_FLIGHT)
+        HEARTBEAT.game(asked.first_game, IN_LOCKSTEP)
         try:
-            fly(games := self._board(order, blocks, turn))
+            play_in_lockstep(games := self._seat(order, blocks, turn))
         except MemoryError:
             raise
         except BaseException as error:
             at = HEARTBEAT.position()
-            fault = evolve(fault_of(error), game=at.game, step=IN_FLIGHT, entrant=at.entrant)
+            fault = evolve(fault_of(error), game=at.game, step=IN_LOCKSTEP, entrant=at.entrant)
             raise FaultError(fault) from None
         HEARTBEAT.returned()
         HEARTBEAT.game(0, 0)
-        return {game.number: Flown(game) for game in games}
+        return {game.number: PlayedAhead(game) for game in games}
 
-    def _board(self, order: Order, blocks: Sequence[Block], turn: int) -> list[FlyingGame]:
+    def _seat(self, order: Order, blocks: Sequence[Block], turn: int) -> list[LockstepGame]:
         """Seats the games that have a policy, and nobody who needs a process for each game."""
         plan, setting = self._plan, self._plan.settings[blocks[0].setting]
         variant, benched = setting.variant, plan.limits.benched(order.strikes)
@@ -109,7 +109,7 @@ class Flights:
                 continue
             if isinstance(bot := self._load(one), Bot):
                 bots[one], left[one] = bot, batched_decisions(bot, variant)
-        games, tally = list[FlyingGame](), variant.new_tally(1)
+        games, tally = list[LockstepGame](), variant.new_tally(1)
         for block in blocks:
             lineup = block.lineups[turn]
             if bots.keys() >= set(lineup) and any(map(left.get, lineup)):
@@ -117,8 +117,8 @@ class Flights:
                 if not games:
                     seed_generators(seed)
                 keeps_notes = plan.record or plan.league or block.number == 0
-                games.append(FlyingGame(variant, block.first_game + turn, lineup, keeps_notes))
-                HEARTBEAT.game(games[-1].number, IN_FLIGHT)
+                games.append(LockstepGame(variant, block.first_game + turn, lineup, keeps_notes))
+                HEARTBEAT.game(games[-1].number, IN_LOCKSTEP)
                 engine = variant.start(setting.players, deal, tally)
                 games[-1].sit(
                     engine, deal, [bots[one] for one in lineup], [left[one] for one in lineup]

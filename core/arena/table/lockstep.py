@@ -1,4 +1,4 @@
-"""Plays games side by side, and asks each policy about all that wait for it at once."""
+"""Plays games in lockstep: side by side, asking each policy about all that wait for it."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from commune.core.arena.table.open_game import OpenGame
 from commune.core.game.strategies.notes import NOTEPAD
 from commune.core.game.variant import Variant
 
-IN_FLIGHT = -1  # On the heartbeat, and so in a fault, in place of the step.
+IN_LOCKSTEP = -1  # On the heartbeat, and so in a fault, in place of the step.
 
 
-class FlyingGame(OpenGame):
+class LockstepGame(OpenGame):
     """It keeps its `moves`, the `times` that they took in nanoseconds, and any `notes` on them."""
 
     def __init__(self, variant: Variant, number: int, lineup: Lineup, keeps_notes: bool) -> None:
@@ -52,14 +52,14 @@ class FlyingGame(OpenGame):
         return 0
 
 
-def fly(games: Sequence[FlyingGame]) -> None:
+def play_in_lockstep(games: Sequence[LockstepGame]) -> None:
     """Plays them to their ends."""
     heartbeat: Heartbeat = HEARTBEAT
-    game: FlyingGame
+    game: LockstepGame
     while games:
-        waiting: dict[int, list[FlyingGame]] = {}  # By entrant.
+        waiting: dict[int, list[LockstepGame]] = {}  # By entrant.
         for game in games:
-            heartbeat.game(game.number, IN_FLIGHT)
+            heartbeat.game(game.number, IN_LOCKSTEP)
             if game.play_on():
                 waiting.setdefault(game.lineup[game.engine.actor], []).append(game)
             else:
@@ -69,15 +69,15 @@ def fly(games: Sequence[FlyingGame]) -> None:
         games = [one for batch in waiting.values() for one in batch]
 
 
-def _decide_together(games: Sequence[FlyingGame]) -> None:
+def _decide_together(games: Sequence[LockstepGame]) -> None:
     """The first game's instance answers for all, and each is charged an equal share of the time."""
     views, rngs, started = [], [], perf_counter_ns()
-    game: FlyingGame
+    game: LockstepGame
     for game in games:
         views.append(game.engine.view())
         rngs.append(game.rng())
     game = games[0]
-    HEARTBEAT.game(game.number, IN_FLIGHT)
+    HEARTBEAT.game(game.number, IN_LOCKSTEP)
     moves = game.seats[game.engine.actor].call("_decide_batch", (views, rngs))
     share = (perf_counter_ns() - started) // len(games)
     for game, move in zip(games, moves, strict=True):

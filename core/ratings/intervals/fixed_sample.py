@@ -1,20 +1,12 @@
-"""For jobs that learn in one stage and are judged in another: separate seeds, and the interval."""
+"""The interval of a mean score, from a number of blocks that was fixed beforehand."""
 
-import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 
-from commune.core.arena.planning.keys import SEED_BITS
 from commune.core.ratings.intervals.scale import Estimate
 from commune.core.ratings.intervals.student import estimate
 from commune.core.ratings.results.finishes import Floats
-
-
-def stage_seed(seed: int, stage: str) -> int:
-    """Shares no deals with another stage, or with a run on the seed itself."""
-    digest = hashlib.shake_128(f"stage:{seed}:{stage}".encode()).digest(SEED_BITS // 8)
-    return int.from_bytes(digest)
 
 
 def fixed_sample_estimate(variants: Sequence[Floats]) -> Estimate:

@@ -6,7 +6,7 @@ from commune.core.arena.table.open_game cimport OpenGame
 
 
 @cython.final
-cdef class FlyingGame(OpenGame):
+cdef class LockstepGame(OpenGame):
     cdef readonly long long number
     cdef readonly list moves, times
     cdef readonly dict notes

@@ -30,7 +30,7 @@ class Stretch(NamedTuple):
     parts: list[Chunk]  # In the order of the games within a block.
 
 
-def woven(start: int, stop: int, stretches: Sequence[Stretch]) -> Chunk:
+def merged(start: int, stop: int, stretches: Sequence[Stretch]) -> Chunk:
     parts = [part for stretch in stretches for part in stretch.parts]
     files: dict[int, reads.Reads] = {}
     for entrant, named in (item for part in parts for item in part.reads.items()):
@@ -50,7 +50,7 @@ def woven(start: int, stop: int, stretches: Sequence[Stretch]) -> Chunk:
         prints=_united(part.prints for part in parts),
         corrections=dict(sum((Counter(part.corrections) for part in parts), Counter[int]())),
         measured=add_by_setting({}, *(part.measured for part in parts)),
-        has_flights=any(part.has_flights for part in parts),
+        has_lockstep=any(part.has_lockstep for part in parts),
         seconds=sum(part.seconds for part in parts),
         idle_seconds=sum(part.idle_seconds for part in parts),
     )

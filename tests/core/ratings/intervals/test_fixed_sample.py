@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from commune.core.arena.jobs.stages import fixed_sample_estimate
+from commune.core.ratings.intervals.fixed_sample import fixed_sample_estimate
 
 
 @pytest.mark.parametrize(("blocks", "chance"), [(10, 0.5), (20, 0.97), (300, 0.6)])
