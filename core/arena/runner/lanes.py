@@ -28,7 +28,7 @@ from commune.core.arena.process.worker import PENDING, Worker, wait_for
 from commune.core.arena.runner.lane_control import first_to_differ, watched_lane
 from commune.core.arena.table.blocks import FRESH, BlockPlayer, Played, Turn
 from commune.core.arena.table.chunks import Chunk, Order, little_endian
-from commune.core.arena.table.weaving import Stretch, woven
+from commune.core.arena.table.lane_merging import Stretch, merged
 
 # A sweep plays a deal in every setting. The lanes past this many last only for one turn.
 MAX_LASTING = 48
@@ -80,7 +80,7 @@ class Lanes:
             if self._aborts(stretch.parts):
                 stop = some[-1].position + 1
                 break
-        chunk = woven(order.start, stop, stretches)
+        chunk = merged(order.start, stop, stretches)
         return evolve(
             chunk,
             prints=PRINTS.take() | chunk.prints,

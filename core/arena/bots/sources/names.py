@@ -6,6 +6,7 @@ from importlib import resources
 from pathlib import Path
 
 from commune.core.inputs.errors import InputError, look_up, loosely
+from commune.core.inputs.installed import registered
 
 ENTRY_POINT_GROUP = "commune.strategies"
 
@@ -19,9 +20,7 @@ def bundled() -> dict[str, str]:
 
 @cache
 def _installed() -> dict[str, str]:
-    from importlib.metadata import entry_points  # Slow to import, and seldom needed.
-
-    return {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
+    return dict(registered(ENTRY_POINT_GROUP))
 
 
 def is_bundled(name: str) -> bool:

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from commune.core.arena.jobs.analysis.recall import Recall, recall
 from commune.core.arena.jobs.playing import Progress
-from commune.core.arena.jobs.trials import Trial, pace_of, plan_trial, room_for_lines
+from commune.core.arena.jobs.trying_advice import Trial, pace_of, plan_trial, room_for_lines
 from commune.core.arena.planning.plan import Setting
 from commune.core.arena.planning.schedule import Block
 from commune.core.arena.results.leaks import Leak as Leak

@@ -2,11 +2,11 @@
 
 from commune.core.arena.planning.planner import read_anchor
 from commune.core.arena.results.columns import rated_finishes
+from commune.core.arena.results.excluding_entrants import RunWithout
 from commune.core.arena.results.games.notable import Notable, notable_games
 from commune.core.arena.results.recipe import recipe_for, starters
 from commune.core.arena.results.records import Result
 from commune.core.arena.results.summary import rating_options, summarise
-from commune.core.arena.results.without import RunWithout
 from commune.core.arena.runfile.reader import StoredRun
 
 __all__ = [
