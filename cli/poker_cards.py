@@ -29,12 +29,22 @@ def hands_option(help: str) -> Callable[[Any], Any]:
     return click.option("--hand", "hands", multiple=True, required=True, metavar="CARDS", help=help)
 
 
-def read_shape(names: tuple[str, ...] | None, rules: dict[str, str] | None) -> Shape:
+def read_games(names: tuple[str, ...] | None, rules: dict[str, str] | None) -> Sequence[Shape]:
+    """The variant, or each game of a mixed one."""
     variant = options.one_variant(names, rules, "holdem")
     if not isinstance(variant, PokerRules):
         raise InputError(f"{variant.name} is not a poker variant. For a bid, use `commune odds`.")
-    variant.require_one_game("a calculator")
-    return variant
+    return variant.games
+
+
+def read_shape(names: tuple[str, ...] | None, rules: dict[str, str] | None) -> Shape:
+    games = {game.name: game for game in read_games(names, rules)}
+    if len(games) > 1:
+        raise InputError(
+            "that is a mixed game, and the cards of one hand belong to one of its games. "
+            f"Give that one to --variant, by name or file: {', '.join(games)}."
+        )
+    return games.popitem()[1]
 
 
 def read_key(seed: str | None) -> Key:

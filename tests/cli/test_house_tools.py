@@ -78,12 +78,13 @@ def test_the_calculators_take_it_or_say_why_not(file):
     if variant.family == "bluff":
         assert commune("odds", "--bid", "pair A", "-v", file, "--hand", "As", "--unseen", 2).stdout
     elif variant.rotation:
-        assert "mixed game" in commune("hands", "-v", file, status=2).stderr
+        counted = commune_json("hands", "-v", file, "-n", 50)["variants"]
+        assert list(counted) == [game.name for game in variant.games]
+        assert "mixed game" in commune("equity", "-v", file, "--hand", "As Kd", status=2).stderr
     else:
-        hole = " ".join(["As", "Kd", "Qh", "Jc", "9s"][: variant.after_discards.hole])
+        hole = " ".join(["As", "Kd", "Qh", "Jc", "9s"][: variant.hole])
         assert 0 < commune_json("equity", "-v", file, "--hand", hole, "--trials", 200)["equity"] < 1
-        counted = commune("hands", "-v", file, "-n", 50, status=2 * bool(variant.discards))
-        assert counted.stdout or "has discards" in counted.stderr
+        assert commune("hands", "-v", file, "-n", 50).stdout
 
 
 def test_a_rotations_files_are_found_beside_the_file_that_names_them():

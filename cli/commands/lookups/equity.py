@@ -89,8 +89,9 @@ def command(
         hole, spare = _read_kept(shape, hand, centre, opponents or max(1, len(hands) - 1))
         holes.append(hole)
         out += spare
-    shape = shape.after_discards
-    shape.check_cards([hole for hole in holes if not isinstance(hole, str)], centre)
+    known = [hole for hole in holes if not isinstance(hole, str)]
+    final = shape.after_discards
+    final.check_cards([hole[: final.hole] if shape.discards else hole for hole in known], centre)
     first, *others = holes
     opponents = max(1, len(others)) if opponents is None else opponents
     require_between("opponents", opponents, max(1, len(others)), most_opponents)
@@ -130,20 +131,21 @@ def command(
 def _read_kept(
     shape: Shape, text: str, centre: Sequence[Card], opponents: int
 ) -> tuple[tuple[Card, ...] | str, tuple[Card, ...]]:
-    """A hand as it goes to the showdown, and any cards that it discards on this board."""
+    """A hand as it goes to the showdown, or as it is if its last discard is yet to come; and
+    the cards that it has discarded.
+    """
     final = shape.after_discards
     cards: tuple[Card, ...] = ()
     with suppress(InputError):  # It may be a range.
         cards = parse_cards(text) if shape.discards else ()
     if not final.hole < len(cards) <= shape.hole:
+        if len(cards) > shape.hole:
+            shape.check_cards([cards], ())
         return _read_hand(final, text), ()
     last = max(number for number, count in enumerate(shape.discards) if count)
-    if len(centre) != (shown := sum(shape.reveal[: last + 1])):
-        raise InputError(
-            f"in {shape.name} a seat's last discard comes when the board has {shown} cards. Give "
-            f"that board, or only the {final.hole} cards that it keeps, with the rest as --gone."
-        )
-    return best_keep(shape, cards, centre, opponents, (), Key())
+    if len(centre) < (shown := sum(shape.reveal[: last + 1])):
+        return cards, ()
+    return best_keep(shape, cards, centre[:shown], opponents, (), Key())
 
 
 def _read_hand(shape: Shape, text: str) -> tuple[Card, ...] | str:

@@ -48,14 +48,17 @@ def command(
 ) -> None:
     """Deal to the showdown with no bots and no folding: what is held, and what wins.
 
-    --variant is repeatable, and `poker` stands for every poker variant.
+    --variant is repeatable, and `poker` stands for every poker variant. A mixed game is shown
+    one game at a time.
 
     \b
     Example:
       commune hands -v utah -p 2..9
       commune hands -v iron-cross --holes -p 6
     """
-    shapes = [poker_cards.read_shape((name,), rules) for name in _expand(variants or ("holdem",))]
+    names = _expand(variants or ("holdem",))
+    games = [game for name in names for game in poker_cards.read_games((name,), rules)]
+    shapes = list({game.name: game for game in games}.values())
     sizes, deal = _read_sizes(players), Deal(poker_cards.read_key(seed), ())
     if holes:
         show_starting_hands(shapes, sizes or [2], deals, poker_cards.read_key(seed), form)

@@ -8,7 +8,9 @@ from attrs import Factory, define
 
 from commune.core.cards.deal import Deal
 from commune.core.cards.naming import Category, high_category
+from commune.core.cards.stream import Key
 from commune.core.inputs.records import require_between
+from commune.core.poker.equity.keeping import kept_at_showdown
 from commune.core.poker.rules.best_hand import lay_out
 from commune.core.poker.rules.judge import Judge
 from commune.core.poker.rules.shape import Shape
@@ -68,17 +70,18 @@ class Census:
 
 def take_census(shape: Shape, table_sizes: Sequence[int], deals: int, deal: Deal) -> Census:
     """Each deal serves every table: a smaller one is the first seats of the largest."""
-    shape.require_no_discards("a count of showdowns")
     require_between("deals", deals, 1, MAX_DEALS)
     for players in table_sizes:
         shape.check_players(players)
     census = Census(Counts(), {players: Counts() for players in sorted(table_sizes)})
-    judge, seats = Judge(shape), max(table_sizes)
+    judge, seats, stream = Judge(shape), max(table_sizes), Key().stream(0)
     for number in range(deals):
         deal.shuffle(
             number, len(shape.codes), judge.centre_size + seats * shape.hole, shape.codes.start
         )
         holes = lay_out(judge, deal.cards, seats)
+        if shape.discards:
+            holes = kept_at_showdown(shape, deal.cards[: judge.centre_size], holes, stream)
         for line in range(judge.boards or 1):  # Lines that split the pot are each a showdown.
             _count_deal(census, judge, holes, line)
     return census

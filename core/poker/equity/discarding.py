@@ -26,7 +26,6 @@ def best_keep(
     opponents: int,
     gone: Sequence[Card],
     key: Key,
-    trials: int = TRIALS,
 ) -> tuple[Cards, Cards]:
     """The cards with most equity that the seat can end with, if it chose now; and the others."""
     final = shape.after_discards
@@ -34,7 +33,7 @@ def best_keep(
     def equity(choice: tuple[Cards, Cards]) -> float:
         kept, out = choice[0], (*choice[1], *gone)
         return estimate_equity(
-            final, kept, centre, opponents, trials, key.stream(0), None, out
+            final, kept, centre, opponents, TRIALS, key.stream(0), None, out
         ).share
 
     choices = [

@@ -4,6 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from commune.core.cards.ranking cimport ALL_RANKS, card_count, card_set, cards_of_ranks, single
 from commune.core.cards.stream cimport Stream
 from commune.core.poker.equity.holes cimport Listed, Sample
+from commune.core.poker.equity.keeping cimport Discarding
 from commune.core.poker.rules.judge cimport Judge
 from commune.core.poker.equity.stock cimport Sevens, Stock
 from commune.core.poker.equity.totals cimport Totals
@@ -22,9 +23,10 @@ cdef class Rollouts:
     cdef Sample _sample
     cdef Judge _now, _final
     cdef Stock _stock
+    cdef Discarding _discarding
     cdef Stream _stream
     cdef list _lists
-    cdef int _seats, _listed
+    cdef int _seats, _listed, _kept
     cdef bint _is_sevens, _has_fractions, _has_blanks
     cdef unsigned long long _deck, _face_up, _barred, _drawn
     cdef unsigned long long[12] _centre
@@ -35,6 +37,7 @@ cdef class Rollouts:
 
     cpdef void set_cards(self, hole, centre, exposed, gone, Stream stream) except *
     cdef void _check_stock(self, unsigned long long seen) except *
+    cdef void _prepare_discards(self, int trials) except *
     cpdef void play(self, int trials) except *
     cdef int _turn_each(self, int place, int first, int loose, unsigned long long taken) except -1
     cdef int _play_judged(self, int trials) except -1

@@ -11,6 +11,7 @@ from commune.core.cards.stream import Stream
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.records import require_between
 from commune.core.poker.equity.holes import SAMPLE_SIZE, Listed, Sample
+from commune.core.poker.equity.keeping import Discarding
 from commune.core.poker.equity.partial_holes import read_partial
 from commune.core.poker.equity.percentiles import Percentiles
 from commune.core.poker.equity.ranges import parse_range
@@ -49,6 +50,9 @@ def estimate_equity(
     0.2 deals them only the best fifth of holes, by the hand made with the centre so far. In a
     split game a hole is as good as its better side. Text in place of a fraction lists the
     holes, as `ranges.py` or `partial_holes.py` reads it.
+
+    With discards, every seat makes those that it has left as `keeping.py` says, and an opponent
+    starts from a whole hole. Text lists the cards that are kept in the end.
     """
     if stream is None:
         raise TypeError("equity needs a stream to sample from.")
@@ -74,7 +78,8 @@ def estimate_lean(
     require_between("trials", trials, 1, MAX_TRIALS)
     rollouts: Rollouts = Rollouts(shape, 1)
     rollouts.set_cards(hole, centre, [exposed], gone, stream)
-    usual, lows = Percentiles(shape), 0
+    rollouts._prepare_discards(trials)
+    usual, lows = Percentiles(shape.after_discards), 0
     for _ in range(trials):
         rollouts._deal()
         theirs: cython.ulonglong = rollouts._holes[1]
@@ -94,12 +99,13 @@ class Rollouts:
             self._exposed, self._holes, self._hidden = [0] * 23, [0] * 23, [0] * 23
             self._least_high, self._least_low, self._fractions = [0] * 23, [0] * 23, [0.0] * 23
         self._now, self._final, self._deck = Judge(shape), Judge(shape), shape.card_sets[0]
-        self._shape = shape
+        self._shape, self._kept = shape, self._now.hole_size - sum(shape.discards)
+        self._discarding: Discarding = None  # type: ignore[assignment]
         spare: cython.int = card_count(self._deck) - self._now.centre_size
         require_between("opponents", opponents, 1, min(22, spare // self._now.hole_size - 1))
         self._seats = opponents + 1
         self.totals = Totals(self._final, self._seats, scored)
-        sevens: cython.bint = self._now.hole_size == 2 and self._now.centre_size == 5
+        sevens: cython.bint = self._now.hole_size == self._kept == 2 and self._now.centre_size == 5
         self._is_sevens = sevens and self._now.is_plain and not self._now.is_split and scored == 1
         self._has_fractions, self._listed = False, 0  # A bit for each seat in `_lists`.
         self._lists: list[Listed] = []
@@ -116,7 +122,7 @@ class Rollouts:
         """With no hole, seat 0 is dealt one as the others are."""
         seat: cython.int
         size = self._now.hole_size if hole is None else len(hole)
-        if size != self._now.hole_size or len(centre) > self._now.centre_size:
+        if not self._kept <= size <= self._now.hole_size or len(centre) > self._now.centre_size:
             raise InputError(
                 f"equity needs {self._now.hole_size} hole cards and at most "
                 f"{self._now.centre_size} centre cards, not {size} and {len(centre)}."
@@ -156,6 +162,8 @@ class Rollouts:
             self._hidden[seat] -= card_count(self._exposed[seat])
             if self._hidden[seat] < 0:
                 raise InputError(f"an opponent has only {self._now.hole_size} cards to expose.")
+            if card_count(self._exposed[seat]) >= self._kept:  # Any others have been discarded.
+                self._hidden[seat] = 0
             self._is_sevens = self._is_sevens and not self._exposed[seat]
 
     def _check_stock(self, seen: cython.ulonglong) -> None:
@@ -184,8 +192,8 @@ class Rollouts:
     def set_range(self, seat: cython.int, text: str) -> None:
         """Keeps the holes that have the seat's exposed cards, and otherwise live, unseen ones."""
         shown, live = self._exposed[seat], self.unseen_live()
-        if (partial := read_partial(text, self._now.hole_size)) is None:
-            holes = parse_range(text, self._now.hole_size, self._deck)
+        if (partial := read_partial(text, self._kept)) is None:
+            holes = parse_range(text, self._kept, self._deck)
             weights, blanks = [item for item in holes if item[0] & ~live == shown], 0
         elif shown:
             raise InputError(f'"{partial}" cannot be given for a seat with exposed cards.')
@@ -212,7 +220,17 @@ class Rollouts:
         lists = {listed.seat: listed.weights for listed in self._lists}
         return self._exposed[seat], self._hidden[seat], lists.get(seat)
 
+    def _prepare_discards(self, trials: cython.int) -> None:
+        seat: cython.int
+        if self._kept < self._now.hole_size:
+            self._discarding = Discarding()
+            turned = self._now.turned
+            self._discarding.prepare(self._shape, self._centre, turned, trials, self._stream)
+            for seat in range(self._seats):
+                self._exposed[seat] = self._discarding.so_far(self._exposed[seat])
+
     def play(self, trials: cython.int) -> None:
+        self._prepare_discards(trials)
         sevens: Sevens | None = None
         if self._is_sevens and not self._has_fractions:
             sevens = Sevens(self._stock, self._exposed[0], self._face_up, self._seats - 1)
@@ -309,6 +327,8 @@ class Rollouts:
         for place in range(self._now.turned, self._now.centre_size):
             self._centre[place] = self._stock.cards[top + place - self._now.turned]
         self._lay_centre()
+        if self._discarding is not None:
+            self._discarding.finish(self._holes, self._seats, self._centre)
 
     def _fill_blanks(self, top: cython.int) -> cython.int:
         """`AA**` can reach a hole with three aces from three pairs, so that deal counts a third."""
@@ -326,7 +346,8 @@ class Rollouts:
         if stop == top:
             return self._exposed[seat]
         self._shuffle(top, stop, self._barred | self._drawn)
-        return self._exposed[seat] | self._stock.take(top, stop)
+        hole: cython.ulonglong = self._exposed[seat] | self._stock.take(top, stop)
+        return hole if self._discarding is None else self._discarding.so_far(hole)
 
     def _shuffle(self, top: cython.int, stop: cython.int, barred: cython.ulonglong) -> None:
         place: cython.int

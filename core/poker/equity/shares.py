@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb, perm, prod
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from commune.core.cards.card import Card
 from commune.core.cards.ranking import card_set
@@ -37,6 +37,16 @@ class Question:
     gone: Sequence[Card] = ()
     scored: int = 1  # How many hands, from the first, get an equity.
 
+    @property
+    def has_discards_to_make(self) -> bool:
+        """Text, and cards of the final number, are what a seat has kept."""
+        if not self.shape.discards:
+            return False
+        holes = zip(self.ranges, self.exposed or [()] * len(self.ranges), strict=False)
+        held = [self.hole, *(part if isinstance(part, str) else cards for part, cards in holes)]
+        kept = self.shape.after_discards.hole
+        return any(not isinstance(hole, str) and len(hole) != kept for hole in held)
+
 
 @frozen
 class Shares:
@@ -48,6 +58,8 @@ class Shares:
 def find_shares(question: Question, trials: int, stream: Stream, *, exact: bool = False) -> Shares:
     """Counts every deal if `exact`, or if there are no more of them than `trials`."""
     require_between("trials", trials, 1, MAX_TRIALS)
+    if not question.has_discards_to_make:
+        question = evolve(question, shape=question.shape.after_discards)
     rollouts = Rollouts(question.shape, len(question.ranges), question.scored)
     hole = None if isinstance(question.hole, str) else question.hole
     rollouts.set_cards(hole, question.centre, question.exposed, question.gone, stream)
@@ -57,8 +69,14 @@ def find_shares(question: Question, trials: int, stream: Stream, *, exact: bool 
     has_fraction = any(not isinstance(part, str) and part < 1 for part in question.ranges)
     if exact and has_fraction:
         raise InputError("a fraction of all holes is found by sampling, so it cannot be exact.")
-    deals = EveryDeal(question, rollouts)
-    exact = exact or (not has_fraction and deals.most <= min(trials, MAX_HOLE_DEALS))
+    if exact and question.shape.discards:
+        raise InputError(
+            "a discard is chosen by sampling, so it cannot be exact. Give every hand as the "
+            f"{question.shape.after_discards.hole} cards that it keeps, or leave out --exact."
+        )
+    if not has_fraction and not question.shape.discards:
+        deals = EveryDeal(question, rollouts)
+        exact = exact or deals.most <= min(trials, MAX_HOLE_DEALS)
     if exact:
         trials = deals.play()
     else:

@@ -38,7 +38,6 @@ def rank_holes(shape: Shape, players: int, deals: int, stream: Stream) -> list[S
 
     Each class is dealt up to `deals` times. One too rare to come up in that many is left out.
     """
-    shape.require_no_discards("a ranking of holes")
     require_between("deals", deals, 1, MAX_DEALS)
     shape.check_players(players)
     is_listed = comb(len(shape.codes), shape.hole) <= MAX_LISTED
@@ -133,7 +132,7 @@ def _band(rank: int, cards: int) -> str:
 def _suits_name(shape: Shape, cards: Sequence[Card], *, is_coarse: bool) -> str:
     """Where only two hole cards can play, a third of their suit is no help."""
     counts = Counter(card.suit for card in cards).values()
-    if shape.combine is Combine.ANY:
+    if shape.combine is Combine.ANY and shape.after_discards.hole > 2:
         if not 3 <= (most := max(counts)) <= 4:
             return "flush" if most > 4 else ""
         return "3 or 4 of a suit" if is_coarse and len(cards) > 3 else f"{most} of a suit"

@@ -246,12 +246,6 @@ class Shape(Variant):
         with located("after the discards"):
             _ = self.after_discards
 
-    def require_no_discards(self, tool: str) -> None:
-        if self.discards:
-            raise InputError(
-                f"{self.name} has discards, and {tool} cannot know which cards a seat would keep."
-            )
-
     def _check_house_cards(self) -> None:
         has_wilds = bool(self.jokers or self.wild_ranks)
         if has_wilds and (self.layout is Layout.GOOD_EVIL or self.split is Split.POINTS):

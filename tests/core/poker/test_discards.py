@@ -2,6 +2,7 @@ import json
 from itertools import combinations
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -17,13 +18,18 @@ from commune.core import (
     parse_cards,
     raise_to,
 )
+from commune.core.cards.card import DECK, cards_text
 from commune.core.cards.deal import sample_deal
+from commune.core.cards.stream import Key
+from commune.core.poker.equity.equity import estimate_equity
+from commune.core.poker.rules.best_hand import best_hand
 from commune.core.poker.tools.check_down import hole_in
 from tests.cli.running import commune, commune_json
 from tests.core.game.moves import any_move
 from tests.reference import ranking
 
 TWICE = {"hole": 6, "discards": [2, 0, 1, 1], "split": "low"}
+EARLY = {"hole": 5, "discards": [1, 0, 0, 0]}
 GAMES = [("pineapple", {}), ("crazy-pineapple", {}), ("holdem", TWICE)]
 
 
@@ -127,13 +133,49 @@ def test_equity_knows_that_a_discard_is_gone():
     assert view.equity(40_000) == pytest.approx(commune_json(*words)["equity"], abs=0.01)
 
 
+@pytest.mark.parametrize("discards", [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+def test_equity_matches_a_count_of_every_hole_that_a_rival_could_have_chosen_from(discards):
+    """A rival with any two cards would leave these nines about 75%."""
+    holdem, board = load_variant("holdem"), parse_cards("Kh 9h 8d 2c 3s")
+    variant = load_variant("pineapple", discards=discards)
+    view = make_view(variant, "9s Ad 5c", board=cards_text(board))
+    known = board[: sum(holdem.reveal[: discards.index(1) + 1])]
+    unseen = [card for card in DECK[:52] if card not in (*board, *view.hand, *view.discarded)]
+    promise, result = {}, {}
+    mine = best_hand(holdem, parse_cards("9s Ad"), board).value
+    for two in combinations(unseen, 2):
+        promise[two] = estimate_equity(holdem, two, known, 1, 3000, Key().stream(0)).share
+        theirs = best_hand(holdem, two, board).value
+        result[two] = (mine > theirs) + (mine == theirs) / 2
+    kept = [max(combinations(three, 2), key=promise.get) for three in combinations(unseen, 3)]
+    assert view.equity(20_000) == pytest.approx(fmean(map(result.get, kept)), abs=0.015)
+
+
+@pytest.mark.parametrize(("name", "rules"), [*GAMES, ("double-board", EARLY)])
+def test_the_equities_of_random_holes_average_a_fair_share(name, rules):
+    variant, rng = load_variant(name, **rules), Random(0)
+    holes = [rng.sample(DECK[:52], variant.hole) for _ in range(400)]
+    shares = [
+        estimate_equity(variant, hole, (), 2, 5, Key().stream(number)).share
+        for number, hole in enumerate(holes)
+    ]
+    assert fmean(shares) == pytest.approx(1 / 3, abs=0.025)
+
+
+def test_known_hands_discard_on_the_flop_that_comes():
+    """The aces always stay, so only the other hand's choice differs from Hold'em's 81%."""
+    hands = ("--hand", "As Ah", "--hand", "Kd Kc 7s", "--trials", 5000)
+    equities = commune_json("equity", "-v", "crazy-pineapple", *hands)["equities"]
+    assert sum(equities) == pytest.approx(1) and 0.76 < equities[0] < 0.83
+
+
 def test_three_cards_never_play_together():
     view = make_view("crazy-pineapple", "Ks Qs Js", board="9s 2s 2d", decision="discard")
     assert str(view.best_hand.category) == "pair"
     assert view.equity() < 0.9
     hands = ("equity", "-v", "crazy-pineapple", "--hand", "As 7d 8d")
     assert commune_json(*hands, "--board", "9d Td Jd", "--trials", 99)["hand"] == "7d 8d"
-    assert "last discard" in commune(*hands, status=2).stderr
+    assert "cannot be exact" in commune(*hands, "--exact", status=2).stderr
 
 
 def test_a_seats_replay_hides_rivals_discards():

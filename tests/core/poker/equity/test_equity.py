@@ -161,6 +161,8 @@ def fingerprint():
         centre = parse_cards(board)
         question = Question(shape=shape_of("holdem"), hole="AcKd", centre=centre, ranges=ranges)
         results.append(find_shares(question, trials, Key().stream(2)))
+    shape = load_variant("holdem", hole=5, discards=[0, 1, 0, 1], split="low")
+    results.append(estimate_equity(shape, DECK[::11], DECK[1:4], 2, 3, Key().stream(3)))
     return repr(results)
 
 

@@ -272,7 +272,8 @@ def test_tools_work_or_say_why_not():
     for command in (("export", "--per", "decision"), ("report", "--html", "r.html"), ("replay", 1)):
         assert commune(*command).stdout
     assert commune_json("check", "odds", "-v", "house")["verdict"] == "pass"
-    assert "mixed game" in commune("hands", "-v", "dealers-choice", status=2).stderr
+    asked = ("equity", "-v", "dealers-choice", "--hand", "As Kd")
+    assert "by name or file: cincinnati" in commune(*asked, status=2).stderr
     with_jokers = ("run", "-v", "holdem", "--rule", "jokers=1", "-s", "odds", "--adjust-luck")
     assert "jokers" in commune(*with_jokers, status=2).stderr
     assert "no 2s" in commune("equity", "-v", "short-deck", "--hand", "2s As", status=2).stderr
