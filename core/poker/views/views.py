@@ -20,7 +20,7 @@ from commune.core.game.strategies.notes import NOTEPAD
 from commune.core.game.text.words import brief
 from commune.core.game.views import Cards, Count, Hands, for_seat
 from commune.core.inputs.errors import InputError
-from commune.core.poker.equity.discarding import TRIALS, best_keep, legal_discards
+from commune.core.poker.equity.discarding import best_keep, legal_discards
 from commune.core.poker.equity.equity import Equity, estimate_equity, estimate_lean
 from commune.core.poker.equity.icm import prize_shares
 from commune.core.poker.equity.percentiles import Percentiles
@@ -265,8 +265,7 @@ class PokerView:
         gone = [card for seat in ignored for card in dead[seat]]
         each, hand = _range_of_each(ranges, rivals, len(dead)), self.hand
         if rules.discards:
-            hand, spare = self._best_keep(len(rivals), min(trials, TRIALS))
-            rules, gone = rules.after_discards, [*spare, *self.discarded]
+            gone += self.discarded
         if each is None or not any(isinstance(given, str) for given in each):
             return estimate_equity(
                 rules, hand, self.board, len(rivals), trials, stream, exposed, gone, each
@@ -282,16 +281,8 @@ class PokerView:
         dead, stream = self.dead_cards, self._context.key.stream(self._moment())
         others = [other for other in range(len(dead)) if other not in (self.seat, rival)]
         gone = [card for other in others for card in dead[other]]
-        rules, hand = self.rules, self.hand
-        if rules.discards:
-            hand, spare = self._best_keep(1, min(trials, TRIALS))
-            rules, gone = rules.after_discards, [*spare, *self.discarded]
-        return estimate_lean(rules, hand, self.board, trials, stream, dead[rival], gone)
-
-    def _best_keep(self, rivals: int, trials: Count) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-        """Its deals are not those of `chances`, so picking the best does not flatter that."""
-        key = Key(self._context.key.stream(self._moment()).below(2**31), 1)
-        return best_keep(self.rules, self.hand, self.board, rivals, self.discarded, key, trials)
+        gone += self.discarded
+        return estimate_lean(self.rules, self.hand, self.board, trials, stream, dead[rival], gone)
 
     def icm(self, stacks: Iterable[int] | None = None) -> tuple[float, ...]:
         """Each seat's share of the prizes, by the independent chip model.
@@ -409,7 +400,8 @@ class DiscardView(PokerView):
 
     def best_discard(self) -> Discard:
         """The one that keeps the cards with most equity against unknown hands."""
-        spare = self._best_keep(len(self.opponents), TRIALS)[1]
+        key, rivals = Key(self._context.key.stream(self._moment()).below(2**31), 1), self.opponents
+        spare = best_keep(self.rules, self.hand, self.board, len(rivals), self.discarded, key)[1]
         return discard(sorted(spare, key=_code_of)[: self.to_discard])
 
     def to_json(self) -> dict[str, Any]:
