@@ -6,10 +6,14 @@ import subprocess
 import sys
 import textwrap
 
+from commune import core
 from tests.cli import warm
 
 COMMAND = [sys.executable, "-m", "commune.cli"]
-HEADER = "import os, sys, time\nfrom commune.core import *\n"
+# Not `*`, which would have each process that loads a bot import NumPy and the whole arena.
+BOT_NAMES = [name for name in core.__all__ if name not in core._IMPORTED_LATE]
+IMPORT = f"from commune.core import {', '.join(BOT_NAMES)}"
+HEADER = f"import os, sys, time\n{IMPORT}\n"
 
 
 def commune(*arguments, status=0, env=None, **options):

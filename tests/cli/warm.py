@@ -14,6 +14,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import ExitStack
 from functools import cache
 
@@ -97,19 +98,33 @@ def wait_for_job(channel):
     sys.path.insert(0, folder)  # As `python -m` does.
 
 
+def leave(status):
+    """As Python ends, but without freeing each object, for which a fork would copy every page."""
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status or 0)
+
+
 def serve():
     from commune.cli.main import main
     from commune.cli.start import start
+    from commune.core.variants import built_in_variants
 
     for name in main.list_commands(None):
         main.get_command(None, name)
-    for name in ("commune.cli.guard", "commune.core.bluff.family", "commune.core.poker.family"):
+    for name in ("commune.cli.guard", "commune.cli.repeats", "importlib.metadata", "numpy.random"):
         importlib.import_module(name)
+    built_in_variants()
     if "COVERAGE_PROCESS_START" in os.environ:  # Or each fork would save the imports again.
         sys.modules["coverage"].Coverage.current().save()
     gc.freeze()
     wait_for_job(socket.socket(fileno=int(sys.argv[1])))
-    start()
+    try:
+        start()
+    except SystemExit as end:
+        leave(end.code)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-BOT = """from commune.core import *
+BOT = """from commune.core import CHALLENGE, Strategy
 {imports}
 
 class {name}(Strategy):

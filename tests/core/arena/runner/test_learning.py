@@ -12,7 +12,7 @@ from tests.cli.running import commune, commune_json
 
 BOT = """
 import functools, itertools, os
-from commune.core import *
+from commune.core import CHALLENGE, Strategy, preloaded
 {top}
 class Bot(Strategy):
     limit: int = 3
