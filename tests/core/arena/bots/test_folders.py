@@ -12,6 +12,7 @@ from tests.cli.running import HEADER, commune, commune_json, write_bot
 
 PLAYS = "def bid(self, view): return view.min_bid if view.last_bid is None else CHALLENGE"
 CLASS = f"{HEADER}class Bot(Strategy):\n    {PLAYS}\n"
+IMPORT_RUN = "from commune.core import run\n"
 RAN = "\nopen('ran', 'w').close()\n"
 
 
@@ -114,17 +115,17 @@ def test_a_real_test_is_passed_over_and_a_linked_folder_is_not():
 
 
 def test_a_strategy_that_starts_a_tournament_as_it_is_imported_is_told_of_the_main_guard():
-    write({"eager.py": f"{CLASS}run(strategies=[Bot], games=1, jobs=1)"})
+    write({"eager.py": f"{CLASS}{IMPORT_RUN}run(strategies=[Bot], games=1, jobs=1)"})
     assert "__main__" in commune("run", "-s", "eager.py", "-n", 1).stderr
     report = commune("check", "eager.py", status=3).stdout
     assert "__main__" in report
     assert "unseeded" not in report
-    write({"self.py": f"{CLASS}run(strategies=[__file__], games=1, jobs=1)"})
+    write({"self.py": f"{CLASS}{IMPORT_RUN}run(strategies=[__file__], games=1, jobs=1)"})
     assert "__main__" in commune("run", "-s", "self.py", status=2).stderr
 
 
 def test_a_script_that_workers_must_import_is_told_of_the_main_guard():
-    write_bot(Path("script.py"), f"{PLAYS}\nrun(strategies=['odds'], games=1)")
+    write_bot(Path("script.py"), f"{PLAYS}\n{IMPORT_RUN}run(strategies=['odds'], games=1)")
     spawning = os.environ | {"COMMUNE_START_METHOD": "spawn"}
     done = subprocess.run(
         [sys.executable, "script.py"], env=spawning, capture_output=True, text=True
