@@ -78,7 +78,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def variants_option(
-    help: str = "A variant, a file, all, bluff, poker or house. Repeatable. "
+    help: str = "A variant, a variant file, or a group: all, bluff, poker or house. Repeatable. "
     "[default: commune, or one that the strategies play]",
 ) -> Callable[[F], F]:
     return click.option(
@@ -141,7 +141,9 @@ rule_option = click.option(
     help="Change a rule option. Repeatable.",
 )
 seed_option = click.option(
-    "--seed", metavar="SEED", help="A number, a named set, or random. [default: 0]"
+    "--seed",
+    metavar="SEED",
+    help="A number, a named set (smoke, ci, holdout), or random. [default: 0]",
 )
 jobs_option = click.option(
     "-j", "--jobs", type=int, metavar="N", help="Worker processes. [default: every core]"
@@ -152,13 +154,16 @@ cluster_option = click.option(
 score_option = click.option(
     "--score",
     type=click.Choice(["win", "place"], case_sensitive=False),
-    help="Score what is played for (the win, prizes or chips), or every place. [default: win]",
+    help="win rates what is played for: the win, prizes or chips. place rates every finishing "
+    "place. [default: win]",
 )
 adjust_luck_option: Callable[[Any], Any] = flag(
     "--adjust-luck", "Take the luck of the cards out of the scores, so that fewer games will do."
 )
 anchor_option = click.option(
-    "--anchor", metavar="LABEL[=ELO]", help="Fix this strategy's rating, not the mean, at 1500."
+    "--anchor",
+    metavar="LABEL[=ELO]",
+    help="Fix this strategy's rating at ELO, or 1500. Otherwise the mean is 1500.",
 )
 full_option = click.option("--full", is_flag=True, help="Show every table of every variant.")
 all_versions_option = click.option(
@@ -169,19 +174,19 @@ limit_options: Callable[[Any], Any] = together(
         "--move-timeout",
         type=float,
         metavar="SECONDS",
-        help=f"The longest that a move may take; 0 for any. [default: {Limits().move_timeout:g}]",
+        help=f"The time for a move; 0 for no limit. [default: {Limits().move_timeout:g}]",
     ),
     click.option(
         "--load-timeout",
         type=float,
         metavar="SECONDS",
-        help="The longest that loading may take; 0 for any. [default: three moves' time]",
+        help="The time to load a strategy; 0 for no limit. [default: three moves' time]",
     ),
     click.option(
         "--memory-limit",
         type=int,
         metavar="MB",
-        help=f"The most that a worker may use; 0 for any. [default: {Limits().memory_limit}]",
+        help=f"For each process; 0 for no limit. [default: {Limits().memory_limit}]",
     ),
 )
 saving_options: Callable[[Any], Any] = together(
@@ -208,11 +213,14 @@ clock_options: Callable[[Any], Any] = together(
         "--strikes",
         type=int,
         metavar="N",
-        help=f"Hangs or crashes that bench a strategy; 0 for never. [default: {Limits().strikes}]",
+        help="After this many hangs or crashes a strategy forfeits its other games; 0 for never. "
+        f"[default: {Limits().strikes}]",
     ),
 )
 entrants_option = click.option(
-    "--entrants", metavar="PATH", help="A folder or zip of submissions: each child is one entrant."
+    "--entrants",
+    metavar="PATH",
+    help="A folder or archive of submissions: each file or folder in it is one entrant.",
 )
 run_argument = click.argument(
     "path",

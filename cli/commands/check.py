@@ -52,8 +52,8 @@ def command(
 
     It plays at the smallest and largest tables and in the awkward spots. The status is 3 for
     an illegal move, an exception, a hang, a crash, a slow decision, unseeded randomness, or
-    state carried from one game to the next. With --entrants it only calls the roll, and the status
-    is 3 if any submission is refused.
+    state carried from one game to the next. With --entrants it only says which submissions are
+    ready to play, and the status is 3 if any is refused.
 
     \b
     Example:

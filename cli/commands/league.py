@@ -91,7 +91,7 @@ def new(path: Path, config: str | None, form: Format, **given: object) -> None:
     _show(path, joined, form, f"Made the league {path}.")
 
 
-@command.command()
+@command.command(short_help="Enter strategies, or new versions of them.")
 @file_argument
 @options.strategies_argument(required=False)
 @options.entrants_option
@@ -127,7 +127,7 @@ def retire(path: Path, label: str, form: Format) -> None:
     _show(path, Joined(members.retire(path, label, notice), ()), form)
 
 
-@command.command()
+@command.command(short_help="Play more games, and show the standings.")
 @file_argument
 @options.games_option(f"The most games to add to each variant. [default: {DEFAULT_GAMES}]")
 @options.jobs_option

@@ -13,12 +13,20 @@ from commune.core.arena.planning.planner import DEFAULT_GAMES
 @click.command()
 @click.argument("config", required=False, type=click.Path())
 @options.variants_option()
-@options.strategies_option("[LABEL=]SOURCE[,param=value...]. Repeatable.")
+@options.strategies_option(
+    "A bundled name, a Python file, a folder or exec:COMMAND, as [LABEL=]SOURCE[,param=value...]. "
+    "Repeatable."
+)
 @options.entrants_option
 @options.players_option
-@options.games_option(f"Games per variant, rounded up to whole blocks. [default: {DEFAULT_GAMES}]")
+@options.games_option(
+    f"Games per variant, rounded up so that everyone plays every seat. [default: {DEFAULT_GAMES}]"
+)
 @click.option(
-    "--games-per-strategy", type=int, metavar="N", help="Size the run by each strategy's games."
+    "--games-per-strategy",
+    type=int,
+    metavar="N",
+    help="In place of -n, the games that each strategy plays.",
 )
 @options.rule_option
 @options.seed_option
@@ -42,7 +50,8 @@ from commune.core.arena.planning.planner import DEFAULT_GAMES
     multiple=True,
     metavar="KEY=VALUES",
     callback=options.pairs,
-    help="Try each of 2..9 or 0,2 for players, a rule or LABEL.param. Repeatable.",
+    help="Play once for each value, such as 2..9 or 0,2, of players, a rule option or "
+    "LABEL.param. Repeatable.",
 )
 @options.measure_option
 @click.option(

@@ -37,7 +37,7 @@ def command() -> None:
     """
 
 
-@command.command()
+@command.command(short_help="Write down what a strategy decides in seeded games.")
 @click.argument("strategy", required=False, shell_complete=options.complete_strategy)
 @click.option("--out", type=FILE, required=True, help="The snapshot file to write.")
 @click.option("--force", is_flag=True, help="Replace the --out file if it exists.")
