@@ -119,6 +119,10 @@ def _load_file(path: Path, extended_by: tuple[Path, ...]) -> Variant:
         check_format(header.get("format", FORMAT), FORMAT)
         if ("extends" in header) == ("game" in header):
             raise InputError('a variant file needs one of extends = "VARIANT" or game = "GAME".')
+        if isinstance(data.get("rules"), dict):
+            raise InputError(
+                "only a config has a [rules] table. In a variant file, drop that line."
+            )
         if "game" in header:
             record, inherited = _record(convert(header["game"], str)), {}
         else:

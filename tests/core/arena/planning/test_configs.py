@@ -106,3 +106,9 @@ def test_a_variant_file_cannot_extend_itself():
 @pytest.mark.parametrize("variant", built_in_variants(), ids=lambda variant: variant.name)
 def test_a_variant_survives_the_run_file(variant):
     assert variant_from_json(variant_to_json(variant)) == variant
+
+
+def test_a_variant_file_with_a_configs_table_is_told_to_drop_it():
+    Path("ours.toml").write_text('extends = "holdem"\n[rules]\nhole = 3\n')
+    with pytest.raises(InputError, match=r"only a config has a \[rules\] table"):
+        load_variant("ours.toml")
