@@ -2,6 +2,27 @@
 
 A new file is an empty one of version 1 taken through the same statements, so the two cannot
 differ. Nothing here may use the arena's records, which are free to change.
+
+What a row of each table holds:
+
+run          the seed, the options under their config keys, and each setting's rules, size and
+             field, as JSON; also the source of any measures
+entrants     a strategy's label, source, parameters and fingerprint, and the hash of each file that
+             it read, as JSON; in a league or a contest also its `copy`, and its `version` or where
+             it was `sent`
+files        a copied file, zlib-compressed, under the SHA-256 of its content. An entrant's `copy`
+             is the hash of one that lists the rest, with their times, as JSON
+batches      a stretch of the schedule and, unless the whole field is seated, its tables, as JSON.
+             A league has one for each round
+chunks       a stretch of the schedule, and eight bytes of hash for each of its blocks
+pieces       one variant's blocks within a chunk, as zlib-compressed little-endian columns with a
+             value per game or seat; their statistics' counters; and any luck terms
+faults       one seat's first fault in one game, and any that earned a strike
+durations    an entrant's longest decision, and how many took each time, in nanoseconds
+corrections  how many of an entrant's moves its adapter corrected
+measures     a setting's exact sums by measure, text and fold, as compressed JSON
+prints       what an entrant printed in one game, or under game 0 as it loaded
+moves        one game's moves, as zlib-compressed lines, each with any note as JSON after a tab
 """
 
 import hashlib
