@@ -41,12 +41,6 @@ BOUNDS = ("elo0", "elo1", "rate0", "rate1", "alpha", "beta")
     type=click.Choice(["pass", "fail"], case_sensitive=False),
     help="The status to leave with if the cap is reached, in place of 4.",
 )
-@click.option(
-    "--share",
-    metavar="PATH",
-    multiple=True,
-    help="Lend a revision this file or folder, which git does not hold. Repeatable.",
-)
 @options.rule_option
 @options.seed_option
 @options.jobs_option
@@ -66,7 +60,6 @@ def command(
     candidate: str,
     baseline: str,
     strategies: tuple[str, ...] | None,
-    share: tuple[str, ...],
     better: bool,
     undecided: str | None,
     no_save: bool,
@@ -85,7 +78,7 @@ def command(
       commune compare new.py old.py -v holdem --rule mode=cash -p 2,6 --rate0 -5
     """
     bounds = read_bounds(better, **{name: given.pop(name) for name in BOUNDS})
-    plan, execution = prepare(candidate, baseline, strategies or (), bounds, given, share)
+    plan, execution = prepare(candidate, baseline, strategies or (), bounds, given)
     out, force = execution.out, execution.force
     check_junit(junit, force=force)
     if junit and out and junit.resolve() == Path(out).resolve():

@@ -51,6 +51,7 @@ class Selection:
     variants: tuple[Any, ...] | None = None
     strategies: tuple[Any, ...] = ()
     entrants: str | None = None  # A folder or zip of submissions.
+    share: tuple[str, ...] = ()  # Today's files and folders that a revision may read.
     players: int | None = None
     games: int | None = None
     games_per_strategy: int | None = None

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from commune.core.arena.bots.sources.entries import read_entry
 from commune.core.arena.bots.tracing.reads import ABSENT, VARIABLE, WRITTEN
-from commune.core.arena.bots.trials.proofs import lent, require_held
+from commune.core.arena.bots.trials.proofs import require_held
 from commune.core.arena.faults import Fault
 from commune.core.arena.jobs.compare_result import Comparison, TableComparison, VariantComparison
 from commune.core.arena.jobs.playing import Director, Ending, new_run, play
@@ -61,7 +61,6 @@ def compare(
     baseline: object,
     *,
     field: object = (),
-    share: Sequence[str | Path] = (),
     better: bool = False,
     elo0: float | None = None,
     elo1: float | None = None,
@@ -78,11 +77,11 @@ def compare(
 
     `field` holds the opponents, if they are not to play each other. `options` are those of `run`
     that say what is played and how: variants, players (one size or several), games (the cap),
-    rules, seed, jobs, score, adjust_luck and the limits.
+    rules, seed, jobs, score, adjust_luck, share and the limits.
     """
     bounds = read_bounds(better, rate0, rate1, elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
     options |= {"out": out, "force": force, "cluster": cluster}
-    plan, execution = prepare(candidate, baseline, field, bounds, options, share)
+    plan, execution = prepare(candidate, baseline, field, bounds, options)
     result, _, ending = play_comparison(plan, execution, bounds, better=better)
     if ending is Ending.INTERRUPTED:
         raise KeyboardInterrupt
@@ -95,11 +94,10 @@ def prepare(
     field: object,
     bounds: Bounds,
     options: Mapping[str, object],
-    share: Sequence[str | Path] = (),
 ) -> tuple[Plan, Execution]:
     config = read_options("compare", {**options, "players": None}, OPTIONS)
     given = [candidate, baseline, *(field if isinstance(field, list | tuple) else [field])]
-    entries = lent([read_entry(one, Path()) for one in given], share)
+    entries = tuple(read_entry(one, Path()) for one in given)
     games = config.selection.games or DEFAULT_CAP
     config = evolve(config, selection=evolve(config.selection, strategies=entries, games=games))
     plan = plan_comparison(config, read_sizes(options.get("players")))

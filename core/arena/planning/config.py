@@ -22,8 +22,15 @@ SIZES = ("games", "games_per_strategy")
 RECORDS = (Selection, Scoring, Limits, Execution)
 OPTIONS = tuple(name for one in RECORDS for name in attrs.fields_dict(one) if name != "scoring")
 FILE_KEYS = tuple(name for name in OPTIONS if name not in ("cluster", "out", "force"))
+PATH_LISTS = {
+    "measures": 'the Python files that hold them, as in "measures.py"',
+    "share": 'files or folders, as in "models"',
+}
 # Every job takes these.
-WORKER_OPTIONS = ("jobs", "move_timeout", "load_timeout", "memory_limit", "isolate", "sandbox")
+WORKER_OPTIONS = (
+    *("jobs", "move_timeout", "load_timeout", "memory_limit"),
+    *("isolate", "sandbox", "share"),
+)
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -114,11 +121,11 @@ def _anchored(named: dict[str, Any], folder: Path) -> dict[str, Any]:
     for name in ("from_run", "entrants"):
         if isinstance(named.get(name), str | os.PathLike):
             named[name] = str(folder / Path(named[name]).expanduser())
-    if "measures" in named:
-        files = convert(named["measures"], tuple[Any, ...])
+    for name in PATH_LISTS.keys() & named.keys():
+        files = convert(named[name], tuple[Any, ...])
         if not all(isinstance(file, str | os.PathLike) for file in files):
-            raise InputError('measures: name the Python files that hold them, as in "measures.py".')
-        named["measures"] = [str(folder / Path(file).expanduser()) for file in files]
+            raise InputError(f"{name}: name {PATH_LISTS[name]}.")
+        named[name] = [str(folder / Path(file).expanduser()) for file in files]
     if "strategies" in named:
         entries = convert(named["strategies"], tuple[Any, ...])
         named["strategies"] = [read_entry(entry, folder) for entry in entries]

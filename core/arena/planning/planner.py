@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from commune.core.arena.bots.entrants import Entrant, in_seating_order
-from commune.core.arena.bots.sources.entries import Entry
+from commune.core.arena.bots.sources.entries import Entry, lent
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.bots.trials.proofs import prove
 from commune.core.arena.measures.files import read_measures
@@ -75,8 +75,8 @@ class _Planner:
         self._choices = choose_variants(self._asked.variants or ())
         if self._choices:
             check_rules(self._choices, self._asked.rules)
-        strict = self._asked.strict
-        probed = probe(self._asked.strategies, config.limits, strict=strict, taken=taken)
+        entries = lent(self._asked.strategies, self._asked.share)
+        probed = probe(entries, config.limits, strict=self._asked.strict, taken=taken)
         rivals = 2 if duel else 0
         self._entrants = probed[:rivals] + in_seating_order(probed[rivals:])
         self._starters = [at for at, one in enumerate(self._entrants) if one.error is None]

@@ -130,7 +130,8 @@ def _changed_options(plan: Plan) -> dict[str, object]:
 
 def _entry(entrant: Entrant) -> dict[str, object]:
     entry = {"label": entrant.label, "source": Entrant(label="", source=entrant.source).text()}
-    return {**entry, "parameters": entrant.parameters} if entrant.parameters else dict(entry)
+    extras = {"parameters": entrant.parameters, "share": list(entrant.source.shared)}
+    return {**entry, **{key: value for key, value in extras.items() if value}}
 
 
 def _sweep(plan: Plan) -> dict[str, list[object]]:
@@ -147,6 +148,8 @@ def _comparison(plan: Plan, variants: list[str], rules: Mapping[str, object]) ->
     words = ["commune", "compare", candidate, baseline]
     words += [word for name in variants for word in ("-v", name)]
     words += [word for text in field for word in ("-s", text)]
+    shared = dict.fromkeys(path for one in plan.entrants for path in one.source.shared)
+    words += [word for path in shared for word in ("--share", path)]
     settings = (f"{key}={_option_text(value)}" for key, value in rules.items())
     words += [word for setting in settings for word in ("--rule", setting)]
     words += ["-p", ",".join(map(str, sizes))] if (sizes := _shared_sizes(plan)) else []

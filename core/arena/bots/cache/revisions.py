@@ -1,13 +1,12 @@
 """Unpacks a git repository as it was at a revision."""
 
-import hashlib
 import importlib.util
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,10 +14,11 @@ from pathlib import Path
 from attrs import evolve
 
 from commune.core.arena.bots.cache.copies import laid_out
+from commune.core.arena.bots.cache.lending import Loan
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
 from commune.core.arena.bots.tracing.reads import is_library
 from commune.core.inputs.errors import InputError
-from commune.core.inputs.outputs import cache_folder, replacing
+from commune.core.inputs.outputs import cache_folder
 
 SUBMODULE_MODE = b"160000"
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -79,9 +79,7 @@ def _at_revision(source: Source) -> Source:
     else:
         top = _repository_of(Path(source.home) if source.home else _home_of(source))
     commit = _commit_of(top, str(source.revision))
-    checkout = _checkout_of(
-        top, commit, [one for one in map(Path, source.shared) if top in one.parents]
-    )
+    checkout = _checkout_of(top, commit, Loan(top, list(map(Path, source.shared))))
     if source.kind is Kind.FILE and not Path(checkout.copy, inside).exists():
         raise InputError(
             f"{inside} does not exist at revision {commit[:10]}. Commit it there first, give the "
@@ -164,30 +162,23 @@ def _commit_of(top: Path, revision: str) -> str:
     )
 
 
-def _checkout_of(top: Path, commit: str, shared: Sequence[Path]) -> Checkout:
+def _checkout_of(top: Path, commit: str, loan: Loan) -> Checkout:
     """Makes the copy if it is not there, and mends it if a strategy has written over its files."""
-    lent = {one: one.stat() for path in shared for one in [path, *path.rglob("*")] if one.is_file()}
-    stamps = sorted((str(path), one.st_size, one.st_mtime_ns) for path, one in lent.items())
-    mark = f"-{hashlib.sha256(ascii(stamps).encode()).hexdigest()[:12]}" if lent else ""
-    home = cache_folder("revisions") / f"{commit}{mark}.checkout"
+    home = cache_folder("revisions") / f"{commit}{loan.mark}.revision"
     if not home.is_dir():
         draft = Path(tempfile.mkdtemp(dir=home.parent))
         try:
-            list(_unpack(top, commit, draft / "files", draft))
+            list(_unpack(top, commit, draft / "files" / loan.place, draft))
             draft.rename(home)  # Whole or not at all, even when two runs unpack it at once.
         except OSError:
             if not home.is_dir():
                 raise
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    gaps = dict(_unpack(top, commit, home / "files", home))
-    held = os.fsdecode(_git(top, "ls-tree", "-rz", "--name-only", commit)) if lent else ""
-    for path in lent.keys() - {top / name for name in held.split("\0")}:
-        copy = home / "files" / path.relative_to(top)
-        if not copy.exists() or copy.stat().st_mtime_ns != lent[path].st_mtime_ns:
-            with replacing(copy) as draft:
-                shutil.copy2(path, draft)
-    return Checkout(top=str(top), copy=str(home / "files"), gaps=gaps)
+    gaps = dict(_unpack(top, commit, copy := home / "files" / loan.place, home))
+    held = os.fsdecode(_git(top, "ls-tree", "-rz", "--name-only", commit)) if loan.files else ""
+    outside = loan.lay_out(home / "files", {top / name for name in held.split("\0")})
+    return Checkout(top=str(top), copy=str(copy), gaps=gaps, outside=outside)
 
 
 def _unpack(top: Path, commit: str, copy: Path, home: Path) -> Iterator[tuple[str, str]]:

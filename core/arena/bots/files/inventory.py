@@ -203,7 +203,8 @@ def is_run(path: Path) -> bool:
 def own_paths(source: Source) -> list[Path]:
     """What a sandbox shows. The bot cannot be trusted to earn more by reading it."""
     if source.is_fixed and source.checkout is not None:
-        return [Path(source.checkout.copy)]
+        lent = () if source.copy else source.checkout.outside
+        return list(map(Path, [source.checkout.copy, *lent]))
     if source.is_bundled or source.shown:
         return list(map(Path, source.shown))
     files = files_of(source)

@@ -4,24 +4,25 @@ It shares a process with today's version of itself, and both may import `mybot.p
 each of its calls the working folder, the import path and the repository's modules are swapped.
 """
 
-import json
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
-from urllib.parse import urlparse
 
+from commune.core.arena.bots.cache.lending import installed_projects, is_unlent
 from commune.core.arena.bots.cache.revisions import not_in_git
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
 from commune.core.arena.bots.tracing.importer import PRIVATE_PREFIX, package_root
 from commune.core.arena.bots.tracing.reads import READS, is_library
 from commune.core.arena.faults import FaultError, FaultKind, fault_error
 
+REFUSED = "cannot play as it was at"
 KEPT = ("commune", "__main__", "__mp_main__")  # These modules are the same for everybody.
 
 
@@ -30,7 +31,7 @@ class Past(MetaPathFinder):
 
     def __init__(self, source: Source, checkout: Checkout) -> None:
         self._checkout, self._name = checkout, source.revision_text or "its entry"
-        self._source = source
+        self._source, self._began = source, time.time()
         self._top, self._copy = Path(checkout.top), Path(checkout.copy)
         here = checkout.folder
         self._folder = str(self._then(Path.cwd()) if here is None else self._copy / here)
@@ -99,15 +100,11 @@ class Past(MetaPathFinder):
     def _installed(self) -> set[str]:
         """The top-level names of the packages that pip has copied from this repository."""
         from importlib.metadata import Distribution  # Slow to import, and seldom needed.
-        from urllib.request import url2pathname
 
         names: set[str] = set()
-        for note in [one for at in self._path for one in Path(at).glob("*-info/direct_url.json")]:
-            with suppress(OSError, ValueError, KeyError):
-                url = json.loads(note.read_bytes())["url"]
-                if self._is_today(Path(url2pathname(urlparse(url).path))):
-                    files = Distribution.at(note.parent).files or ()
-                    names |= {file.parts[0].removesuffix(".py") for file in files}
+        for folder, info, _ in installed_projects(self._path):
+            files = Distribution.at(info).files if self._is_today(folder) else None
+            names |= {file.parts[0].removesuffix(".py") for file in files or ()}
         return {name for name in names if name.isidentifier() and not name.startswith("__")}
 
     def find_spec(
@@ -134,12 +131,9 @@ class Past(MetaPathFinder):
 
     def _found_by_others(self, name: str) -> ModuleSpec | None:
         """They may look through the working tree."""
-        guard, READS.guard = READS.guard, None
-        try:
+        with READS.unguarded():
             others = (one.find_spec(name, None) for one in sys.meta_path if one is not self)
             return next(filter(None, others), None)
-        finally:
-            READS.guard = guard
 
     def _guard(self, path: Path) -> None:
         """Called with whatever it reads."""
@@ -151,24 +145,21 @@ class Past(MetaPathFinder):
         for gap in map(str, [path, *path.parents]) if self._checkout.gaps else ():
             if reason := self._checkout.gaps.get(gap):
                 raise self._refusal(f"{path.relative_to(self._copy)} {reason}")
-        if self._is_left_out_of_git(path):
-            name = path.relative_to(self._copy)
-            raise self._refusal(f"git does not hold {name}. Commit it, or give compare --share")
+        with READS.unguarded():
+            if self._source.copy is None and self._source.revision and self._is_unheld(path):
+                name = self._source.now(path)
+                name = name.relative_to(self._top) if self._top in name.parents else name
+                raise self._refusal(f"git does not hold {name}. Commit it, or lend it by --share")
 
-    def _is_left_out_of_git(self, path: Path) -> bool:
-        """A trial finds most such files, but not one that is read only now and then."""
-        source, today = self._source, self._source.now(path)
-        is_revision = source.revision is not None and source.copy is None
-        if not is_revision or today == path or path.exists() or not today.is_file():
-            return False
-        guard, READS.guard = READS.guard, None
-        try:
-            return bool(not_in_git(source, [today]))
-        finally:
-            READS.guard = guard
+    def _is_unheld(self, path: Path) -> bool:
+        """A trial of today's bot finds most such files, but not one that is read only rarely."""
+        if (today := self._source.now(path)) != path:
+            return not path.exists() and today.is_file() and bool(not_in_git(self._source, [today]))
+        # A program that it started may have just made the file.
+        return is_unlent(self._source, path) and path.stat().st_ctime < self._began
 
     def _refusal(self, reason: str) -> FaultError:
-        return fault_error(FaultKind.EXCEPTION, f"cannot play as it was at {self._name}: {reason}.")
+        return fault_error(FaultKind.EXCEPTION, f"{REFUSED} {self._name}: {reason}.")
 
 
 def _is_shared(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,7 @@ class Checkout:
     # Within the copy: the working folder if it is not today's, and more folders to import from.
     folder: str | None = None
     roots: tuple[str, ...] = ()
-    outside: tuple[str, ...] = ()  # Files that it may read where they are.
+    outside: tuple[str, ...] = ()  # Files and folders that it may read where they are.
 
 
 @frozen(kw_only=True)
@@ -65,7 +65,7 @@ class Source:
     copy: str | None = None  # Names a copy of its files, which stands in for them: see copies.py.
     dialect: str | None = None  # The arena that it was written for, if not ours.
     home: str | None = None  # The folder of the entrant.toml that describes it, where it works.
-    shared: tuple[str, ...] = ()  # Paths of the working tree that are lent to its revision.
+    shared: tuple[str, ...] = ()  # Today's files and folders that are lent to its revision.
     shown: tuple[str, ...] = field(default=(), eq=False)  # To its sandbox, if settled already.
     revision_name: str | None = field(default=None, eq=False)  # As the user gave it.
     checkout: Checkout | None = field(default=None, eq=False)
@@ -187,6 +187,7 @@ class _Table:
     source: Any
     label: str | None = None
     parameters: dict[str, Any] = field(factory=dict)
+    share: tuple[str, ...] = ()
 
 
 def file_of(source: Source) -> Path:
@@ -207,10 +208,28 @@ def read_entry(given: object, folder: Path) -> Entry:
             entry = Entry(source=read_source(str(table.source), folder), text=str(table.source))
         else:
             entry = read_entry(table.source, folder)
+        (entry,) = lent([entry], [str(folder / one) for one in table.share])
         return evolve(entry, label=_checked(table.label), parameters=table.parameters)
     if isinstance(given, str | Path):
         return _text_entry(str(given).strip(), folder, read_source)
     raise InputError(f"a strategy is text, a table or a subclass of Strategy, not {given!r:.80}.")
+
+
+def lent(entries: Sequence[Entry], paths: Sequence[str]) -> list[Entry]:
+    """The entries, with those files and folders shared with the ones at a revision."""
+    shared = [os.path.normpath(Path.cwd() / Path(path).expanduser()) for path in paths]
+    for path in [one for one in shared if not _exists(Path(one))]:
+        raise InputError(f"--share {path}: there is no such file or folder.")
+    if shared and not any(one.source.revision for one in entries):
+        raise InputError(
+            "--share lends files to a revision, such as bot.py@main, and none is named."
+        )
+    return [
+        evolve(one, source=evolve(one.source, shared=(*one.source.shared, *shared)))
+        if one.source.revision
+        else one
+        for one in entries
+    ]
 
 
 def stored_entry(text: str, folder: Path) -> Entry:

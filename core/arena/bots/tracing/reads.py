@@ -8,8 +8,9 @@ import os
 import re
 import sys
 import sysconfig
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from functools import lru_cache
 from importlib.util import source_from_cache
@@ -42,6 +43,7 @@ EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen", *LI
 WILDCARD = re.compile(r"[*?[]")
 # Hidden files, caches, runs and logs come and go as a job is played.
 PASSING = re.compile(r"^\.|^__pycache__$|(\.(db|lock|log|out)|-journal|-wal|-shm)$")
+USERS_HIDDEN = os.path.join(os.path.realpath(os.path.expanduser("~")), ".")  # noqa: PTH111, PTH118
 _OURS = [
     Path(__file__).resolve().parents[4] / name for name in ("cli", "configs", "core", "strategies")
 ]
@@ -136,6 +138,19 @@ def _stamp(path: str) -> tuple[int, ...]:
     return ()
 
 
+def _is_library_setting(path: Path) -> bool:
+    """Such as ~/.keras/keras.json: a hidden file, read while the strategy imports a library."""
+    if not str(path).startswith(USERS_HIDDEN):
+        return False
+    is_importing = False
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        file = frame.f_code.co_filename
+        if not (file.startswith("<") or is_library(Path(file))):
+            return is_importing
+        is_importing |= frame.f_code.co_name == "<module>"
+    return False
+
+
 class _Listener:
     """A hook cannot be removed, so a process has one, from its first strategy that is not ours."""
 
@@ -148,6 +163,7 @@ class _Listener:
         self._seen: dict[int, set[tuple[str, int]]] = {}
         self._writable: dict[tuple[int, str], tuple[int, ...]] = {}  # Opened "r+", with stamps.
         self._new: dict[int, Reads] = {}
+        self._made: set[Path] = set()  # Whatever these hold, a strategy here has put there.
 
     def listen(self) -> None:
         if not self._is_installed:
@@ -156,6 +172,14 @@ class _Listener:
             if INSIDE in os.environ:
                 _announce_missing_files()
             os.environ.__class__ = _Environment
+
+    @contextmanager
+    def unguarded(self) -> Iterator[None]:
+        guard, self.guard = self.guard, None
+        try:
+            yield
+        finally:
+            self.guard = guard
 
     def note_variable(self, name: str) -> None:
         entrant = HEARTBEAT.position().entrant
@@ -216,7 +240,11 @@ class _Listener:
         path = Path(name).resolve()
         if path.parent.name == "__pycache__" and not writes:
             path = Path(source_from_cache(str(path)))
-        if self.guard is not None and event != "os.rename" and not flags & os.O_WRONLY:
+        if _is_library_setting(path):
+            return None
+        if event == "os.rename" or flags & os.O_TRUNC or (flags & os.O_EXCL and not path.exists()):
+            self._made.add(path)
+        if self.guard and path not in self._made and not flags & os.O_WRONLY:
             self.guard(path)
         if len(seen) >= MAX_NOTED:
             return self.add(entrant, UNKNOWN)
@@ -247,9 +275,8 @@ def _announce_missing_files() -> None:
         try:
             return original(path, **options)
         except FileNotFoundError:
-            guard, READS.guard = READS.guard, None  # Asking is not reading.
-            sys.audit("open", path, "r", os.O_RDONLY)
-            READS.guard = guard
+            with READS.unguarded():  # Asking is not reading.
+                sys.audit("open", path, "r", os.O_RDONLY)
             raise
 
     original, os.stat = os.stat, stat

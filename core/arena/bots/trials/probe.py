@@ -11,6 +11,7 @@ from typing import Any
 
 from attrs import evolve
 
+from commune.core.arena.bots.cache.lending import reads_today
 from commune.core.arena.bots.cache.revisions import checked_out, refuse_revision_of_command
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.inventory import home_of, is_among, protect_files
@@ -202,7 +203,7 @@ def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
     with closing(Prober(limits)) as prober:
         for entrant in [entrant for entrant in entrants if entrant.error is None]:
             entry = Entry(source=entrant.source, text=entrant.label, parameters=entrant.parameters)
-            files = [] if entrant.source.is_fixed else changed_files(entrant.reads)
+            files = _changed_files(entrant)
             now = _probe_one(entry, prober).fingerprint
             if files or (now != entrant.fingerprint and not entrant.source.is_fixed):
                 changed.append(
@@ -213,6 +214,13 @@ def require_unchanged(entrants: Sequence[Entrant], limits: Limits) -> None:
             f"the source has changed since the run began: {', '.join(changed)}. "
             "Put it back as it was, or start a new run."
         )
+
+
+def _changed_files(entrant: Entrant) -> list[str]:
+    if not entrant.source.shared or entrant.source.copy:
+        return [] if entrant.source.is_fixed else changed_files(entrant.reads)
+    source = checked_out(entrant.source)
+    return [str(source.now(Path(one))) for one in changed_files(reads_today(source, entrant.reads))]
 
 
 def check_count(strategies: int) -> None:

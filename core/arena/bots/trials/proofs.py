@@ -9,27 +9,28 @@ from typing import NamedTuple
 from attrs import evolve
 
 from commune.core.arena.bots.cache import copies
+from commune.core.arena.bots.cache.lending import is_unlent
 from commune.core.arena.bots.cache.revisions import checked_out, not_in_git
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.copying import copy_of, fits, in_its_surroundings
 from commune.core.arena.bots.files.inventory import (
     CODE,
     MOST_SPARE,
-    Files,
     code_of,
     files_of,
     home_of,
     is_hidden,
     is_run,
-    listed,
     own_paths,
 )
+from commune.core.arena.bots.loading.revision_context import REFUSED
 from commune.core.arena.bots.sources.entries import SETTINGS_FILE, Entry, Kind, Source
 from commune.core.arena.bots.tracing.reads import file_hash, files_in
 from commune.core.arena.bots.trials.probe import probe
-from commune.core.arena.bots.trials.trial import Table, Trial, has_changed, try_out
+from commune.core.arena.bots.trials.trial import Length, Table, Trial, has_changed, try_out
 from commune.core.arena.options import Limits
 from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.paths import command_line
 
 ADVICE = (
     f"Find its files from __file__ or the working folder, and name them in an {SETTINGS_FILE} "
@@ -44,22 +45,6 @@ class Proved(NamedTuple):
     moves: str  # Those of its trial, if it repeats them.
 
 
-def lent(entries: Sequence[Entry], paths: Sequence[str | Path] | Path) -> tuple[Entry, ...]:
-    """The entries, with those files and folders shared with the ones at a revision."""
-    paths = [paths] if isinstance(paths, str | Path) else paths
-    shared = tuple(os.path.normpath(Path.cwd() / path) for path in paths)
-    for path in [one for one in paths if not Path(one).exists()]:
-        raise InputError(f"--share {path}: there is no such file or folder.")
-    if shared and not any(one.source.revision for one in entries):
-        raise InputError(
-            "--share lends files to a revision, such as bot.py@main, and none is named."
-        )
-    return tuple(
-        evolve(one, source=evolve(one.source, shared=shared)) if one.source.revision else one
-        for one in entries
-    )
-
-
 def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) -> None:
     """Refuses those that would play without some of their files. Most need no trial."""
     for entrant in [one for one in entrants if not (one.error or one.source.is_bundled)]:
@@ -72,6 +57,8 @@ def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) 
                 require_whole(entrant, tables, limits)
             elif is_past and (source.kind is Kind.EXEC or source.dialect == "pokerbots"):
                 require_whole(entrant, tables, limits)  # Nothing guards a program's reads in play.
+            elif is_past and not (today and today.fingerprint == entrant.fingerprint):
+                _require_no_refusal(try_out(entrant, tables, limits, length=Length.BRIEF))
             elif limits.sandbox and not source.is_fixed:
                 _prove_sandbox(entrant, tables, limits)
 
@@ -91,7 +78,7 @@ def proved_copy(
     if limits.sandbox and not source.is_fixed:
         _prove_sandbox(entrant, tables, limits)
     play = partial(try_out, entrant, tables, limits)
-    original = original or play()
+    _require_no_refusal(original := original or play())
     files = files_of(source, original.files)
     known = {*files_of(source, files_in(original.reads)).used, *files_in(original.reads)}
     outside = [
@@ -129,6 +116,12 @@ def proved_copy(
     return Proved(manifest, used, original.moves if is_steady else "")
 
 
+def _require_no_refusal(trial: Trial) -> None:
+    """Of a read, by the guard on a revision or a copy, which has said what to do."""
+    if trial.fault and trial.fault.message.startswith(REFUSED):
+        raise InputError(trial.fault.message)
+
+
 def _require_same(
     original: Trial,
     trial: Trial,
@@ -139,6 +132,7 @@ def _require_same(
 ) -> None:
     if trial.is_broken_beside(original) and again().fault is not None and play().fault is None:
         assert trial.fault is not None
+        _require_no_refusal(trial)
         raise InputError(f"{what} cannot play: {trial.fault.message.rstrip('.')}. {advice}.")
     is_different = original.is_repeatable and has_changed(original.moves, trial, again)
     if is_different and play().agrees_with(original.moves):
@@ -167,6 +161,8 @@ def require_whole(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> 
     trial = play()
     if lacking := _always(play, trial, map(Path, source.checkout.gaps)):
         raise InputError(f"its copy lacks {_names(map(source.now, lacking))}. {advice}.")
+    if source.copy is None:
+        _refuse_unheld(_always(play, trial, [one for one in trial.files if is_unlent(source, one)]))
     own = [path for path in copy.rglob("*") if path.is_file()]
     if strays := _always(play, trial, map(source.now, own)):
         raise InputError(f"its copy still reads {_names(strays)}, by an absolute path. {advice}.")
@@ -183,18 +179,24 @@ def _prove_revision(
     """The revision has no original, so today's bot must play the same with only what git holds."""
     play = partial(try_out, today, tables, limits, also_watch=[source.repository])
     trial = play()
-    files = files_of(today.source, trial.files)
-    spare = [*files.spare, *files.large, *files.private]
-    absent = _absent(source, map(today.source.now, [*files.used, *spare]))
-    lacking = [one for one in files.used if today.source.now(one) in absent]
-    named = files_of(today.source).used
-    lacking = [*_always(play, trial, lacking), *(one for one in lacking if one in named)]
-    _refuse_unheld({today.source.now(one) for one in lacking})
-    _refuse_broken_links(source, _beyond(source, files))
+    files, now = files_of(today.source, trial.files), today.source.now
+    absent = _absent(source, map(now, [*files.used, *files.spare, *files.large, *files.private]))
+    lacking = {one for one in files.used if now(one) in absent}
+    certain = lacking and lacking & {*files_of(today.source).used, *files_in(trial.reads)}
+    _refuse_unheld({now(one) for one in certain or _always(play, trial, lacking)})
     if today.source.copy is None and trial.fault is None and fits(files.used):
         with located("with only the files that git holds"):
-            without = absent | _beyond(source, files)
+            without = absent | _far_libraries(source, files.used)
             proved_copy(today, tables, limits, trial, without, REVISION_ADVICE, keeps_times=False)
+
+
+def _far_libraries(revision: Source, used: Sequence[Path]) -> set[Path]:
+    """They stay where they are, unless a copy would stand in for a folder that holds them."""
+    lent = revision.checkout.outside if revision.checkout else ()
+    own = [Path.cwd(), *(one for one in used if any(map(one.is_relative_to, lent)))]
+    top = revision.repository
+    top = Path(os.path.commonpath([top, *(one for one in own if one.anchor == top.anchor)]))
+    return {one for one in used if top not in one.parents}
 
 
 def require_held(revision: Entrant, other: Entrant) -> None:
@@ -206,32 +208,22 @@ def require_held(revision: Entrant, other: Entrant) -> None:
 
 
 def _absent(revision: Source, paths: Iterable[Path]) -> set[Path]:
-    lacking = [one for one in paths if not revision.then(one).exists() and one.is_file()]
-    return not_in_git(revision, lacking) if lacking else set()
+    """Those of today's files that git does not hold, and that have not been lent."""
+    files = [one for one in paths if one.is_file()]
+    lacking = [one for one in files if not revision.then(one).exists()]
+    beyond = {one for one in files if is_unlent(revision, one)}
+    return beyond | (not_in_git(revision, lacking) if lacking else set())
 
 
 def _refuse_unheld(paths: set[Path]) -> None:
+    """A link is named in place of the file that it leads to, since sharing it lends both."""
+    paths -= {one.resolve() for one in paths if one.resolve() != one}
     if paths:
+        options = " ".join(f"--share {command_line(_names([one]))}" for one in sorted(paths)[:5])
         raise InputError(
-            f"today's bot depends on {_names(paths)}, which git does not hold, so the revision "
-            f"lacks it. Commit it there, or lend it: compare --share {_names([min(paths)])}"
+            f"the bot depends on {_names(paths)}, which git does not hold. Commit it, or lend the "
+            f"revision today's: {options}"
         )
-
-
-def _refuse_broken_links(revision: Source, beyond: set[Path]) -> None:
-    """A relative link out of the repository leads nowhere from the folder of a revision."""
-    for link in listed(revision.then(revision.repository)) if beyond else ():
-        if link.is_symlink() and not link.exists():
-            target = revision.now(link).resolve()
-            if any(one.is_relative_to(target) for one in beyond):
-                raise InputError(
-                    f"today's bot reads through {_names([revision.now(link)])}, a link out of the "
-                    f"repository, which the revision cannot follow. {REVISION_ADVICE}."
-                )
-
-
-def _beyond(source: Source, files: Files) -> set[Path]:
-    return {one for one in files.used if not one.is_relative_to(source.repository)}
 
 
 def _today(entrant: Entrant, others: Sequence[Entrant], limits: Limits) -> Entrant | None:

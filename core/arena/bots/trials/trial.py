@@ -90,7 +90,9 @@ def try_out(
         source = evolve(source, shown=tuple(map(str, own_paths(source))))
     tables = [one for one in dict.fromkeys(tables) if entrant.plays(one[0])]
     tops = {home_of(source), source.working_folder, *also_watch}
-    folders = {*tops, *(one for top in tops for one in listed(top) if one.is_dir())}
+    near = {one for top in tops for one in listed(top)}
+    links = {one: one.resolve() for one in near if one.is_symlink() and one.is_file()}
+    folders = {*tops, *filter(Path.is_dir, near), *(one.parent for one in links.values())}
     worker = Worker(limits, partial(_Player, evolve(entrant, source=source), tables, limits))
     worker.show = lambda _: None
     with closing(Watch(folders)) as watch:
@@ -103,6 +105,9 @@ def try_out(
         opened = watch.files_read()
     trial = Trial(fault=outcome) if isinstance(outcome, Fault) else outcome
     reads = trial.reads if entrant.source.copy else entrant.reads | trial.reads
+    if opened:  # By both names, where a link leads to it.
+        opened |= {one.resolve() for one in opened if one.is_file()}
+        opened |= {one for one in links if links[one] in opened}
     if opened is not None and not is_library(home_of(source)):
         opened = frozenset(one for one in opened if not is_library(one))
     return evolve(trial, reads=reads, opened=opened)

@@ -17,7 +17,7 @@ from attrs import evolve
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.loader import Loader
-from commune.core.arena.bots.sources.entries import LIVE_CLASSES, read_entry
+from commune.core.arena.bots.sources.entries import LIVE_CLASSES, lent, read_entry
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.faults import Fault
 from commune.core.arena.jobs.check import findings
@@ -55,7 +55,7 @@ def check(
     require_between("slow", slow, 0.001, 10**6)
     candidate_variants(asked)
     seed = read_seed(asked.seed or 0)
-    entrants = probe([read_entry(one, Path()) for one in strategies], limits)
+    entrants = probe(lent([read_entry(one, Path()) for one in strategies], asked.share), limits)
     tasks = [
         _Check(entrant, Candidate(entrant=index, seed=seed), asked, slow).steps
         for index, entrant in enumerate(entrants)

@@ -14,6 +14,7 @@ from commune.core.arena.bots.files.inventory import protect_files
 from commune.core.arena.bots.intake.roll import SubmissionStatus, roll_call
 from commune.core.arena.bots.intake.taking import take_in
 from commune.core.arena.bots.labels import is_same_entry
+from commune.core.arena.bots.sources.entries import lent
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.jobs.admission import Table, admit
 from commune.core.arena.jobs.league.copying import as_version
@@ -133,7 +134,7 @@ def _league_plan(run: StoredRun) -> Plan:
 
 def _versions(plan: Plan, asked: Selection, notice: Notice) -> list[Entrant]:
     """A submission that is refused is among them, with its error."""
-    entrants = probe(asked.strategies, plan.limits, strict=True)
+    entrants = probe(lent(asked.strategies, asked.share), plan.limits, strict=True)
     if asked.entrants:
         is_alone = len(plan.settings) == 1
         tables = [Table(one.variant, one.players, is_alone) for one in plan.settings]

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.loader import Loader
-from commune.core.arena.bots.sources.entries import Entry, read_entry, stored_entry
+from commune.core.arena.bots.sources.entries import Entry, lent, read_entry, stored_entry
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.faults import Fault
 from commune.core.arena.jobs.analysis.replay import bot_to_debug
@@ -134,7 +134,7 @@ def debug(config: Config, snapshot: Snapshot, change: Change) -> None:
 def _probed(entries: Sequence[Entry], config: Config) -> list[Entrant]:
     for entry in entries:
         entry.refuse_folder("a snapshot")
-    return probe(entries, config.limits)
+    return probe(lent(entries, config.selection.share), config.limits)
 
 
 @frozen

@@ -49,14 +49,6 @@ def test_a_revision_that_goes_by_the_files_dates_is_refused():
         digest("bot.py@main", "odds")
 
 
-def test_a_revision_that_reads_through_a_link_out_of_its_repository_is_refused():
-    write({"store/m.txt": "0.4", "repo/bot.py": bot("", "(HERE / 'models/m.txt').read_text()")})
-    Path("repo/models").symlink_to("../store")
-    commit({}, cwd="repo")
-    with pytest.raises(InputError, match="repo/models, a link out of the repository"):
-        digest("repo/bot.py@main", "odds")
-
-
 def test_a_revision_does_not_play_on_without_a_model_that_the_trial_never_needed():
     model = "(HERE / 'm.txt').read_text() if view.hand_number > 32 else 0.4"
     commit({"bot.py": bot("", model), ".gitignore": "m.txt", "m.txt": "0.4"})

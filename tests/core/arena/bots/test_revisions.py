@@ -251,13 +251,6 @@ def test_a_new_module_and_a_stray_file_need_no_commit():
     assert compare("bot.py", "bot.py@main", jobs=1).verdict == "fail"
 
 
-def test_a_model_beside_the_repository_is_refused():
-    bot = BOT.format("M = HERE.parent / 'm.txt'", "M.read_text() if M.exists() else 2")
-    commit({"repo/bot.py": bot, "m.txt": "0.1"}, cwd="repo")
-    with pytest.raises(InputError, match="with only the files that git holds"):
-        digest("repo/bot.py@main")
-
-
 def test_a_command_takes_no_revision():
     commit({"bot.sh": ""})
     for command in ("exec:sh bot.sh@main", "exec:sh bot.sh --quiet@main"):
