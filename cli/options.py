@@ -169,7 +169,16 @@ full_option = click.option("--full", is_flag=True, help="Show every table of eve
 all_versions_option = click.option(
     "--all-versions", is_flag=True, help="Show a league's old versions and retired strategies too."
 )
+share_option = click.option(
+    "--share",
+    multiple=True,
+    metavar="PATH",
+    type=click.Path(),
+    callback=_unless_empty,
+    help="Lend a revision this file or folder, which git does not hold. Repeatable.",
+)
 limit_options: Callable[[Any], Any] = together(
+    share_option,
     click.option(
         "--move-timeout",
         type=float,

@@ -95,6 +95,7 @@ def new(path: Path, config: str | None, form: Format, **given: object) -> None:
 @file_argument
 @options.strategies_argument(required=False)
 @options.entrants_option
+@options.share_option
 @options.flag("--strict", "Add nobody if a submission is refused.")
 @format_option
 def add(path: Path, form: Format, **given: object) -> None:

@@ -9,7 +9,7 @@ import click
 from commune.cli import options
 from commune.cli.output import Format, Table, format_option, notice, show
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.sources.entries import read_entry, stored_entry
+from commune.core.arena.bots.sources.entries import lent, read_entry, stored_entry
 from commune.core.arena.bots.sources.names import known_names
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.options import Limits
@@ -21,8 +21,9 @@ from commune.core.variants import built_in_variants
 @click.argument(
     "sources", metavar="[STRATEGY]...", nargs=-1, shell_complete=options.complete_strategy
 )
+@options.share_option
 @format_option
-def command(sources: tuple[str, ...], form: Format) -> None:
+def command(sources: tuple[str, ...], share: tuple[str, ...] | None, form: Format) -> None:
     """List the bundled and installed strategies, or those in the files or folders given.
 
     \b
@@ -30,7 +31,7 @@ def command(sources: tuple[str, ...], form: Format) -> None:
       commune strategies
       commune strategies my_bot.py
     """
-    entries = [read_entry(source, Path()) for source in sources]
+    entries = lent([read_entry(source, Path()) for source in sources], share or ())
     data = [_describe(one) for one in (probe(entries, Limits()) if entries else _installed())]
     rows = [
         {"name": one["name"], "variants": len(one["variants"]), "about": one["about"]}
