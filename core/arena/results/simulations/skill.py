@@ -36,6 +36,8 @@ def games_to_tell(stream: Iterable[Finishes], best: int, worst: int) -> Estimate
         return None
     mean = total / games
     scatter = max(lead_lead - 2 * mean * lead_size + mean**2 * size_size, 0)
+    # A few blocks can all agree by chance, so one more is imagined that strays by a whole lead.
+    scatter += squares / games * size_size / blocks
     reach = critical_value(int(blocks) - 1) * math.sqrt(scatter * blocks / (blocks - 1)) / games
     if reach >= mean or (not is_cash and won <= lost):
         return None

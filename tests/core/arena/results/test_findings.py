@@ -32,6 +32,13 @@ def test_equals_are_never_told_apart():
     assert games_to_tell(games(np.tile([1.0, -1, -1, 1.01], 100), Score.CHIPS), 0, 1) is None
 
 
+@pytest.mark.parametrize("score", [Score.CHIPS, Score.WIN])
+def test_a_short_clean_sweep_tells_nothing(score):
+    """Equals sweep three games one time in four, and thirty almost never."""
+    assert games_to_tell(games(np.ones(3), score), 0, 1) is None
+    assert games_to_tell(games(np.ones(30), score), 0, 1) is not None
+
+
 def test_hands_to_tell_does_not_grow_with_the_length_of_a_game():
     short, long = (
         run(strategies=["odds", "rock"], rules={"lives": lives}, games=4000, jobs=1).variants[
