@@ -56,6 +56,10 @@ def test_levels_that_cannot_work_are_refused(rules, reason):
         load_variant("holdem", **rules)
 
 
+def test_a_level_may_be_a_list_as_the_blinds_are():
+    assert load_variant("holdem", levels=[[10, 20], [25, 50, 5]]).levels == ("10/20", "25/50/5")
+
+
 def test_the_bundled_sit_and_go_is_scored_by_prize():
     played = commune_json("run", "sit-and-go", "-s", "rock", "-s", "maniac", "-n", 6, "-j", 1)
     assert sum(row["prize"] for row in played["leaderboard"]) == pytest.approx(2 / 6)
