@@ -16,6 +16,8 @@ from commune.core.variants import (
 def command(form: Format) -> None:
     """List the built-in variants, and those of plug-ins. `commune rules VARIANT` explains one.
 
+    -v takes a name or a group. The group `all` is `bluff` and `poker` together.
+
     \b
     Example:
       commune variants --format json
@@ -34,7 +36,7 @@ def command(form: Format) -> None:
     table = [
         {
             "name": one.name,
-            "family": one.family,
+            "group": "house" if one in house_variants() else one.family,
             "players": f"2-{one.most_players}" if one.most_players > 2 else "2",
             "title": one.title,
         }
