@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -40,6 +41,15 @@ class Leak:
     unit: str
     advice: str  # All of it in a sentence.
     examples: tuple[Example, ...]  # Where the other move gained most, each in another game.
+
+
+class Proposal(NamedTuple):
+    """A line of advice, with its gain per hand as so many blocks of the run tell it."""
+
+    advice: Advice
+    gain: float
+    blocks: int  # For a hunch, 0.
+    is_exact: bool
 
 
 class LeakLedger:
@@ -94,7 +104,7 @@ class LeakLedger:
                 surest.setdefault(advice.topic, advice)
         return {advice: estimates[advice] for advice in surest.values()}
 
-    def proposals(self, most: int) -> list[Advice]:
+    def proposals(self, most: int) -> list[Proposal]:
         """Those worth trying by play. Every topic gets a line before any gets another."""
         estimates = {one: gain for one, gain in self.search.estimates().items() if gain.value > 0}
         topics: dict[tuple[str, bool], list[Advice]] = defaultdict(list)
@@ -111,7 +121,11 @@ class LeakLedger:
         distinct: dict[Advice, Advice] = {}
         for *_, advice in sorted(order):
             distinct.setdefault(advice._replace(is_hunch=False), advice)
-        return list(distinct.values())[:most]
+        blocks, guessed = self.search.blocks, self._guessed
+        return [
+            Proposal(one, estimates[one].value, 0 if one.is_hunch else blocks, one not in guessed)
+            for one in islice(distinct.values(), most)
+        ]
 
     def leak(
         self, advice: Advice, estimate: Estimate, variant: str, unit: str, *, measured: bool

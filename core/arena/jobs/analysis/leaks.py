@@ -102,7 +102,7 @@ def find_leaks(
         elif family_of(setting.variant).supports("follow") and (lines := ledger.proposals(room)):
             try:
                 plan = plan_trial(run, label, blocks_of(run, {index: wanted[index]}, label), lines)
-                trial = Trial(plan, paces[index], jobs, advance)
+                trial = Trial(plan, lines, paces[index], jobs, advance)
                 confirmed = trial.confirmed(budgets[index])
             except InputError as error:
                 notices.append(f"No advice was tried in {setting.name}: {error}")

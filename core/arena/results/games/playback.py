@@ -18,6 +18,7 @@ from commune.core.arena.table.table import FORFEIT
 from commune.core.families import family_of
 from commune.core.game.engine import IllegalMove
 from commune.core.game.strategies.notes import Value
+from commune.core.game.tools.luck import LuckMeter
 from commune.core.game.tools.measure import FinishedGame
 from commune.core.game.tools.review import Decision, Holding, Review
 from commune.core.game.variant import Variant
@@ -145,6 +146,11 @@ class Playback:
         self.finish()
         variant, labels, hands = self.setting.variant, tuple(self.labels), self.family.open_hands
         return FinishedGame(variant, labels, self.engine, self._deal, self._played, hands)
+
+    def luck_terms(self, meter: LuckMeter, seat: int) -> list[float]:
+        """Of a game that `finish` has played."""
+        size = meter.terms_per_seat
+        return meter.terms(self.engine, self._played)[seat * size : (seat + 1) * size]
 
     def _damage(self, index: int, error: Exception) -> Damaged:
         return Damaged(f"move {index + 1} of game {self.game} is illegal: {error}")
