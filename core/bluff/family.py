@@ -49,7 +49,6 @@ class Bluff(Family[BluffVariant]):
     def exploiter(self, variant: BluffVariant) -> Exploiter[Any]:
         if not isinstance(variant, PoolVariant):
             return super().exploiter(variant)
-        variant.require_usual_bids("exploit")
         from commune.core.bluff.exploit.rounds import PoolExploiter
 
         return PoolExploiter(variant)

@@ -14,7 +14,6 @@ from commune.core.game.tools.measure import Dealt
 from commune.core.game.tools.review import Advice, Cell, Decision, Holding, Review, ReviewTerms
 from commune.core.game.variant import Variant
 from commune.core.game.views import Scene, SeatScene, Summary, View
-from commune.core.inputs.errors import InputError
 from commune.core.poker.engine.engine import PokerEngine
 from commune.core.poker.engine.variant import PokerVariant
 from commune.core.poker.rules.moves import CALL, FOLD
@@ -67,8 +66,6 @@ class Poker(Family[PokerVariant]):
     def luck_meter(self, variant: PokerVariant) -> LuckMeter:
         from commune.core.poker.tools.luck import PokerLuck
 
-        if any(game.jokers for game in variant.games):
-            raise InputError(f"{variant.name}: --adjust-luck does not know poker with jokers.")
         return PokerLuck(variant)
 
     def review_terms(self, variant: PokerVariant) -> ReviewTerms:

@@ -19,6 +19,9 @@ FILES = {one.name: f'extends = "{one.name}"\nmax_hands = 4' for one in house_var
     "levels": 'extends = "holdem"\nmax_hands = 4\nlevel_hands = 1\nlevels = ["5/10", "20/40/5"]',
     "mix": 'game = "poker"\nmax_hands = 4\nhands_each = 1\nrotation = ["pineapple", "ours.toml"]',
     "small-deck": 'extends = "liars-cards"\nmax_cards = 2\nlowest_rank = "9"',
+    "ladder": 'extends = "liars-cards"\nmax_cards = 2\nwild_ranks = ["J"]\n'
+    'ladder = ["high", "flush", "pair"]',
+    "jokers": 'extends = "pineapple"\nmax_hands = 4\njokers = 2',
 }
 
 BRIEFLY = ("--budget", 8, "-n", 2, "-j", 1)
@@ -70,6 +73,11 @@ def test_it_can_be_searched_worded_and_trained_on(file):
 
 def test_it_can_be_exploited(file):
     assert commune("exploit", "rock", "-v", file, *BRIEFLY).stdout
+
+
+def test_exploit_says_why_it_cannot_play_a_ladder_of_flushes():
+    asked = ("exploit", "rock", "-v", "liars-cards", "--rule", "ladder=flush")
+    assert "ignores suits" in commune(*asked, status=2).stderr
 
 
 def test_the_calculators_take_it_or_say_why_not(file):

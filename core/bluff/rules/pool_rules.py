@@ -104,10 +104,6 @@ class PoolRules(BluffRules):
         is_idle = self.twos_wild and self._lowest > 2
         return {"twos_wild": "lowest_rank leaves no twos in the deck"} if is_idle else {}
 
-    def require_usual_bids(self, tool: str) -> None:
-        if self.ladder or self._wild_ranks not in ((), (2,)):
-            raise InputError(f"{self.name}: {tool} knows only the usual ladder, and wild twos.")
-
     @property
     def _limit_name(self) -> str:
         return "max_cards" if self.lives is None else "lives"

@@ -109,7 +109,11 @@ def test_identical_bots_pass_as_soon_as_they_would_anyway():
     assert not calm["adjust_luck"]  # There was none to take out.
 
 
-def test_a_comparison_adjusts_each_variant_that_it_can():
+def test_a_comparison_adjusts_each_variant_that_it_can(monkeypatch):
+    def but_for_jokers(family, variant, meter=Poker.luck_meter):
+        return (Family.luck_meter if variant.jokers else meter)(family, variant)
+
+    monkeypatch.setattr(Poker, "luck_meter", but_for_jokers)
     Path("jokers.toml").write_text('extends = "holdem"\njokers = 2\n')
     options = {"rules": {"mode": "cash", "hands": 2}, "players": 2, "games": 400, "out": "a.db"}
     result = compare("maniac", "caller", variants=["holdem", "jokers.toml"], **options, jobs=1)

@@ -275,5 +275,5 @@ def test_tools_work_or_say_why_not():
     asked = ("equity", "-v", "dealers-choice", "--hand", "As Kd")
     assert "by name or file: cincinnati" in commune(*asked, status=2).stderr
     with_jokers = ("run", "-v", "holdem", "--rule", "jokers=1", "-s", "odds", "--adjust-luck")
-    assert "jokers" in commune(*with_jokers, status=2).stderr
+    assert commune(*with_jokers, "-n", 4, "--rule", "max_hands=4").stdout
     assert "no 2s" in commune("equity", "-v", "short-deck", "--hand", "2s As", status=2).stderr
