@@ -4,7 +4,6 @@ Each stage has fresh deals. The first two choose among the lines, and only the l
 so that choosing cannot flatter a gain.
 """
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -22,20 +21,22 @@ from commune.core.arena.planning.keys import stage_seed
 from commune.core.arena.planning.plan import Batch, Lineup, Plan
 from commune.core.arena.planning.schedule import Block, Schedule
 from commune.core.arena.process.worker import Worker, unexplained
+from commune.core.arena.results.advice_gains import Paired
 from commune.core.arena.results.columns import stored_games
 from commune.core.arena.results.games.playback import Playback
+from commune.core.arena.results.leaks import Proposal
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.runner.pool import LocalPool, Player
 from commune.core.arena.runner.scheduler import Steps
 from commune.core.arena.table.chunks import Order, unpack_moves
+from commune.core.families import family_of
 from commune.core.game.tools.review import Advice
 from commune.core.inputs.errors import InputError
 from commune.core.ratings.intervals.scale import MISS_RATE, Estimate
-from commune.core.ratings.intervals.student import critical_value
 from commune.core.ratings.results.finishes import Floats
 
 SHARES = (0.3, 0.25, 0.45)  # Of the budget, by stage.
-MOST_LINES = (24, 8, 4)
+MOST_LINES = (24, 10, 5)
 LEAST_BLOCKS = 30  # For each line in the first stage.
 # The default budget is the least of these. The last two are shared among the variants.
 TIMES_THE_RUN, DECISIONS, THINKING_SECONDS = 40, 3_000_000, 300
@@ -71,7 +72,7 @@ def room_for_lines(budget: int, players: int) -> int:
 
 
 def plan_trial(
-    run: StoredRun, label: str, blocks: Iterable[Block], lines: Sequence[Advice]
+    run: StoredRun, label: str, blocks: Iterable[Block], lines: Sequence[Proposal]
 ) -> Plan:
     """At the tables of those blocks, of one setting. InputError says why it cannot be played."""
     plan, sound = run.plan, [one for one in blocks if not any(map(run.faults_in, one.games))]
@@ -87,7 +88,7 @@ def plan_trial(
     entrants += [entrants[own]] * (len(entrants) in field)
     run.fetch_copies(entrants[one] for one in field)
     require_unchanged([entrants[one] for one in field], plan.limits)
-    advised = [{}, *({own: line} for line in lines)]
+    advised = [{}, *({own: line.advice} for line in lines)]
     return Plan(
         entrants=tuple(entrants),
         settings=tuple(evolve(setting, field=field, advice=one) for one in advised),
@@ -109,13 +110,16 @@ class Trial:
     """Gains are per hand. Blocks in which anybody had a fault are left out of a comparison."""
 
     def __init__(
-        self, plan: Plan, pace: Pace, jobs: int | None, advance: Callable[[int], None]
+        self,
+        plan: Plan,
+        lines: Sequence[Proposal],
+        pace: Pace,
+        jobs: int | None,
+        advance: Callable[[int], None],
     ) -> None:
         self._plan, self._jobs, self._advance = plan, jobs, advance
         self._schedule, self._players = Schedule(plan), plan.settings[0].players
-        self._lines = {
-            at: line for at, one in enumerate(plan.settings) for line in one.advice.values()
-        }
+        self._lines = dict(enumerate(lines, AS_IT_IS + 1))
         self._block_seconds = self._players * (pace.seconds + OWN_SECONDS * pace.decisions)
         self._next_block = self._strikes = 0
         self.games = 0
@@ -123,42 +127,48 @@ class Trial:
 
     def confirmed(self, budget: int) -> dict[Advice, Estimate]:
         """At most one line on a topic, each with its whole interval a gain."""
+        final_blocks = SHARES[-1] * budget / self._players / (MOST_LINES[-1] + 1)
         with closing(LocalPool(self._plan, self._jobs)) as pool:
             left, seen = list(self._lines), list[dict[int, Floats]]()
             for share, most in zip(SHARES[:-1], MOST_LINES[1:], strict=True):
                 seen.append(self._play(pool, left, share * budget))
-                played = {
-                    at: np.concatenate([stage[at] for stage in seen]) for at in (AS_IT_IS, *left)
-                }
-                left = self._likeliest(played, per_topic=len(SHARES) - len(seen))[:most]
+                so_far = self._paired(
+                    {at: np.concatenate([stage[at] for stage in seen]) for at in (AS_IT_IS, *left)}
+                )
+                left = self._likeliest(so_far, final_blocks, len(SHARES) - len(seen))[:most]
                 if not left:
                     return {}
-            gains = self._gains(self._play(pool, left, SHARES[-1] * budget), MISS_RATE / len(left))
-        return {self._lines[at]: gain for at, gain in gains.items() if (gain.low or 0) > 0}
+            last = self._paired(self._play(pool, left, SHARES[-1] * budget))
+        gains = {
+            self._lines[at].advice: one.gain(so_far[at].luck_weights(), MISS_RATE / len(left))
+            for at, one in last.items()
+        }
+        return {advice: gain for advice, gain in gains.items() if (gain.low or 0) > 0}
 
-    def _likeliest(self, played: dict[int, Floats], per_topic: int) -> list[int]:
-        """The surest first, of those that seem to gain."""
-        gains, kept = self._gains(played, 0.3), list[int]()
-        for at in sorted(gains, key=lambda at: -(gains[at].low or 0)):
-            alike = [one for one in kept if self._lines[one].topic == self._lines[at].topic]
-            is_new = all(gains[one] != gains[at] for one in alike)
-            if gains[at].value > 0 and is_new and len(alike) < per_topic:
+    def _likeliest(self, paired: dict[int, Paired], blocks: float, per_topic: int) -> list[int]:
+        """The most promising first, of those that seem to gain."""
+        promise = {at: one.promise(self._lines[at], blocks) for at, one in paired.items()}
+        kept: list[int] = []
+        for at in sorted(promise, key=lambda at: -promise[at]):
+            topic = self._lines[at].advice.topic
+            alike = [paired[one].after for one in kept if self._lines[one].advice.topic == topic]
+            is_new = not any(np.array_equal(rows, paired[at].after) for rows in alike)
+            if promise[at] > 0 and is_new and len(alike) < per_topic:
                 kept.append(at)
         return kept
 
-    def _gains(self, played: dict[int, Floats], miss_rate: float) -> dict[int, Estimate]:
-        gains = {}
+    def _paired(self, played: dict[int, Floats]) -> dict[int, Paired]:
+        paired, is_faulty = {}, {at: np.isnan(rows[:, 0]) for at, rows in played.items()}
         for at in sorted(played.keys() - {AS_IT_IS}):
-            is_sound = ~np.isnan(played[AS_IT_IS] + played[at]).any(axis=1)
-            faulty = np.isnan(played[at]).any(axis=1).sum()
-            if faulty - np.isnan(played[AS_IT_IS]).any(axis=1).sum() > MOST_FAULTY * is_sound.size:
-                self.faulty.append(self._lines[at])
+            is_sound = ~(is_faulty[AS_IT_IS] | is_faulty[at])
+            if is_faulty[at].sum() - is_faulty[AS_IT_IS].sum() > MOST_FAULTY * is_sound.size:
+                self.faulty.append(self._lines[at].advice)
             elif is_sound.any():
-                gains[at] = paired_gain(played[AS_IT_IS][is_sound], played[at][is_sound], miss_rate)
-        return gains
+                paired[at] = Paired(played[AS_IT_IS][is_sound], played[at][is_sound])
+        return paired
 
     def _play(self, pool: LocalPool, lines: Sequence[int], games: float) -> dict[int, Floats]:
-        """By setting, a row for each block: the strategy's net, and its hands."""
+        """By setting, a row for each block: the strategy's net, hands and luck terms."""
         settings = [AS_IT_IS, *lines]
         count = max(int(games / self._players / len(settings)), 1)
         blocks = iter(range(self._next_block, self._next_block + count))
@@ -172,11 +182,11 @@ class Trial:
             self._advance(len(part) * self._players)
             if self._strikes >= MAX_STRIKES:
                 raise InputError("on the fresh deals, strategies kept hanging or crashing.")
-        return {at: np.array([row[1:] for row in rows if row[0] == at], float) for at in settings}
+        return {at: np.array([row for one, row in rows if one == at]) for at in settings}
 
     def _task(
         self, pool: LocalPool, settings: list[int], blocks: list[int], worker: Worker[Player]
-    ) -> Steps[Player, list[tuple[int, float, float]]]:
+    ) -> Steps[Player, list[tuple[int, Floats]]]:
         only = frozenset(self._schedule.position_of(at, one) for at in settings for one in blocks)
         order = Order(start=min(only), stop=max(only) + 1, batch=self._plan.batches[0], only=only)
         chunk = yield from pool.play_with_retries(order, worker)
@@ -189,22 +199,25 @@ class Trial:
 
 def _nets(
     order: Order, moves: dict[int, bytes], faulty: set[int], player: Player
-) -> list[tuple[int, float, float]]:
-    """For each block: its setting, and the advised entrant's net and hands."""
+) -> list[tuple[int, Floats]]:
+    """For each block: its setting, and the advised entrant's net, hands and luck terms."""
     plan, rows = player.plan, []
-    (own,) = plan.settings[-1].advice
+    (own,), variant = plan.settings[-1].advice, plan.settings[-1].variant
+    meter = family_of(variant).luck_meter_if_any(variant)
     known: dict[tuple[int, int, bytes], list[float]] = {}  # Most advice changes few games.
     for block in order.blocks(Schedule(plan)):
+        row = np.zeros(2 + (meter.terms_per_seat if meter else 0))
         if not faulty.isdisjoint(block.games):
-            rows.append((block.setting, math.nan, math.nan))
+            rows.append((block.setting, row + np.nan))
             continue
-        nets: list[float] = []
         for turn, game in enumerate(block.games):
             if (key := (block.number, turn, moves[game])) not in known:
                 playback = Playback(plan, block, game, unpack_moves(moves[game]), ())
-                known[key] = list(_nets_by_hand(playback, playback.lineup.index(own)))
-            nets += known[key]
-        rows.append((block.setting, sum(nets), len(nets)))
+                nets = list(_nets_by_hand(playback, seat := playback.lineup.index(own)))
+                luck = playback.luck_terms(meter, seat) if meter else []
+                known[key] = [sum(nets), len(nets), *luck]
+            row += known[key]
+        rows.append((block.setting, row))
     return rows
 
 
@@ -215,20 +228,3 @@ def _nets_by_hand(playback: Playback, seat: int) -> Iterator[float]:
         for holding in family.holdings(variant, engine, hand):
             if holding.seat == seat:
                 yield holding.net / family.hand_unit(variant, engine, hand)
-
-
-def paired_gain(before: Floats, after: Floats, miss_rate: float) -> Estimate:
-    """The rise in net per hand, from the net and hands of the same blocks played two ways.
-
-    Only the blocks that came out differently tell of its spread, so they give the freedom.
-    """
-    rates, influences = [], []
-    for nets, hands in (before.T, after.T):
-        rates.append(float(nets.sum() / hands.sum()))
-        influences.append((nets - rates[-1] * hands) / hands.sum())
-    gain, changed = rates[1] - rates[0], int((before != after).any(axis=1).sum())
-    if changed < 2:
-        return Estimate(gain, None, None)
-    variance = np.square(influences[1] - influences[0]).sum() * len(before) / (len(before) - 1)
-    reach = critical_value(changed - 1, miss_rate) * math.sqrt(variance)
-    return Estimate(gain, gain - reach, gain + reach)
