@@ -64,8 +64,9 @@ def read_level(text: str) -> Level:
 
 
 def levels_in(given: Iterable[object]) -> tuple[str, ...]:
-    """On the command line, commas part them, and "none" is no level."""
-    parts = (part.strip("[]\"' ") for item in given for part in str(item).split(","))
+    """Each is text or a list. On the command line, commas part them, and "none" is no level."""
+    texts = ("/".join(map(str, one)) if isinstance(one, list | tuple) else one for one in given)
+    parts = (part.strip("[]\"' ") for text in texts for part in str(text).split(","))
     return tuple(str(read_level(part)) for part in parts if part and part.lower() != "none")
 
 
