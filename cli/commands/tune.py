@@ -1,6 +1,7 @@
 """Search a strategy's parameters, and confirm the gain."""
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from commune.core.arena.jobs.tune.search import (
     Tuning,
     tuning_config,
 )
+from commune.core.arena.jobs.tune.study import OPENING
 from commune.core.arena.planning.planner import DEFAULT_GAMES
 from commune.core.arena.runfile import folder
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.outputs import begins_with, check_output, is_filled, replacing_at_last
 from commune.core.inputs.paths import command_line
 
 
@@ -99,12 +102,13 @@ def command(
     for message in tuning.plan.notices:
         notice(message)
     path = None if no_save else out or _usual_path(tuning, force=force)
-    if path is not None:
-        tuning.keep_in(path, afresh=force)
-    if tuning.study.trials:
-        notice(f"Going on from the {len(tuning.study.trials)} trials in {path}.")
     try:
-        result = _play(tuning, trials)
+        with _place_for(path, force=force) as place:
+            if place is not None:
+                tuning.keep_in(place, afresh=force)
+            if tuning.study.trials:
+                notice(f"Going on from the {len(tuning.study.trials)} trials in {path}.")
+            result = _play(tuning, trials)
     except KeyboardInterrupt:
         if path is None:
             raise
@@ -113,6 +117,13 @@ def command(
         sys.exit(Status.INTERRUPTED)
     show_tuned(result, form)
     sys.exit(Status.FAULT if result.verdict == "fault" else Status.DONE)
+
+
+def _place_for(path: Path | None, *, force: bool) -> AbstractContextManager[Path | None]:
+    if path is None or not (force and is_filled(path)) or begins_with(path, OPENING):
+        return nullcontext(path)
+    check_output(path, force=True)
+    return replacing_at_last(path)
 
 
 def _usual_path(tuning: Tuning, *, force: bool) -> Path | None:

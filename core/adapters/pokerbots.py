@@ -23,6 +23,7 @@ Untimed = Callable[[], AbstractContextManager[object]]
 
 USUAL = {"STARTING_STACK": 400, "SMALL_BLIND": 1, "BIG_BLIND": 2, "NUM_ROUNDS": 1000}
 SKELETON = ("states", "state", "constants", "runner", "actions", "actiontype")  # Files' stems.
+LANGUAGES = "py pyx java kt scala c cc cpp h hpp cs js ts rs go rb jl sh pl".split()  # noqa: SIM905
 CODES = {"fold": "F", "check": "K", "call": "C", "bet": "R", "raise": "R"}
 HANDS_TO_A_BOUNTY = 25
 # The years that add a move, with which no game of Hold'em can be played: the move's name in the
@@ -43,10 +44,14 @@ class Skeleton:
     other_game: str | None
 
 
-def files_in(folder: Path) -> list[Path]:
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+def _files_in(folder: Path) -> list[Path]:
+    """Its code and its large tables. Whatever is opened here counts as one of the bot's files."""
+    paths = {one: one.relative_to(folder).parts for one in sorted(folder.rglob("*"))}
     return [
-        one for one in paths if not {".git", "__pycache__"} & set(one.relative_to(folder).parts)
+        one
+        for one, parts in paths.items()
+        if one.is_file() and not any(part.startswith(".") for part in parts)
+        if one.suffix.lower()[1:] in LANGUAGES or one.stat().st_size > MEGABYTE
     ]
 
 
@@ -57,7 +62,7 @@ def _text_of(paths: list[Path]) -> str:
 @cache
 def _skeleton(folder: Path) -> Skeleton:
     """A bot that has no skeleton's runner may speak the protocol in any of its files."""
-    files = files_in(folder)
+    files = _files_in(folder)
     stock = [one for one in files if one.stem.lower() in SKELETON]
     text = _text_of(stock)
     found = {name: re.search(rf"{name}\s*=\s*(\d+)", text) for name in USUAL}
@@ -115,7 +120,7 @@ def build(file: Path) -> None:
 
 def adapted(file: Path, off_the_clock: Untimed) -> type[Strategy]:
     """It starts and quits `off_the_clock`, which is timed as loading and not as a move."""
-    for path in files_in(file.parent):  # So that they count as its own, in a resume or a league.
+    for path in _files_in(file.parent):  # So that they count as its own, in a resume or a league.
         path.open("rb").close()
     _skeleton(file.parent)  # Once, and not in each game's process.
     own = {"folder": file.parent, "command": _commands(file)["run"], "__doc__": "A Pokerbots bot."}

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from attrs import evolve
 
@@ -21,6 +22,7 @@ from commune.core.arena.runfile.reader import HASH_BYTES, StoredRun
 from commune.core.arena.runner.pool import LocalPool, play_alone
 from commune.core.arena.table.chunks import Order
 from commune.core.inputs.errors import InputError
+from commune.core.inputs.paths import local_path
 
 SAMPLE_BLOCKS, SAMPLE_SECONDS = 64, 0.5
 CONFIRMATIONS, CONFIRMING_SECONDS = 30, 5.0
@@ -108,7 +110,10 @@ def require_same_versions(entrants: Sequence[Entrant], plan: Plan) -> None:
     """A league's copies cannot change, but what they read by an absolute path can."""
     require_unchanged(entrants, plan.limits)
     for entrant in [one for one in entrants if one.source.copy and not one.sent]:
-        files = ", ".join(changed_files(manifest_of(str(entrant.source.copy)).outside)[:3])
+        manifest = manifest_of(str(entrant.source.copy))
+        top, reads = Path(local_path(manifest.top)), entrant.reads
+        far = {name: reads[name] for name in reads if top not in Path(local_path(name)).parents}
+        files = ", ".join(changed_files(far | manifest.outside)[:3])
         play = partial(try_out, entrant, plan.tables, plan.limits)
         moves = entrant.version.moves if entrant.version else ""
         if not files and moves and has_changed(moves, trial := play(), play):

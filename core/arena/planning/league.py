@@ -103,6 +103,10 @@ def joined(plan: Plan, entrant: Entrant) -> tuple[Plan, Change]:
         assert last is not None
         if last.identity == version.identity:
             change = Change.RETURNED if last.state is State.RETIRED else Change.UNCHANGED
+            if entrant.source.copy != plan.entrants[index].source.copy and not entrant.sent:
+                renewed = evolve(entrant, version=last)  # With other data, which no game has read.
+                before, after = plan.entrants[:index], plan.entrants[index + 1 :]
+                plan = evolve(plan, entrants=(*before, renewed, *after))
             return _with_state(plan, index, State.ACTIVE), change
         plan, version = _replaced(plan, index), evolve(version, number=last.number + 1)
     if len(plan.entrants) >= MAX_VERSIONS:

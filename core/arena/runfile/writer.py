@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from commune.core.arena.bots.cache import copies
+from commune.core.arena.bots.files.inventory import is_run
 from commune.core.arena.bots.tracing.reads import Reads, differences, hashed, merged
 from commune.core.arena.measures.totals import Totals
 from commune.core.arena.planning.plan import Batch, Plan
@@ -30,7 +31,13 @@ from commune.core.arena.table import durations
 from commune.core.arena.table.chunks import Chunk
 from commune.core.arena.table.durations import Durations
 from commune.core.inputs.errors import InputError, JobError
-from commune.core.inputs.outputs import check_output, note_input, replacing
+from commune.core.inputs.outputs import (
+    check_output,
+    is_filled,
+    note_input,
+    replacing,
+    replacing_at_last,
+)
 from commune.core.inputs.records import plain
 from commune.core.inputs.run_header import APPLICATION_ID, is_run_file
 from commune.core.version import version
@@ -100,7 +107,7 @@ class RunWriter:
             insert(self._database, "corrections", corrections)
             insert(self._database, "moves", list(chunk.moves.items()))
             for entrant, reads in chunk.reads.items():
-                self._add_reads(entrant, hashed(reads))
+                self.add_reads(entrant, hashed(reads))
             for (entrant, game), printed in chunk.prints.items():
                 self._add_print(entrant, game, printed)
         self._durations = durations.merged([self._durations, chunk.durations])
@@ -133,14 +140,14 @@ class RunWriter:
             )
         self._durations = {}
 
-    def _add_reads(self, entrant: int, reads: Reads) -> None:
+    def add_reads(self, entrant: int, reads: Reads) -> None:
         row = self._database.execute("SELECT * FROM entrants WHERE number = ?", (entrant,))
         shape = json.loads(checked(row.fetchone())[1])
         if shape["copy"]:  # It cannot change, but a league's next version is compared with it.
             is_version = shape["version"] and not shape["sent"]
             new = copies.originals_read(shape["copy"], reads) if is_version else {}
-            if new.keys() - shape["reads"].keys():
-                shape["reads"] |= new
+            known, shape["reads"] = shape["reads"], merged(shape["reads"], new)
+            if shape["reads"] != known:
                 insert(self._database, "entrants", [(entrant, json.dumps(shape))])
             return
         for path in reads:
@@ -173,6 +180,12 @@ def create_run(path: Path | None, plan: Plan, *, overwrite: bool = False) -> Ite
     if path is None:
         with _disk_errors(path), closing(connect(None)) as database:
             yield _begin(database, plan)
+        return
+    if overwrite and not plan.league and is_filled(path) and not is_run(path):
+        check_run_output(path, overwrite=True)
+        with replacing_at_last(path) as draft, create_run(draft, plan) as writer:
+            writer.path = path
+            yield writer
         return
     with _sole_writer(path), _disk_errors(path):
         check_run_output(path, overwrite=overwrite)

@@ -24,6 +24,7 @@ from types import (
 from typing import Any
 
 from commune.core.arena.bots.seats.seat import Bot
+from commune.core.arena.bots.tracing.reads import READS
 
 MAX_BYTES = 1 << 19  # Walking a large model would be slow, and would copy its shared pages.
 CONSTANTS = (type(None), int, float, complex, str, bytes, range, Enum, GenericAlias, UnionType)
@@ -59,7 +60,7 @@ class CarriedState:
             is_same = now is not None and len(now) == len(self._before)
             if not (is_same and all(map(_is_same, now or (), self._before))):
                 self._before = None
-        return self._before is None
+        return self._before is None or READS.may_read_own_writes
 
     def _contents(self) -> list[object] | None:
         """Every object, in the order in which they lead to each other."""

@@ -62,9 +62,9 @@ def test_only_its_own_files_and_parameters_make_a_version():
     Path("again/bot.py").write_bytes(Path("in/bot.py").read_bytes().replace(b"\n", b"\r\n"))
     assert add("bot=again/bot.py", "odds") == [("bot", 1, "unchanged"), ("odds", 1, "unchanged")]
     write("in/level-1.txt", "0.25")
-    assert add("in/bot.py", "odds=honest") == [("bot", 2, "added"), ("odds", 2, "added")]
-    with closing(sqlite3.connect("l.db")) as database:  # The code, notes, two levels and two lists.
-        assert database.execute("SELECT count(*) FROM files").fetchone() == (6,)
+    assert add("bot=in/bot.py", "odds=honest") == [("bot", 2, "added"), ("odds", 2, "added")]
+    with closing(sqlite3.connect("l.db")) as database:  # Two of code and of levels, notes, 3 lists.
+        assert database.execute("SELECT count(*) FROM files").fetchone() == (8,)
 
 
 @pytest.mark.parametrize("options", [(), ("--isolate",)])

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from attrs import evolve, field, frozen
 
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
-from commune.core.arena.bots.tracing.reads import files_in
+from commune.core.arena.bots.tracing.reads import ABSENT, LISTED, VARIABLE, WRITTEN, hashed
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
 from commune.core.inputs.outputs import cache_folder, replacing
@@ -92,13 +92,19 @@ def _folder_of(key: str) -> Path:
 
 
 def originals_read(key: str, reads: Mapping[str, str]) -> dict[str, str]:
-    """The copy's files that were read, wherever it was laid out: each one's old path, and hash."""
-    manifest = manifest_of(key)
-    found = (IN_A_COPY.fullmatch(str(path)) for path in files_in(reads))
-    names = {PurePath(one[1]).as_posix() for one in found if one} & manifest.files.keys()
-    return {
-        str(Path(local_path(manifest.top), name)): manifest.files[name] for name in sorted(names)
-    }
+    """What a copy read, wherever it was laid out, by the paths that its files had before."""
+    manifest, found = manifest_of(key), dict[str, str]()
+    for path, mark in reads.items():
+        if inside := IN_A_COPY.fullmatch(path):
+            name = PurePath(inside[1]).as_posix()
+            old = str(Path(local_path(manifest.top), name))
+            if name in manifest.files and mark != WRITTEN and not name.endswith(".py"):
+                found[old] = manifest.files[name]  # Even if a program has since written to it.
+            elif name in manifest.files or mark.startswith((ABSENT, LISTED, WRITTEN)):
+                (found[old],) = hashed({str(_folder_of(key) / name): mark}).values()
+        elif mark != VARIABLE and path not in manifest.outside:
+            found[path] = mark
+    return found
 
 
 def tidy(key: str) -> None:
@@ -110,12 +116,19 @@ def tidy(key: str) -> None:
             path.unlink(missing_ok=True)
 
 
+def _is_untouched(path: Path, time: int | None) -> bool:
+    """Told without opening it, which would be slow, and would pass for the strategy's read."""
+    return path.is_file() and path.stat().st_mtime_ns == time
+
+
 def lay_out(manifest: Manifest, copy: Path) -> None:
     """Makes the copy's folder, or mends it if the strategy has written over its files."""
     for name in (manifest.folder, *manifest.folders):
         (copy / name).mkdir(parents=True, exist_ok=True)
     for name, content in manifest.files.items():
-        if not _holds(copy / name, content):
+        if not (
+            _is_untouched(copy / name, manifest.times.get(name)) or _holds(copy / name, content)
+        ):
             with replacing(copy / name) as draft:
                 draft.write_bytes(content_of(content))
         (copy / name).chmod(0o755 if name in manifest.programs else 0o644)

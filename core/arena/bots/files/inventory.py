@@ -196,7 +196,7 @@ def is_run(path: Path) -> bool:
         if not Path(f"{path}.lock").stat().st_size:
             return True  # It is being written, and closing it here would undo SQLite's locks.
     with suppress(OSError):
-        return _is_readable(path) and is_run_file(path)
+        return _is_readable(path) and _size_of(path) > 0 and is_run_file(path)
     return False
 
 

@@ -1,5 +1,6 @@
 """Lists the files in a zip or a tar, and reads them on demand. It writes nothing."""
 
+import calendar
 import errno
 import io
 import posixpath
@@ -11,7 +12,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ UTF8_FLAG, UNICODE_PATH = 0x800, 0x7075  # Of the zip format's APPNOTE, 4.4.4 an
 # A tar has no index, so to list it is to unpack it. This leaves room for what does not count,
 # such as .git.
 TAR_ALLOWANCE = 4
+NANOSECONDS = 10**9
 
 
 def is_archive(name: str) -> bool:
@@ -73,7 +75,15 @@ def _in_zip(source: Path | io.BytesIO) -> Iterator[tuple[str, File]]:
         if stat.S_ISLNK(mode) and member.file_size < 4096:
             yield name, File(0, bytes, link=read().decode(errors="replace"))
         else:
-            yield name, File(member.file_size, read, bool(mode & stat.S_IXUSR))
+            is_program, time = bool(mode & stat.S_IXUSR), _time_in_zip(member) * NANOSECONDS
+            yield name, File(member.file_size, read, is_program, time=time)
+
+
+def _time_in_zip(member: zipfile.ZipInfo) -> int:
+    """A zip has no time zone, and some have no proper date."""
+    with suppress(ValueError):
+        return calendar.timegm((*member.date_time, 0, 0, 0))
+    return 0
 
 
 def _name_in_zip(member: zipfile.ZipInfo) -> str:
@@ -129,7 +139,9 @@ def _in_tar(source: Path | io.BytesIO) -> Iterator[tuple[str, File]]:
             yield name, File(0, bytes, link="../" * steps + member.linkname)
         else:
             read = partial(_untarred, archive, member, name)
-            yield name + "/" * member.isdir(), File(member.size, read, bool(member.mode & 0o100))
+            time = int(member.mtime * NANOSECONDS) if 0 < member.mtime < 2**32 else 0
+            file = File(member.size, read, bool(member.mode & stat.S_IXUSR), time=time)
+            yield name + "/" * member.isdir(), file
 
 
 def _untarred(archive: tarfile.TarFile, member: tarfile.TarInfo, name: str) -> bytes:

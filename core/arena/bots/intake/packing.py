@@ -29,6 +29,7 @@ class File(NamedTuple):
     read: Callable[[], bytes]
     is_program: bool = False
     link: str | None = None  # Where it points, if it is a link.
+    time: int = 0  # When it was last changed, in nanoseconds. A bot may load its newest model.
 
 
 Files = dict[str, File]  # By their paths within, as POSIX writes them.
@@ -39,7 +40,8 @@ def file_at(path: Path) -> File:
     if not stat.S_ISREG(details.st_mode):
         raise InputError(f"{path.name} is not an ordinary file.")
     note_input(path, "a submission")
-    return File(details.st_size, path.read_bytes, bool(details.st_mode & stat.S_IXUSR))
+    is_program = bool(details.st_mode & stat.S_IXUSR)
+    return File(details.st_size, path.read_bytes, is_program, time=details.st_mtime_ns)
 
 
 def files_in_folder(folder: Path) -> Files:

@@ -78,6 +78,7 @@ def _copy(whole: Source, files: Files, contents: dict[str, str], folder: str) ->
         files=contents,
         programs=tuple(name for name in files if files[name].is_program),
         left_out=(),
+        times={name: file.time for name, file in files.items()},
     )
     with _ours_unless(BAD_NAME, "one of its files cannot have its name here"):
         copies.tidy(key := manifest.keep())

@@ -12,10 +12,12 @@ import importlib.util
 import linecache
 import sys
 import tokenize
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from io import BytesIO
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 
@@ -56,9 +58,12 @@ def _is_neighbour(folder: Path, name: str) -> bool:
         return False
     if (folder / f"{name}.py").is_file() or (folder / name / INIT).is_file():
         return True
-    if name in sys.modules or not (folder / name).is_dir():
-        return False
-    return importlib.util.find_spec(name) is None
+    return (folder / name).is_dir() and _is_private_or_free(name) and _public_spec(name) is None
+
+
+def _public_spec(name: str) -> ModuleSpec | None:
+    is_published = name in sys.modules and _is_private_or_free(name)
+    return None if is_published else importlib.util.find_spec(name)
 
 
 def _is_from_init(folder: Path, name: str) -> bool:
@@ -69,7 +74,7 @@ def _is_from_init(folder: Path, name: str) -> bool:
 
 def _is_installed(package: Path) -> bool:
     """Whether to import it as usual. Another copy is stale, unless it has compiled parts to add."""
-    if (spec := importlib.util.find_spec(package.name)) is None:
+    if (spec := _public_spec(package.name)) is None:
         return False
     places = [Path(one).resolve() for one in spec.submodule_search_locations or ()]
     if _is_reserved(package.name) or package.resolve() in places:
@@ -101,14 +106,18 @@ class _Folder(MetaPathFinder, Loader):
         if depth < level <= depth + len(self._folder.parents):  # Such as `from .. import shared`.
             above = _package_for(self._folder.parents[level - depth - 1])
             return builtins.__import__(name, {"__package__": above}, locals, fromlist, 1)
-        if not level and top not in self._homes:
-            self._homes[top] = self._home_of(top)
-        if level or (home := self._homes[top]) is None:
+        if level or (home := self.home(top)) is None:
             return builtins.__import__(name, globals, locals, fromlist, level)
         module = builtins.__import__(f"{home}.{name}", globals, locals, fromlist)
-        if fromlist == [] and _is_private_or_free(name):  # From C, as for pickle, which looks here.
-            sys.modules[name] = sys.modules[f"{home}.{name}"]
+        if fromlist == []:  # From C, which then looks it up by that name.
+            _publish(home, name)
         return module if fromlist else sys.modules[f"{home}.{top}"]
+
+    def home(self, name: str) -> str | None:
+        """The private package that holds a top-level module, if one does."""
+        if name not in self._homes:
+            self._homes[name] = self._home_of(name)
+        return self._homes[name]
 
     def _home_of(self, name: str) -> str | None:
         """A file in a package can import that package by name, whatever is installed as it."""
@@ -159,11 +168,43 @@ class _Folder(MetaPathFinder, Loader):
 
 
 _FOLDERS: dict[str, _Folder] = {}
+_IMPORT_MODULE = importlib.import_module
+
+
+def _callers_home(name: str) -> str | None:
+    """For a library that imports a module by its name on a strategy's behalf."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if isinstance(
+            folder := getattr(frame.f_builtins.get("__import__"), "__self__", None), _Folder
+        ):
+            return folder.home(name.partition(".")[0])
+    return None
+
+
+def _import_module(name: str, package: str | None = None) -> ModuleType:
+    """In place of importlib's, through which `importlib.resources` finds a package."""
+    home = None if name.startswith((".", PRIVATE_PREFIX)) else _callers_home(name)
+    return _IMPORT_MODULE(f"{home}.{name}" if home else name, package)
+
+
+def prepare_unpickling(module: str) -> None:
+    """An unpickler in a library, such as PyTorch's or joblib's, looks for the public name."""
+    if home := _callers_home(module):
+        _IMPORT_MODULE(f"{home}.{module}")
+        _publish(home, module)
+
+
+def _publish(home: str, name: str) -> None:
+    """Until another folder's module of that name is asked for."""
+    names = list(accumulate(name.split("."), "{}.{}".format))
+    if _is_private_or_free(names[0]):
+        sys.modules.update({one: sys.modules[f"{home}.{one}"] for one in names})
 
 
 def _package_for(folder: Path) -> str:
     package = PRIVATE_PREFIX + hashlib.sha256(bytes(folder)).hexdigest()[:12]
     if package not in _FOLDERS:
+        importlib.import_module = _import_module
         _FOLDERS[package] = _Folder(folder, package)
         sys.meta_path.insert(0, _FOLDERS[package])
         vars(importlib.import_module(package))["__getattr__"] = _FOLDERS[package].attribute

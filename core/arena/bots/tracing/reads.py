@@ -17,7 +17,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from commune.core.arena.bots.tracing.importer import source_text
+from commune.core.arena.bots.tracing.importer import prepare_unpickling, source_text
 from commune.core.arena.faults import NOBODY
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.resources import SYSTEM_FOLDERS
@@ -39,7 +39,8 @@ WRITING = os.O_WRONLY | os.O_RDWR
 INSTALLED = ("site-packages", "dist-packages", ".dist-info", ".egg-info")
 LISTINGS = ("os.listdir", "os.scandir")
 GLOBS = ("glob.glob", "pathlib.Path.glob")
-EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen", *LISTINGS, *GLOBS})
+DATABASE, UNPICKLING = "sqlite3.connect", "pickle.find_class"
+EVENTS = frozenset({"open", "os.rename", "ctypes.dlopen", DATABASE, UNPICKLING, *LISTINGS, *GLOBS})
 WILDCARD = re.compile(r"[*?[]")
 # Hidden files, caches, runs and logs come and go as a job is played.
 PASSING = re.compile(r"^\.|^__pycache__$|(\.(db|lock|log|out)|-journal|-wal|-shm)$")
@@ -163,6 +164,7 @@ class _Listener:
         self._seen: dict[int, set[tuple[str, int]]] = {}
         self._writable: dict[tuple[int, str], tuple[int, ...]] = {}  # Opened "r+", with stamps.
         self._new: dict[int, Reads] = {}
+        self.may_read_own_writes = False  # Then a strategy can learn through a file.
         self._made: set[Path] = set()  # Whatever these hold, a strategy here has put there.
 
     def listen(self) -> None:
@@ -203,6 +205,9 @@ class _Listener:
 
     def _hear(self, event: str, arguments: tuple[object, ...]) -> None:
         if event not in EVENTS or self._is_busy:
+            return
+        if event == UNPICKLING:
+            prepare_unpickling(str(arguments[0]))
             return
         name, entrant = arguments[event == "os.rename"], HEARTBEAT.position().entrant
         if entrant == NOBODY or not isinstance(name, str | bytes | os.PathLike):
@@ -251,6 +256,8 @@ class _Listener:
         seen.add(key)
         is_plain = path.is_file() or not path.exists()
         if is_plain and path.parent.name != "__pycache__" and not is_library(path):
+            is_both = event == DATABASE or flags & os.O_RDWR or (opened, not writes) in seen
+            self.may_read_own_writes |= bool(is_both)
             if may_only_read:
                 self._writable.setdefault((entrant, str(path)), _stamp(str(path)))
             mark = WRITTEN if writes and not may_only_read else UNHASHED

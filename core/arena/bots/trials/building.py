@@ -18,10 +18,12 @@ from commune.core.arena.bots.files.inventory import code_of, files_of, is_hidden
 from commune.core.arena.bots.remote.programs import BUILD_SECONDS, bare_environment, run_to_end
 from commune.core.arena.bots.sources.dialects import adapter_of
 from commune.core.arena.bots.sources.entries import Kind, Source, is_settings, read_source
+from commune.core.arena.bots.sources.names import ENTRY_POINT_GROUP
 from commune.core.arena.options import Limits
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.sandbox import sandbox_words
 from commune.core.inputs.errors import InputError, located, unknown
+from commune.core.inputs.files import read_toml
 from commune.core.inputs.outputs import cache_folder, note_input, replacing
 
 HEADERS = (Path("/usr/include"), Path("/usr/local/include"))
@@ -60,6 +62,8 @@ def _named_in(settings: Settings, outer: Source, home: Path) -> Source:
     inner = read_source(
         f"exec:{settings.run}" if settings.run else f"{settings.main}".strip(), home
     )
+    if inner.kind is Kind.NAME and not inner.revision and (target := _entry_point(inner, home)):
+        inner = read_source(target, home)
     is_file = inner.kind is Kind.FILE and not is_settings(Path(inner.location).name)
     if inner.revision or not (is_file or inner.kind in (Kind.EXEC, Kind.MODULE)):
         raise InputError(
@@ -88,6 +92,14 @@ def _named_in(settings: Settings, outer: Source, home: Path) -> Source:
         if not (outer.revision or glob.glob(pattern, root_dir=home, recursive=True)):  # noqa: PTH207
             raise InputError(f'include names "{pattern}", and there is no such file.')
     return source
+
+
+def _entry_point(name: Source, home: Path) -> str | None:
+    """What the folder's own pyproject.toml registers under that name. It need not be installed."""
+    with suppress(InputError, KeyError, TypeError):
+        points = read_toml(home / "pyproject.toml")["project"]["entry-points"]
+        return str(points[ENTRY_POINT_GROUP][name.location]).replace(" ", "")
+    return None
 
 
 def _built(source: Source, command: str, limits: Limits) -> Source:

@@ -20,6 +20,7 @@ from commune.core.arena.bots.files.inventory import (
 from commune.core.arena.bots.tracing.reads import ABSENT, UNHASHED, UNKNOWN, hashed
 from commune.core.arena.bots.trials.trial import Table, Trial, try_out
 from commune.core.arena.options import Limits
+from commune.core.inputs.outputs import peeking
 
 
 def marks_of(home: Path, apart_from: Collection[Path] = ()) -> dict[str, str]:
@@ -40,7 +41,7 @@ def _mark_of(path: Path) -> str:
     try:
         size = path.stat().st_size
         digest, length = hashlib.sha256(b"%d" % size), size if size <= SMALL_FILE else 4096
-        with path.open("rb") as file:
+        with peeking(path) as file:
             for start in range(0, size, max(length, size // 64, 1)):
                 file.seek(start)
                 digest.update(file.read(length))

@@ -17,7 +17,7 @@ from commune.core.arena.bots.labels import is_same_entry
 from commune.core.arena.bots.sources.entries import lent
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.jobs.admission import Table, admit
-from commune.core.arena.jobs.league.copying import as_version
+from commune.core.arena.jobs.league.versions import as_version, following
 from commune.core.arena.options import Config, Execution, Selection
 from commune.core.arena.planning.league import Change as Change
 from commune.core.arena.planning.league import check_joining, joined, plan_league, retired
@@ -71,6 +71,7 @@ def add_to_league(path: Path, asked: Selection, notice: Notice) -> Joined:
     versions = _versions(_fit_for(plan, asked), asked, notice)
     with open_league(path, notice) as writer:
         before = writer.stored().plan
+        versions = [one if one.error else following(one, writer.stored()) for one in versions]
         plan, done = _with_all(_fit_for(before, asked), versions, asked)
         change_plan(writer, plan)
     if plan.limits != before.limits:
@@ -196,7 +197,8 @@ def _holder(
         if other.label == entrant.label and not is_same_entry(other, entrant):
             assert other.version is not None
             is_unchanged = entrant.version and entrant.version.identity == other.version.identity
-            return None if is_unchanged else other
+            is_alike = bool(entrant.sent) or entrant.source.copy == other.source.copy
+            return None if is_unchanged and is_alike else other
     return None
 
 

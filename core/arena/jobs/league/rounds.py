@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 
 from attrs import evolve
 
 from commune.core.arena.jobs.league.members import change_plan
+from commune.core.arena.jobs.league.watching import CopyWatch
 from commune.core.arena.jobs.playing import Director, Ending, Progress, play
 from commune.core.arena.jobs.unchanged import require_same_versions
 from commune.core.arena.options import MAX_GAMES, Execution
@@ -40,7 +42,9 @@ def play_league(
     if rounds.is_still_settled():
         return Ending.STOPPED
     rounds.get_ready()
-    return play(writer, execution, rounds, progress)
+    rounds.watch = CopyWatch(rounds.plan, is_local=execution.cluster is None)
+    with closing(rounds.watch):
+        return play(writer, execution, rounds, progress)
 
 
 class _Evidence:
@@ -69,6 +73,8 @@ class _Evidence:
 
 class _Rounds(Director):
     """`games` only says where to pause, so several short plays equal one long one."""
+
+    watch: CopyWatch
 
     def __init__(self, writer: RunWriter, games: int) -> None:
         super().__init__(run := writer.stored())
@@ -107,6 +113,10 @@ class _Rounds(Director):
             batch = self._batches[-1]
             batch = evolve(batch, stop=min(batch.stop, self._stop // self._count))
             yield Schedule(evolve(self.plan, batches=(batch,)))
+
+    def stop_within(self, chunk: Chunk) -> None:
+        for entrant, reads in self.watch.new_reads():
+            self._writer.add_reads(entrant, reads)
 
     def is_ended_by(self, chunk: Chunk) -> bool:
         self._evidence.add(chunk.pieces)

@@ -14,8 +14,15 @@ from commune.core.arena.bots.cache.copies import manifest_of
 from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.copying import check_size, fits
-from commune.core.arena.bots.files.inventory import SMALL_FILE, files_of, is_hidden
-from commune.core.arena.bots.sources.entries import LIVE_CLASSES, Kind, Source, require_importable
+from commune.core.arena.bots.files.inventory import SMALL_FILE, code_of, files_of, is_hidden
+from commune.core.arena.bots.sources.entries import (
+    LIVE_CLASSES,
+    Kind,
+    Source,
+    module_source,
+    require_importable,
+)
+from commune.core.arena.bots.tracing.importer import INIT
 from commune.core.arena.bots.tracing.reads import is_library
 from commune.core.arena.bots.trials.trial import Trial, has_changed, try_out
 from commune.core.arena.planning.plan import Plan
@@ -130,7 +137,12 @@ def _portable(source: Source) -> Source:
     require_importable(source, "a cluster")
     if source.is_fixed or source.home:
         return checked_out(source)
-    if (source.location, source.class_name) in LIVE_CLASSES:
+    is_imported = source.kind in (Kind.NAME, Kind.MODULE)
+    is_live = (source.location, source.class_name) in LIVE_CLASSES
+    if is_imported and not is_live and (code := code_of(source)) and not is_library(code[0]):
+        depth = module_source(source).location.count(".") + (code[0].name == INIT)
+        return evolve(module_source(source), folder=str(code[0].parents[depth]))
+    if is_live:
         top = sys.modules.get(source.location.partition(".")[0])
         file = Path(getattr(top, "__file__", None) or sys.prefix)
         if file.suffix == ".py" and not file.is_relative_to(sysconfig.get_path("purelib")):

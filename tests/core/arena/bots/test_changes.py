@@ -79,14 +79,50 @@ def test_a_league_keeps_the_newest_of_many_checkpoints_and_no_other_large_file()
     assert Path("l.db").stat().st_size < 2**20
 
 
-def test_a_league_notices_a_file_that_only_its_games_have_seen_read():
-    write("in/rare", "0.1")
-    new("-s", bot("open('in/rare').read() if os.getenv('LATE') else 0.1"), "-s", "odds")
-    commune("league", "play", "l.db", "-n", 2, "-j", 1, env={"LATE": "1"})
+RARELY = {"python": "open({!r}).read()", "c": "self.read({!r})"}
+LATE = """
+def hand_ended(self, summary):
+    if summary.hand_number == 33:  # No trial gets so far.
+        print("read", float(%s or 0))
+"""
+
+
+def league_of_a_late_reader(way, name):
+    body = IN_C + BOT % 0.1 + LATE % RARELY[way].format(name)
+    new("-s", write_bot(Path("in/bot.py"), body), "-s", "odds", "--rule", "lives=25")
+
+
+def play_late(status=0):
+    return commune("league", "play", "l.db", "-n", 2, "-j", 1, status=status).stderr
+
+
+@pytest.mark.parametrize("way", RARELY)
+def test_a_version_goes_on_with_data_that_was_retrained_before_any_game_read_it(way):
+    write("in/rare", "1")
+    league_of_a_late_reader(way, "in/rare")
+    write("in/rare", "2")
     assert add("in/bot.py") == [("bot", 1, "unchanged")]
-    write("in/rare", "0.2")
+    assert "read 2.0" in play_late()
+    write("in/notes", "unrelated")
+    assert add("in/bot.py") == [("bot", 1, "unchanged")]
+    write("in/rare", "3")
     assert add("in/bot.py") == [("bot", 2, "added")]
     assert add("in/bot.py") == [("bot", 2, "unchanged")]
+
+
+def test_a_league_notices_a_file_elsewhere_that_only_its_games_have_read(tmp_path_factory):
+    (model := tmp_path_factory.mktemp("store") / "latest").write_text("0.1")
+    league_of_a_late_reader("python", str(model))
+    play_late()
+    model.write_text("0.2")
+    assert "latest" in play_late(status=2)
+    assert add("in/bot.py") == [("bot", 2, "added")]
+
+
+def test_a_league_stops_when_a_c_library_opens_a_file_that_was_not_copied():
+    write("in/.rare", "0.1")
+    league_of_a_late_reader("c", "in/.rare")
+    assert "in/.rare, which was not copied" in play_late(status=2)
 
 
 @pytest.mark.parametrize("reading", ["open({!r}).read()", "self.read({!r})"], ids=["python", "c"])

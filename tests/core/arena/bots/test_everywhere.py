@@ -1,18 +1,30 @@
 """Every kind of bot makes the same moves wherever it plays, and its data goes along."""
 
+import importlib
 import json
 import shutil
 import sys
+from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from commune.core import InputError, compare, run
+from commune.core.arena.bots.sources import names
+from commune.core.arena.jobs.league.members import new_league
+from commune.core.arena.jobs.playing import Director, play
+from commune.core.arena.options import Execution
 from commune.core.arena.planning.config import read_config
 from commune.core.arena.planning.planner import plan_run
+from commune.core.arena.process import sandbox
+from commune.core.arena.results.summary import summarise
+from commune.core.arena.runfile.writer import create_run
 from commune.core.arena.runner.cluster import bundle
+from commune.core.inputs import installed
 from tests.cli.league import leagues
-from tests.cli.running import HEADER, commune_json
+from tests.cli.running import HEADER
 from tests.core.arena.bots.test_revisions import commit, write
 
 # Each folds whenever it can if it finds its data, and otherwise quietly calls.
@@ -55,94 +67,145 @@ BUILT = {
     "bot.c": C,
     "move.h": '#define MOVE "fold"',
 }
+# Clients, which find their port last. Each folds at its turn: the first of a heads-up hand.
+CLIENT = """exec 3<>/dev/tcp/127.0.0.1/${{!#}}; {hello}
+m={call}; test -e data/fold && m={fold}
+while read -r l <&3; do l=${{l%$'\\r'}}; case $l in {cases} esac; done
+"""
+ACPC = CLIENT.format(
+    hello="echo VERSION:2.0.0 >&3", call="c", fold="f", cases='*) echo "$l:$m" >&3;;'
+)
+MIT = CLIENT.format(
+    hello="", call="C", fold="F", cases="Q) exit;; *P0*H*,??) echo $m >&3;; *) echo K >&3;;"
+)
+POINTS = "shy = 'shy.bot:Bot'"
+# By label: how it is entered, and the files of its folder.
 KINDS = {
-    "file": {"entrant.toml": 'main = "bot.py"', "bot.py": PYTHON},
-    "module": {"entrant.toml": 'main = "folder:Bot"', "folder.py": PYTHON},
-    "program": {"entrant.toml": 'run = "sh bot.sh"', "bot.sh": SHELL},
-    "built": BUILT,
-    "foreign": {"entrant.toml": 'main = "pypokerengine:bot.py"', "bot.py": FOREIGN},
+    "file": ("in/file/bot.py", {"bot.py": PYTHON}),
+    "module": ("module.bot:Bot", {"module/__init__.py": "", "module/bot.py": PYTHON}),
+    "name": (
+        "shy",
+        {
+            "pyproject.toml": f"[project.entry-points.'commune.strategies']\n{POINTS}",
+            "entrant.toml": 'main = "shy"',
+            "src/shy/__init__.py": "",
+            "src/shy/bot.py": PYTHON,
+        },
+    ),
+    "pypokerengine": ("pypokerengine:in/pypokerengine/bot.py", {"bot.py": FOREIGN}),
+    "pokerbots": (
+        "pokerbots:in/pokerbots",
+        {"commands.json": '{"build": [], "run": ["bash", "bot.sh"]}', "bot.sh": MIT},
+    ),
 }
-TABLE = {"variants": ["holdem"], "rules": {"mode": "cash", "hands": 2}, "players": 2}
+DESCRIBED = {
+    "described file": {"entrant.toml": 'main = "bot.py"', "bot.py": PYTHON},
+    "described module": {"entrant.toml": 'main = "folder:Bot"', "folder.py": PYTHON},
+    "program": {"entrant.toml": 'run = "sh bot.sh"', "bot.sh": SHELL},
+    "acpc": {"entrant.toml": 'main = "acpc:bash bot.sh"', "bot.sh": ACPC},
+    **({"built": BUILT} if shutil.which("cc") else {}),
+}
+KINDS |= {kind: (f"in/{kind}/entrant.toml", files) for kind, files in DESCRIBED.items()}
+ENTRIES = [f"{kind}={entry}" for kind, (entry, _) in KINDS.items()]
+RULES = {"mode": "cash", "hands": 2, "stack": 400, "blinds": "1/2"}
+TABLE = {"variants": ["holdem"], "rules": RULES, "players": 2}
 needs_compiler = pytest.mark.skipif(
     not (shutil.which("cc") and shutil.which("make")), reason="needs a C compiler"
 )
-
-
-def bots(folder="in"):
-    kinds = [one for one in KINDS if one != "built" or shutil.which("cc")]
-    for kind in kinds:
-        files = KINDS[kind] | {"data/fold": "", ".env": "KEY=secret"}
-        write({f"{folder}/{kind}/{name}": text for name, text in files.items()})
-    return [f"{folder}/{kind}/entrant.toml" for kind in kinds]
-
-
-def assert_all_fold(result):
-    """A bot that calls takes part in every pot."""
-    assert result["faults"] == []
-    played = result["variants"]["holdem"]["stats"]["strategies"]
-    assert len(played) >= len(KINDS) - 1
-    assert {label: played[label]["vpip"] for label in played} == dict.fromkeys(played, 0)
 
 
 def result_of(**options):
     return run(**TABLE, games=20, jobs=1, **options).to_json()
 
 
-def test_in_a_run_and_at_a_revision():
-    entries = bots()
-    assert_all_fold(result_of(strategies=entries))
+@pytest.fixture
+def bots(monkeypatch):
+    """Each in its own folder of `in`. The module and the name are installed as editable."""
+    for kind, (_, files) in KINDS.items():
+        home = Path("in", kind, max(files, key=lambda name: "bot." in name)).parent
+        write({f"in/{kind}/{name}": text for name, text in files.items()})
+        write({home / "data/fold": "", f"in/{kind}/.env": "KEY=secret"})
+    points = f"[commune.strategies]\n{POINTS.replace(chr(39), '')}"
+    write({"site-packages/shy-1.dist-info/entry_points.txt": points})
+    for folder in ("site-packages", "in/module", "in/name/src"):
+        monkeypatch.syspath_prepend(Path(folder).resolve())
+    forget_installed()
+    yield
+    forget_installed()
+
+
+def forget_installed():
+    importlib.invalidate_caches()
+    for known in (installed._entry_points, names._installed, names.known_names, sandbox._python):
+        known.cache_clear()
+
+
+def remove_all():
+    for folder in ("in", "site-packages", ".cache"):
+        shutil.rmtree(folder)
+    forget_installed()
+
+
+def in_a_run(**options):
+    return result_of(**{"strategies": ENTRIES, "gauntlet": "file"} | options)
+
+
+def at_a_revision():
     commit({".gitignore": ".cache\n.env"})
-    for data in Path("in").glob("*/data"):
+    for data in list(Path("in").rglob("data")):
         shutil.rmtree(data)
-    assert_all_fold(result_of(strategies=[f"{one}@main" for one in entries]))
+    return in_a_run(strategies=[f"{one}@main" for one in ENTRIES])
 
 
-def test_in_a_league_whose_sources_are_gone():
-    rules = ["-v", "holdem", "--rule", "mode=cash", "--rule", "hands=2"]
-    leagues.new(*rules, *(word for one in bots() for word in ("-s", one)))
-    stored = [one.read_bytes() for one in Path(".cache/commune/contents").iterdir()]
-    assert b"KEY=secret" not in stored
-    shutil.rmtree("in")
-    shutil.rmtree(".cache")
-    assert_all_fold(leagues.play(20))
+def in_a_league():
+    new_league(Path("l.db"), read_config(None, TABLE | {"strategies": ENTRIES}), print)
+    assert b"KEY=secret" not in map(Path.read_bytes, Path(".cache/commune/contents").iterdir())
+    remove_all()
+    return leagues.play(40)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
-@pytest.mark.slow
-@pytest.mark.parametrize("are_submissions", [False, True])
-def test_in_the_sandbox(are_submissions):
-    entries = bots()
-    given = {"entrants": "in"} if are_submissions else {"strategies": entries}
-    assert_all_fold(result_of(**given, sandbox=True))
+def on_another_machine():
+    """What a cluster's worker does with a plan, apart from Dask."""
+    plan = plan_run(
+        read_config(None, TABLE | {"strategies": ENTRIES, "gauntlet": "file", "games": 20})
+    )
+    with create_run(None, plan) as writer:
+        arrived = bundle.unpack(bundle.pack(plan), Path("far").resolve())
+        remove_all()
+        (director := Director(writer.stored())).plan = arrived.plan
+        with chdir(arrived.folder):
+            bundle.require_same_play(arrived)
+            play(writer, Execution(jobs=1), director)
+        result = summarise(writer.stored()).to_json()
+    with chdir(arrived.folder):
+        shutil.rmtree("in/program/data")
+        trials = {at: one for at, one in arrived.trials.items() if plan.labels[at] == "program"}
+        with pytest.raises(RuntimeError, match="program does not play there as it does here"):
+            bundle.require_same_play(evolve(arrived, trials=trials))
+    return result
 
 
-def test_as_submissions():
-    bots()
-    assert_all_fold(result_of(entrants="in"))
+PLACES = {
+    "run": in_a_run,
+    "revision": at_a_revision,
+    "league": in_a_league,
+    "entrants": partial(in_a_run, strategies=[], entrants="in"),
+    "sandbox": partial(in_a_run, sandbox=True),
+    "entrants in the sandbox": partial(in_a_run, strategies=[], entrants="in", sandbox=True),
+    "cluster": on_another_machine,
+}
 
 
-def test_on_another_machine(tmp_path_factory, monkeypatch):
-    plan = plan_run(read_config(None, TABLE | {"strategies": bots()}))
-    arrived = bundle.unpack(bundle.pack(plan), tmp_path_factory.mktemp("far"))
-    shutil.rmtree("in")
-    shutil.rmtree(".cache")
-    monkeypatch.chdir(arrived.folder)
-    bundle.require_same_play(arrived)
-    shutil.rmtree("in/program/data")
-    with pytest.raises(RuntimeError, match="program does not play there as it does here"):
-        bundle.require_same_play(arrived)
-
-
-def test_a_name_from_an_entry_point_has_revisions_and_joins_a_league(tmp_path):
-    points = "[commune.strategies]\nshy = shy.bot:Bot\n"
-    write({"site/shy-1.dist-info/entry_points.txt": points})
-    files = {"__init__.py": "", "bot.py": PYTHON, "data/fold": ""}
-    commit({".gitignore": ".cache", **{f"src/shy/{name}": files[name] for name in files}})
-    env = {"PYTHONPATH": f"{tmp_path / 'site'}:{tmp_path / 'src'}"}
-    commune_json("league", "new", "l.db", "-v", "holdem", "-s", "shy", "-s", "shy@main", env=env)
-    shutil.rmtree("src")
-    played = leagues.play(2)["variants"]["holdem"]["stats"]["strategies"]
-    assert [played[label]["vpip"] for label in ("shy", "shy@main")] == [0, 0]
+@pytest.mark.skipif(sys.platform != "linux", reason="needs bash and bubblewrap")
+@pytest.mark.parametrize(
+    "place", [pytest.param(one, marks=[pytest.mark.slow] * ("sandbox" in one)) for one in PLACES]
+)
+def test_every_kind_of_bot_plays_with_its_data(place, bots):
+    """One that lacks it calls, and so takes part in a pot."""
+    result = PLACES[place]()
+    assert result["faults"] == []
+    played = result["variants"]["holdem"]["stats"]["strategies"]
+    assert {label: played[label]["vpip"] for label in played} == dict.fromkeys(KINDS, 0)
 
 
 @needs_compiler

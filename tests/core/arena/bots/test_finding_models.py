@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -25,12 +26,26 @@ def bot(imports, model):
     return BOT.format(f"{imports}\n{CAREFUL}", f"load(lambda: {model})")
 
 
-def test_each_bot_unpickles_the_class_of_its_own_helper():
+# As torch.load and joblib.load do it: in a library, which imports the class's module by name.
+LIBRARY = """
+import pickle
+def loader(base):
+    class Unpickler(base):
+        def find_class(self, module, name): return super().find_class(module, name)
+    return lambda file: Unpickler(file).load()
+like_torch, like_joblib = loader(pickle.Unpickler), loader(pickle._Unpickler)
+"""
+
+
+@pytest.mark.parametrize("load", ["pickle.load", "storage.like_torch", "storage.like_joblib"])
+def test_each_bot_unpickles_the_class_of_its_own_helper(load, monkeypatch):
+    write({"site-packages/storage.py": LIBRARY})
+    monkeypatch.syspath_prepend(Path("site-packages").resolve())
     for folder, doubt in (("a", 0.2), ("b", 0.7)):
-        model = "pickle.loads((HERE / 'm.pkl').read_bytes()).doubt"
-        write({f"{folder}/bot.py": bot("import pickle, net", model)})
-        write({f"{folder}/net.py": f"class Model:\n    doubt = {doubt}"})
-        Path(folder, "m.pkl").write_bytes(b"cnet\nModel\n" + pickle.STOP)
+        model = f"{load}(open(HERE / 'm.pkl', 'rb')).doubt"
+        write({f"{folder}/bot.py": bot("import pickle, storage", model)})
+        write({f"{folder}/nets/small.py": f"class Model:\n    doubt = {doubt}"})
+        Path(folder, "m.pkl").write_bytes(b"cnets.small\nModel\n" + pickle.STOP)
     assert digest("a/bot.py", "b/bot.py") == digest(twin(0.2), twin(0.7))
 
 
@@ -39,6 +54,46 @@ def test_a_file_finds_its_packages_resources():
     write({"pkg/bot.py": bot("from importlib.resources import files", model)})
     write({"pkg/__init__.py": "", "pkg/data/m.txt": "0.4"})
     assert digest("pkg/bot.py", "odds") == digest(twin(0.4), "odds")
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_it_finds_them_by_the_packages_name_in_a_copy_too(is_installed, monkeypatch):
+    model = "(files('mybot') / 'm.txt').read_text()"
+    files = {
+        "__init__.py": "",
+        "m.txt": "0.4",
+        "bot.py": bot("from importlib.resources import files", model),
+    }
+    commit({f"src/mybot/{name}": text for name, text in files.items()})
+    write({"src/mybot/m.txt": "0.7"})
+    if is_installed:
+        monkeypatch.syspath_prepend(Path("src").resolve())
+    assert digest("src/mybot/bot.py@main") == digest(twin(0.4))
+
+
+@pytest.mark.parametrize("packing", ["folder", "zip", "tar"])
+def test_a_submission_finds_its_newest_model(packing):
+    model = "max(HERE.glob('step*'), key=os.path.getmtime).read_text()"
+    write({"ann/bot.py": bot("", model), "ann/step1": "2", "ann/step2": "0", "ann/step3": "2"})
+    os.utime("ann/step2", (2**31, 2**31))
+    Path("in").mkdir()
+    shutil.move("ann", "in") if packing == "folder" else shutil.make_archive(
+        "in/ann", packing, "ann"
+    )
+    result = run(entrants="in", strategies=["caller"], games=2, jobs=1).to_json()
+    assert result["variants"]["commune"]["stats"]["strategies"]["ann"]["challenge_rate"] < 1
+
+
+def test_a_refusal_gives_its_advice_once():
+    write({"bot.py": bot("", f"open('{Path.cwd()}/m.txt').read()"), "m.txt": "0.4"})
+    assert commune("league", "new", "l.db", "-s", "bot.py", status=2).stderr.count("__file__") == 1
+
+
+def test_a_bot_that_learns_only_through_a_file_is_not_repeatable():
+    learns = "    def hand_ended(self, _): open('hands', 'a').write('.')"
+    write({"bot.py": bot("", "len(open('hands').read()) % 3 - 1") + learns, "hands": ""})
+    (notice,) = run(strategies=["bot.py", "odds"], games=100, jobs=1).notices
+    assert "not repeatable: bot" in notice
 
 
 def test_a_revision_that_goes_by_the_files_dates_is_refused():

@@ -14,11 +14,13 @@ from commune.core.arena.bots.entrants import Entrant, Version
 from commune.core.arena.bots.files.inventory import code_of, files_of
 from commune.core.arena.bots.sources.commands import words_of
 from commune.core.arena.bots.sources.entries import LIVE_CLASSES, Kind, Source, module_source
-from commune.core.arena.bots.tracing.reads import file_hash
+from commune.core.arena.bots.tracing.reads import changed_files, file_hash
 from commune.core.arena.bots.trials.proofs import prove, proved_copy, require_whole
 from commune.core.arena.bots.trials.trial import has_changed, try_out
 from commune.core.arena.planning.plan import Plan
+from commune.core.arena.runfile.reader import StoredRun
 from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.paths import local_path
 
 
 def as_version(entrant: Entrant, plan: Plan) -> Entrant:
@@ -44,7 +46,7 @@ def as_version(entrant: Entrant, plan: Plan) -> Entrant:
             moves = trial.moves if trial.is_repeatable else ""
     version = Version(identity=_identity(entrant, _marks(source, used)), moves=moves)
     source = evolve(source, copy=copy, checkout=None)
-    return _following(evolve(entrant, source=source, reads={}, nearby=None, version=version), plan)
+    return evolve(entrant, source=source, reads={}, nearby=None, version=version)
 
 
 def _check_source(source: Source) -> None:
@@ -78,32 +80,55 @@ def _marks(source: Source, used: Sequence[Path]) -> list[tuple[str, str]]:
     return [("" if path == used[0] else name(path), file_hash(path)) for path in used]
 
 
-def _following(entrant: Entrant, plan: Plan) -> Entrant:
-    """Whatever its trial read, it is a new version if its games would differ from the last's."""
-    version = entrant.version
+def following(entrant: Entrant, run: StoredRun) -> Entrant:
+    """Sets a version beside the last of its label, if their trials read the same files.
+
+    It is new if the last one's games would now differ. Otherwise those games hold for both, and
+    the version goes on with today's copy, since a later game may read what none has read yet.
+    """
+    plan, version = run.plan, entrant.version
     before = next((one for one in plan.entrants if one.label == entrant.label), None)
     last = before and before.version
     if not (version and before and last and last.identity.startswith(version.identity)):
         return entrant
+    if entrant.sent or not (entrant.source.copy and before.source.copy):
+        return entrant
+    run.fetch_copies([before])
+    source, reads = checked_out(entrant.source), _moved_reads(before, entrant.source)
     play = partial(try_out, entrant, plan.tables, plan.limits)
     agrees = version.moves.startswith(last.moves) or last.moves.startswith(version.moves)
-    is_new = _has_other_data(entrant, before) or (
+    if changed_files({str(source.then(Path(name))): reads[name] for name in reads}) or (
         not agrees and has_changed(last.moves, play(), play)
-    )
-    identity = f"{version.identity} {last.number}" if is_new else last.identity
-    return evolve(entrant, version=evolve(version, identity=identity))
+    ):
+        return evolve(
+            entrant, version=evolve(version, identity=f"{version.identity} {last.number}")
+        )
+    entrant = evolve(entrant, reads=reads, version=evolve(version, identity=last.identity))
+    is_noted = bool(manifest_of(str(before.source.copy)).times)  # Older games noted no reads.
+    if is_noted and _data_of(entrant.source) != _data_of(before.source):
+        return entrant
+    return evolve(entrant, source=evolve(entrant.source, copy=before.source.copy))
 
 
-def _has_other_data(entrant: Entrant, before: Entrant) -> bool:
-    """In a file that the league's games have seen the last version read, however rarely."""
-    manifest = manifest_of(str(entrant.source.copy))
-    now = {Path(manifest.top, name): content for name, content in manifest.files.items()}
-    for name, content in before.reads.items():
-        within = os.path.relpath(name, _folder_of(before.source))
-        path = Path(os.path.normpath(_folder_of(entrant.source) / within))
-        if path.suffix != ".py" and now.get(path, content) != content:
-            return True
-    return False
+def _moved_reads(before: Entrant, source: Source) -> dict[str, str]:
+    """What the league's games have seen it read, by the paths of a bot that may have moved."""
+    top, old = local_path(manifest_of(str(before.source.copy)).top), _folder_of(before.source)
+
+    def moved(path: Path) -> str:
+        if not path.is_relative_to(top):
+            return str(path)
+        return os.path.normpath(_folder_of(source) / os.path.relpath(path, old))
+
+    return {moved(Path(local_path(name))): mark for name, mark in before.reads.items()}
+
+
+def _data_of(source: Source) -> dict[str, str]:
+    """Its copy's files by their paths from its folder, apart from the code that is its identity."""
+    manifest, source = manifest_of(str(source.copy)), checked_out(source)
+    top, code = Path(local_path(manifest.top)), set(map(source.now, code_of(source)))
+    files = {name: "" for name in manifest.left_out if not name.endswith(".py")} | manifest.files
+    data = {top / name: files[name] for name in files if top / name not in code}
+    return {os.path.relpath(path, _folder_of(source)): data[path] for path in data}
 
 
 def _folder_of(source: Source) -> Path:

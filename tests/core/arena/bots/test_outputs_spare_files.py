@@ -1,5 +1,6 @@
 """No output replaces a strategy's file, even with --force."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,15 @@ def assert_refused(job, name):
 def test_data_that_is_read_only_in_play_stays(job):
     write_bot(Path("bot.py"), BOT % "'t.txt'")
     assert_refused(JOBS[job], "t.txt")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a program opens")
+@pytest.mark.parametrize("job", ["run", "tune", "snapshot"])
+def test_so_does_data_that_no_trial_reaches_whatever_reads_it(job):
+    late = "def hand_ended(self, _): self.rules_seen and os.system('cat t.txt >/dev/null')"
+    body = BOT.replace("open(%s).read()", "self.rules_seen = view.rules.lives == 2") + late
+    write_bot(Path("bot.py"), f"rules_seen = False{body}")
+    assert_refused(JOBS[job].replace("--out", "-v commune --rule lives=2 --out"), "t.txt")
 
 
 def test_an_output_written_after_play_spares_a_file_with_a_computed_name():
