@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import tomli_w
 
@@ -20,17 +20,21 @@ _INPUTS: ContextVar[dict[tuple[int, int], str]] = ContextVar("inputs")  # By dev
 # Given a file, and whether it is an earlier output of ours, what it is to the job, if anything.
 Claim = Callable[[Path, bool], str | None]
 _CLAIMS: ContextVar[list[Claim]] = ContextVar("claims")
+# The access time that each file to be replaced was given. Any process's read then moves it.
+_UNREAD: ContextVar[dict[tuple[int, int], int]] = ContextVar("unread")
+NO_ACCESS_TIME = getattr(os, "O_NOATIME", 0)  # Without it, our own looks would count as reads.
 
 
 @contextmanager
 def guarding_inputs() -> Iterator[None]:
     """For the length of one job."""
-    inputs, claims = _INPUTS.set({}), _CLAIMS.set([])
+    inputs, claims, unread = _INPUTS.set({}), _CLAIMS.set([]), _UNREAD.set({})
     try:
         yield
     finally:
         _INPUTS.reset(inputs)
         _CLAIMS.reset(claims)
+        _UNREAD.reset(unread)
 
 
 def _identity(path: Path) -> tuple[int, int]:
@@ -65,7 +69,7 @@ def check_output(
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")
         if path.is_file():
-            _refuse_input(path, opening, is_ours)
+            _refuse_input(path, opening, is_ours, watch=force)
             if not force and (
                 opening is None or _start_of(path, len(opening)) not in (opening, b"")
             ):
@@ -78,13 +82,27 @@ def check_output(
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
-def _refuse_input(path: Path, opening: bytes | None, is_ours: bool) -> None:
+def _refuse_input(path: Path, opening: bytes | None, is_ours: bool, *, watch: bool = False) -> None:
     if not path.is_file():
         return
     is_ours = is_ours or (opening is not None and begins_with(path, opening))
     claimed = filter(None, (claim(path, is_ours) for claim in _CLAIMS.get([])))
     if role := _INPUTS.get({}).get(_identity(path)) or next(claimed, None):
         raise InputError(f"{path} is {role}. Choose another name.")
+    unread, details = _UNREAD.get({}), path.stat()
+    if unread.get(_identity(path), details.st_atime_ns) != details.st_atime_ns:
+        raise InputError(f"{path} has been read since this command began. Choose another name.")
+    if watch and NO_ACCESS_TIME and not is_ours:
+        with suppress(OSError):  # A read moves only an access time that is older than the content.
+            os.utime(path, ns=(details.st_mtime_ns - 1, details.st_mtime_ns))
+            unread[_identity(path)] = path.stat().st_atime_ns
+
+
+def peeking(path: Path) -> BinaryIO:
+    """Opens a file for a look that does not count as a read."""
+    with suppress(PermissionError):  # It is somebody else's.
+        return open(path, "rb", opener=lambda name, flags: os.open(name, flags | NO_ACCESS_TIME))
+    return path.open("rb")
 
 
 def begins_with(path: Path, opening: bytes) -> bool:
@@ -94,7 +112,7 @@ def begins_with(path: Path, opening: bytes) -> bool:
 
 
 def _start_of(path: Path, size: int) -> bytes:
-    with path.open("rb") as file:
+    with peeking(path) as file:
         return file.read(size)
 
 
@@ -116,6 +134,26 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_filled(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+@contextmanager
+def replacing_at_last(path: Path) -> Iterator[Path]:
+    """For an output that grows during play, in which a strategy may yet read the old file."""
+    draft = path.resolve().with_name(f"{path.name[:100]}.{os.getpid()}.new")
+    try:
+        yield draft
+    finally:
+        if draft.exists():
+            try:
+                _refuse_input(path, None, is_ours=False)
+            except InputError as error:
+                raise InputError(f"{error} This time the output is in {draft}.") from None
+            shutil.copymode(path, draft)
+            draft.replace(path.resolve())
 
 
 @contextmanager
