@@ -60,7 +60,7 @@ READY = {
     "chosen/two.py": bot(0, "1 / 0", name="First") + bot(7, name="Second"),
     "shell/entrant.toml": 'run = "sh bot.sh"',
     "shell/bot.sh": PROGRAM,
-    "layered/base.py": "from commune.core import *\nclass Base(Strategy):\n    PICK = 8\n",
+    "layered/base.py": "from commune.core import Strategy\nclass Base(Strategy):\n    PICK = 8\n",
     "layered/mine.py": bot("self.PICK", imports="from base import Base").replace(
         "(Strategy)", "(Base)"
     ),
