@@ -1,5 +1,6 @@
 """Which release this is, and whether its compiled modules are in use."""
 
+import os
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -14,6 +15,9 @@ def version() -> str:
 
 def is_compiled() -> bool:
     """Every module with C declarations has a built form beside it."""
-    declared = Path(__file__).parent.rglob("*.pxd")
-    built = [any(path.with_suffix(end).exists() for end in EXTENSION_SUFFIXES) for path in declared]
+    built = []
+    for _, folders, files in os.walk(Path(__file__).parent):  # Every command waits for this.
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        stems = [name.removesuffix(".pxd") for name in files if name.endswith(".pxd")]
+        built += [any(stem + end in files for end in EXTENSION_SUFFIXES) for stem in stems]
     return bool(built) and all(built)

@@ -44,7 +44,7 @@ def test_only_the_seed_changes_the_digest_and_not_order_or_labels():
 
 def test_interpreted_and_compiled_agree_in_every_variant():
     for folder in ("cli", "configs", "core", "seeds", "strategies"):
-        ignored = shutil.ignore_patterns("*.so", "__pycache__")
+        ignored = shutil.ignore_patterns("*.so")
         shutil.copytree(ROOT / folder, Path("plain/commune", folder), ignore=ignored)
     plain = {"PYTHONPATH": str(Path("plain").resolve())}
     version = commune("--version", env=plain).stdout
