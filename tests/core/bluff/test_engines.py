@@ -124,9 +124,9 @@ def reachable(view):
         item = queue.pop()
         if id(item) not in found and not isinstance(item, type | ModuleType | FunctionType):
             found[id(item)] = item
-            names = [name for name in dir(item) if not name.startswith("__")]
-            values = [getattr(item, name) for name in names] if item is view else []
-            queue += [*gc.get_referents(item), *values]
+            queue += gc.get_referents(item)
+            if item is view:
+                queue += [getattr(item, name) for name in dir(item) if not name.startswith("__")]
     return found.values()
 
 

@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import numpy as np
 import pytest
@@ -74,14 +75,24 @@ def test_a_note_that_is_too_long_says_so():
     assert note["key0"] == "x" * 197 + "..."
 
 
-VALUES = st.recursive(
-    st.none() | st.integers() | st.floats() | st.text(max_size=400) | st.binary(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-)
+LEAVES = st.none() | st.integers() | st.floats() | st.text(max_size=400) | st.binary()
 
 
-@given(st.lists(st.dictionaries(st.text(), VALUES, min_size=1), min_size=1, max_size=3))
-def test_any_note_is_one_short_line_of_strict_json(calls):
-    note = kept(*calls)
-    assert len(note) <= 1000 and note.splitlines() == [note]
-    json.loads(note, parse_constant=pytest.fail)
+def nested(rng, leaves, keys, depth):
+    """Hypothesis would take ten times as long to draw such a value itself."""
+    if not depth or rng.random() < 0.4:
+        return rng.choice(leaves)
+    items = [nested(rng, leaves, keys, depth - 1) for _ in range(rng.randrange(6))]
+    items *= rng.choice([1, 1, 1, 9])
+    return items if rng.random() < 0.5 else {rng.choice(keys): item for item in items}
+
+
+@given(st.lists(LEAVES, min_size=1), st.lists(st.text(), min_size=1), st.integers())
+def test_any_note_is_one_short_line_of_strict_json(leaves, keys, seed):
+    rng = Random(seed)
+    for count in (1, 2, 3):
+        calls = [{key: nested(rng, leaves, keys, rng.randrange(6)) for key in keys}]
+        calls += [{rng.choice(keys): nested(rng, leaves, keys, 2)} for _ in range(count - 1)]
+        note = kept(*calls)
+        assert len(note) <= 1000 and note.splitlines() == [note]
+        json.loads(note, parse_constant=pytest.fail)
