@@ -16,10 +16,10 @@ IMPORT = f"from commune.core import {', '.join(BOT_NAMES)}"
 HEADER = f"import os, sys, time\n{IMPORT}\n"
 
 
-def commune(*arguments, status=0, env=None, **options):
+def commune(*arguments, status=0, env=None, cold=False, **options):
     """Runs in the current folder, which every test has to itself, and checks the exit status."""
     words, environment = list(map(str, arguments)), os.environ | (env or {})
-    if warm.can_fork(environment) and options.keys() <= {"cwd", "input"}:
+    if not cold and warm.can_fork(environment) and options.keys() <= {"cwd", "input"}:
         done = warm.run(words, env=environment, **options)
     else:
         command = [*COMMAND, *words]

@@ -27,18 +27,19 @@ def read_at_start(environment):
     return {name: value for name, value in environment.items() if name.startswith(starts)}
 
 
-FIRST_ENVIRONMENT = dict(os.environ)
+# A file whose commands all need another PYTHONPATH may patch this, and gets a server of its own.
+SERVED = read_at_start(os.environ)
+LATER_VARIABLES = {name: os.environ[name] for name in os.environ.keys() - SERVED.keys()}
 
 
 def can_fork(environment):
-    is_alike = read_at_start(environment) == read_at_start(FIRST_ENVIRONMENT)
-    return sys.platform == "linux" and is_alike
+    return sys.platform == "linux" and read_at_start(environment) == SERVED
 
 
 @cache
-def server():
+def server(**served):
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    environment = FIRST_ENVIRONMENT | {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
+    environment = LATER_VARIABLES | served | {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
     with theirs, tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
             [sys.executable, "-P", __file__, str(theirs.fileno())],
@@ -54,7 +55,7 @@ def server():
 
 
 def run(arguments, *, env, cwd=".", input=""):
-    channel = server()
+    channel = server(**SERVED)
     with ExitStack() as stack:
         streams = [stack.enter_context(tempfile.TemporaryFile("a+")) for _ in range(3)]
         streams[0].write(input)
@@ -107,16 +108,26 @@ def leave(status):
     os._exit(status or 0)
 
 
-def serve():
+def warm_up():
+    from commune.cli.html.page import _templates
     from commune.cli.main import main
-    from commune.cli.start import start
     from commune.core.variants import built_in_variants
 
     for name in main.list_commands(None):
         main.get_command(None, name)
     for name in ("commune.cli.guard", "commune.cli.repeats", "importlib.metadata", "numpy.random"):
         importlib.import_module(name)
-    built_in_variants()
+    for variant in built_in_variants():
+        if variant.name in ("commune", "holdem", "menteur"):
+            variant.prepare()
+    for name in ("report.html", "charts.html"):
+        _templates().get_template(name)
+
+
+def serve():
+    from commune.cli.start import start
+
+    warm_up()
     if "COVERAGE_PROCESS_START" in os.environ:  # Or each fork would save the imports again.
         sys.modules["coverage"].Coverage.current().save()
     gc.freeze()

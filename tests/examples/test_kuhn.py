@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from commune.core.plugin import GAME_OVER, IllegalMove, sample_deal
+from tests.cli import warm
 from tests.cli.running import commune, commune_json
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "kuhn"
@@ -34,6 +35,7 @@ def site(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def installed(site, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+    monkeypatch.setattr(warm, "SERVED", warm.read_at_start(os.environ))
 
 
 @pytest.fixture

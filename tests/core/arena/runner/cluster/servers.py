@@ -11,6 +11,13 @@ import psutil
 from tests.core.arena.bots.processes import wait_until
 
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# Dask's watch over itself would take half of these tests' time.
+UNWATCHED = {
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__MEMORY__MONITOR_INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+}
 
 
 class Cluster:
@@ -31,7 +38,7 @@ class Cluster:
                 cwd=home,
                 stdout=log,
                 stderr=subprocess.STDOUT,
-                env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)} | (env or {}),
+                env=os.environ | UNWATCHED | {"DASK_TEMPORARY_DIRECTORY": str(home)} | (env or {}),
             )
         self.started.append(process)
         process.log = home / "log"
