@@ -3,10 +3,24 @@ import signal
 
 import pytest
 
+from tests.libraries import Library
+
 # A shell starts a background job with SIGINT ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Each core has a test process, so a maths library's own threads would only get in the way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since some tests spend their time waiting for a timeout."""
+    from commune.core.arena.process.resources import default_jobs
+
+    return default_jobs() + 1
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: Library in map(type, vars(item.module).values()))
 
 
 @pytest.fixture(autouse=True)

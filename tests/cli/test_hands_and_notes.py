@@ -7,10 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from tests.cli.running import commune, commune_json, write_bot
+from tests.libraries import pandas
 
 CASH = ("-v", "holdem", "--rule", "mode=cash", "--rule", "hands=5")
 NOTING = """
@@ -80,9 +80,9 @@ def test_pandas_reads_numbers_as_numbers():
     for per, columns in numbers.items():
         commune("export", "--per", per, "--out", f"{per}.csv")
         commune("export", "--per", per, "--out", f"{per}.jsonl")
-        frames = pd.read_csv(f"{per}.csv"), pd.read_json(f"{per}.jsonl", lines=True)
-        assert all(pd.api.types.is_numeric_dtype(frames[0][name]) for name in columns)
-        pd.testing.assert_frame_equal(*(frame[columns] for frame in frames))
+        frames = pandas.read_csv(f"{per}.csv"), pandas.read_json(f"{per}.jsonl", lines=True)
+        assert all(pandas.api.types.is_numeric_dtype(frames[0][name]) for name in columns)
+        pandas.testing.assert_frame_equal(*(frame[columns] for frame in frames))
 
 
 def test_a_forfeit_has_a_row():

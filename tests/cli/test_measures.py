@@ -10,6 +10,7 @@ import pytest
 
 from commune.core import InputError, JobError, open_run, run
 from tests.cli.running import commune, commune_json, write_bot
+from tests.libraries import pandas
 
 MEASURES = """
 @measure
@@ -58,6 +59,7 @@ def test_each_form_agrees_with_the_run_and_its_rows():
     result = run(measures=write(MEASURES), out="run.db", **options)
     assert result.digest == run(**options).digest
     variant, hands = result.variants["commune"], open_run("run.db", jobs=1).hands()
+    assert isinstance(hands, pandas.DataFrame)
     found, seat = variant.measures, variant.stats["seats"]["0"]
     assert found["length"]["mean"] == pytest.approx(result.hands / 200 / 3)
     assert found["first_seat_wins"]["mean"] == pytest.approx(seat["win_share"])

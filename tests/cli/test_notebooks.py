@@ -1,10 +1,10 @@
 """`open_run`, Parquet, and what a hand's row says happened."""
 
-import pandas as pd
 import pytest
 
 from commune.core import InputError, open_run, run
 from tests.cli.running import commune, commune_json
+from tests.libraries import pandas
 from tests.reference import ranking
 
 CASH = {"mode": "cash", "hands": 5}
@@ -58,7 +58,7 @@ def test_a_hand_names_its_pot_board_and_winning_hand():
 def test_parquet_holds_what_the_frames_do(per):
     _, stored = kept(["commune", "holdem"], rules=CASH, players=None, sweep={"players": [2, 3]})
     commune("export", "run.db", "--per", per, "--out", "rows.parquet", "-j", 1)
-    frames = pd.read_parquet("rows.parquet"), getattr(stored, f"{per}s")()
+    frames = pandas.read_parquet("rows.parquet"), getattr(stored, f"{per}s")()
     written, expected = (frame.astype(object).where(frame.notna(), None) for frame in frames)
     assert written.to_dict("list") == expected.to_dict("list")
     assert frames[0].game.dtype == frames[0]["sweep.players"].dtype == "int64"

@@ -6,16 +6,15 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-import pandas
 import pytest
 from click.testing import CliRunner
-from pokerkit import HandHistory
 
 from commune.cli.main import main
 from commune.core import InputError
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.runfile.reader import open_run
 from tests.cli.running import COMMAND, commune, commune_json, write_bot
+from tests.libraries import pandas, pokerkit
 from tests.samples import SAMPLES
 
 BOT = """
@@ -124,7 +123,7 @@ def test_pokerkit_and_audit_replay_the_exported_hands():
     commune("run", *games, "-s", "random", "-s", "caller", "-n", 4)
     assert "utah is left out" in commune("export", "--out", "hands.phhs").stderr
     with Path("hands.phhs").open("rb") as file:
-        hands = list(HandHistory.load_all(file))
+        hands = list(pokerkit.HandHistory.load_all(file))
     assert {hand.variant for hand in hands} == {"NT", "PO"}
     for hand in hands:
         assert list(hand)[-1].stacks == pytest.approx(hand.finishing_stacks, abs=1)

@@ -8,11 +8,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
-import openai
 import pytest
 
 from commune.core import InputError, make_view
 from tests.cli.running import commune, commune_json, write_bot
+from tests.libraries import openai
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "language_model.py"
 

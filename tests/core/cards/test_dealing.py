@@ -3,12 +3,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
 
 from commune.core import InputError, parse_cards
 from commune.core.cards.card import DECK, cards_text
 from commune.core.cards.deal import sample_deal
 from commune.core.cards.stream import Key, keys_in, parse_key
+from tests.libraries import stats
 
 
 def test_the_stream_is_sfc64_as_numpy_has_it():
@@ -33,7 +33,7 @@ def test_every_card_is_as_likely_at_every_place():
         assert sorted(deal.cards) == list(range(54))
         seen.update((place, deal.cards[place]) for place in (0, 1, 27, 53))
     assert len(seen) == 4 * 54
-    assert chisquare(list(seen.values())).pvalue > 0.01
+    assert stats.chisquare(list(seen.values())).pvalue > 0.01
 
 
 def test_a_short_shuffle_is_the_start_of_a_long_one():

@@ -5,12 +5,12 @@ from collections import Counter
 from typing import Annotated, ClassVar, Literal
 
 import pytest
-from scipy.stats import chisquare
 
 from commune.core import InputError, Range, Strategy
 from commune.core.cards.stream import Key
 from commune.core.game.strategies.rng import seat_random
 from commune.core.game.strategies.strategy import parameters_of
+from tests.libraries import stats
 
 
 class Tuned(Strategy):
@@ -75,7 +75,7 @@ def test_choice_is_uniform():
     rng = seat_random(Key())
     counts = Counter(rng.choice(range(7)) for _ in range(7000))
     assert len(counts) == 7
-    assert chisquare(list(counts.values())).pvalue > 0.01
+    assert stats.chisquare(list(counts.values())).pvalue > 0.01
     with pytest.raises(IndexError):
         rng.choice([])
 

@@ -1,7 +1,6 @@
 import random
 from itertools import combinations
 
-import pokerkit
 import pytest
 
 from commune.core import CALL, InputError, load_variant, make_view, parse_cards, raise_to
@@ -9,6 +8,7 @@ from commune.core.cards.card import DECK
 from commune.core.cards.deal import sample_deal
 from commune.core.poker.rules.ruling import rule_on
 from tests.cli.running import commune, commune_json
+from tests.libraries import pokerkit
 from tests.reference import ranking
 
 THREE_BOARDS = {"reveal": [0, 9, 2], "lines": "1/2/3/10,4/5/6/10/11,7/8/9/11", "split": "lines"}

@@ -1,12 +1,11 @@
 from pathlib import Path
 
-import pandas
 import pytest
 from attrs import evolve
-from scipy.stats import binomtest
 
 from commune.core import InputError, run
 from tests.cli.running import write_bot
+from tests.libraries import pandas, stats
 
 FIELD = ["random", "caller", "honest"]
 
@@ -37,7 +36,8 @@ def test_seat_shares_and_rare_events_have_intervals():
     (row,), (variant,) = result.sweep, result.variants.values()
     assert all(row[f"{name}_low"] < row[f"{name}_high"] for name in row if name.endswith("_rate"))
     for seat in variant.stats["seats"].values():
-        expected = binomtest(round(200 * seat["win_share"]), 200).proportion_ci(method="wilson")
+        wins = round(200 * seat["win_share"])
+        expected = stats.binomtest(wins, 200).proportion_ci(method="wilson")
         assert (seat["win_share_low"], seat["win_share_high"]) == pytest.approx(expected, abs=2e-3)
 
 

@@ -6,11 +6,11 @@ from collections import Counter
 from decimal import Decimal
 
 import pytest
-from pokerkit import HandHistory
 
 from commune.core.inputs.files import parse_toml
 from commune.core.poker.phh import Audit, audit_files, export_hands, phh_text
 from tests.core.poker.tables import finish, start
+from tests.libraries import pokerkit
 
 GAMES = {
     "NT": ("holdem", {}),
@@ -41,7 +41,7 @@ def exported_hands(code, count):
 def replayed_by_pokerkit(table):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        history = HandHistory.loads(phh_text([table]).partition("\n")[2])
+        history = pokerkit.HandHistory.loads(phh_text([table]).partition("\n")[2])
         *_, state = history
     assert not state.status
     return state
@@ -89,7 +89,7 @@ def test_a_hand_that_is_cut_anywhere_in_the_betting_matches_pokerkits_stacks_so_
     for table in list(exported_hands(code, 10))[:10]:
         if min(table["starting_stacks"]) < 100:
             continue
-        history = HandHistory.loads(phh_text([table]).partition("\n")[2])
+        history = pokerkit.HandHistory.loads(phh_text([table]).partition("\n")[2])
         done = []
         for state, action in history.state_actions:
             done += [action] if action else []
@@ -125,6 +125,6 @@ def test_a_sites_text_is_refused_and_then_matches_once_converted_as_advised(tmp_
     (refusal,) = audit_files([tmp_path / "site.txt"]).refused
     assert "not PHH" in refusal and "from_pokerstars" in refusal
     with (tmp_path / "site.phhs").open("wb") as file:
-        HandHistory.dump_all(HandHistory.from_pokerstars(SITE_TEXT), file)
+        pokerkit.HandHistory.dump_all(pokerkit.HandHistory.from_pokerstars(SITE_TEXT), file)
     audit = audit_files([tmp_path / "site.phhs"])
     assert audit == Audit(hands=1, matched=1, raked=1, rake=Decimal("0.90"))

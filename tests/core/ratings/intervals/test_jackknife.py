@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from commune.core.ratings.intervals.jackknife import Folded, difference, interval
 from commune.core.ratings.intervals.scale import Estimate
+from tests.libraries import stats
 
 
 def folded_mean(values):

@@ -1,11 +1,11 @@
 import pytest
-from scipy import stats
 
 from commune.core.ratings.intervals.scale import Estimate
 from commune.core.ratings.intervals.shares import share_of_games, with_few_events
 from commune.core.ratings.leaderboards.standings import rate
 from commune.core.ratings.results.payoffs import Score
 from tests.core.ratings.games import duel, scored, written
+from tests.libraries import stats
 
 
 @pytest.mark.parametrize("events", [0, 6])

@@ -1,7 +1,7 @@
 import pytest
-from scipy import stats
 
 from commune.core.ratings.intervals.student import critical_value
+from tests.libraries import stats
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 31, 50, 51, 200, 10**6])

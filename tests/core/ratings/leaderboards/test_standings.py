@@ -3,16 +3,15 @@ import tracemalloc
 from itertools import combinations
 
 import attrs
-import choix
 import numpy as np
 import pytest
-from scipy import stats
 
 from benchmarks.support.simulated import tournament
 from commune.core.ratings.leaderboards.fit import PRIOR_PRECISION
 from commune.core.ratings.leaderboards.standings import rate
 from commune.core.ratings.results.payoffs import Score
 from tests.core.ratings.games import duel, in_batches, rows_of, scored, written
+from tests.libraries import choix, stats
 
 
 def rated(*finishes, strategies=8, **options):

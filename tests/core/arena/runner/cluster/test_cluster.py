@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 from contextlib import closing, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -22,8 +23,9 @@ from tests.cli.league import leagues
 from tests.cli.running import COMMAND, commune, commune_json, write_bot
 from tests.core.arena.bots.processes import assert_all_end, is_alive, wait_until
 from tests.core.arena.runner.cluster.servers import Cluster, game_processes
+from tests.libraries import distributed
 
-pytest.importorskip("distributed", reason="needs the [cluster] extra")
+pytestmark = pytest.mark.skipif(not find_spec(distributed.name), reason="needs the [cluster] extra")
 
 
 @pytest.fixture(scope="module")
