@@ -24,4 +24,5 @@ def brief(value: object) -> str:
         text = repr(value)
     except BaseException:
         text = "this " + vars(type)["__name__"].__get__(type(value))  # No metaclass has a say.
-    return str.encode(text, errors="backslashreplace").decode()[:MAX_QUOTED]
+    start = str.__getitem__(text, slice(MAX_QUOTED))  # No subclass has a say either.
+    return start.encode(errors="backslashreplace").decode()[:MAX_QUOTED]

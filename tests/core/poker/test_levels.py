@@ -1,13 +1,13 @@
 from itertools import permutations
 from math import prod
 
-import pokerkit
 import pytest
 
 from commune.core import CALL, FOLD, InputError, load_variant, make_view, raise_to
 from commune.core.cards.deal import sample_deal
 from commune.core.poker.equity import icm
 from tests.cli.running import commune_json
+from tests.libraries import pokerkit
 
 
 def start(seats, name="holdem", **rules):

@@ -238,6 +238,8 @@ def bound_names(path: Path) -> tuple[set[str], set[str]]:
 
 def forget_files() -> None:
     """Makes the next import read each file anew, in a process that has imported some before."""
+    if not _FOLDERS:  # In a fork, a look at every module would copy its page.
+        return
     for name, module in list(sys.modules.items()):
         is_alias = isinstance(getattr(module, "__loader__", None), _Folder)
         if is_alias or name.partition(".")[0] in _FOLDERS:

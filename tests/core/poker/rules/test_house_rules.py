@@ -2,7 +2,6 @@ import random
 from collections import Counter
 from itertools import combinations
 
-import pokerkit
 import pytest
 from attrs import evolve
 from hypothesis import given, settings
@@ -22,6 +21,7 @@ from commune.core.poker.rules.judge import Judge
 from tests.cli.running import commune, commune_json
 from tests.core.cards.values import as_reference_high, as_reference_low
 from tests.core.game.moves import any_move
+from tests.libraries import pokerkit
 from tests.reference import ranking
 
 COUNTS = {
