@@ -32,7 +32,9 @@ from commune.core.arena.table.lane_merging import Stretch, merged
 
 # A sweep plays a deal in every setting. The lanes past this many last only for one turn.
 MAX_LASTING = 48
-SECONDS_PER_LANE, MOST_SECONDS = 0.1, 0.8  # Of an order. A lane's turn costs about 2 ms.
+# A lane's turn costs about 2 ms, and more on a busy machine. Orders grow until that is this share
+# of their time, but no longer than this.
+TURNS_SHARE, MOST_SECONDS = 0.01, 1.5
 RESTARTS_SHARE = 0.1  # Of an order's time, that may go on starting lanes again.
 CONTROL = -1  # The lane that plays a few games again, to see whether they come out the same.
 
@@ -74,6 +76,7 @@ class Lanes:
         if order.shares and not (order.apart or order.retrials) and not self._share(order, blocks):
             return Refusal.CANNOT_SHARE
         self._unrepeated: dict[int, int] = {}
+        self._turns = 0.0  # Seconds that went on the lasting lanes' turns, apart from their games.
         stretches, stop = list[Stretch](), order.stop
         for some, stretch in self._stretches(order, blocks):
             stretches.append(stretch)
@@ -90,7 +93,7 @@ class Lanes:
 
     def _worthwhile_seconds(self) -> float:
         """A duel ends in the middle of an order, so there a long one wastes more than it saves."""
-        turns = 0.0 if self.plan.duel else min(SECONDS_PER_LANE * len(self._lanes), MOST_SECONDS)
+        turns = 0.0 if self.plan.duel else min(self._turns / TURNS_SHARE, MOST_SECONDS)
         return max(turns, self._restarting / RESTARTS_SHARE)
 
     def _share(self, order: Order, blocks: Sequence[Block]) -> bool:
@@ -204,4 +207,6 @@ class Lanes:
         if number >= MAX_LASTING and isinstance(played, Played):
             lane.stop()
             self._restarting += perf_counter() - started - played.chunk.seconds
+        elif number != CONTROL and isinstance(played, Played):
+            self._turns += perf_counter() - started - played.chunk.seconds
         return played

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlparse
+from urllib.parse import unquote, urlparse
 
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.bots.tracing.reads import is_library
@@ -97,6 +97,6 @@ def installed_projects(import_path: Iterable[str]) -> Iterator[tuple[Path, Path,
 
 
 def _path_in(url: str) -> Path:
-    from urllib.request import url2pathname  # Slow to import, and seldom needed.
-
-    return Path(url2pathname(urlparse(url).path))
+    """The library's `url2pathname` is slow to import. On Windows the path begins with /C:."""
+    path = unquote(urlparse(url).path)
+    return Path(path.removeprefix("/") if os.name == "nt" else path)

@@ -28,6 +28,7 @@ from commune.core.arena.bots.sources.entries import SETTINGS_FILE, Entry, Kind, 
 from commune.core.arena.bots.tracing.reads import file_hash, files_in
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.bots.trials.trial import Length, Table, Trial, has_changed, try_out
+from commune.core.arena.faults import Fault
 from commune.core.arena.options import Limits
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.paths import command_line
@@ -45,8 +46,13 @@ class Proved(NamedTuple):
     moves: str  # Those of its trial, if it repeats them.
 
 
-def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) -> None:
-    """Refuses those that would play without some of their files. Most need no trial."""
+def prove(
+    entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits, *, is_duel: bool = False
+) -> None:
+    """Refuses those that would play without some of their files. Most need no trial.
+
+    A duel ends at its first fault, so there play itself shows what only the revision reads.
+    """
     for entrant in [one for one in entrants if not (one.error or one.source.is_bundled)]:
         source = entrant.source
         with located(entrant.label):
@@ -57,8 +63,10 @@ def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) 
                 require_whole(entrant, tables, limits)
             elif is_past and (source.kind is Kind.EXEC or source.dialect == "pokerbots"):
                 require_whole(entrant, tables, limits)  # Nothing guards a program's reads in play.
-            elif is_past and not (today and today.fingerprint == entrant.fingerprint):
-                _require_no_refusal(try_out(entrant, tables, limits, length=Length.BRIEF))
+            elif (
+                is_past and not is_duel and not (today and today.fingerprint == entrant.fingerprint)
+            ):
+                require_no_refusal(try_out(entrant, tables, limits, length=Length.BRIEF).fault)
             elif limits.sandbox and not source.is_fixed:
                 _prove_sandbox(entrant, tables, limits)
 
@@ -78,7 +86,8 @@ def proved_copy(
     if limits.sandbox and not source.is_fixed:
         _prove_sandbox(entrant, tables, limits)
     play = partial(try_out, entrant, tables, limits)
-    _require_no_refusal(original := original or play())
+    original = original or play()
+    require_no_refusal(original.fault)
     files = files_of(source, original.files)
     known = {*files_of(source, files_in(original.reads)).used, *files_in(original.reads)}
     outside = [
@@ -116,10 +125,10 @@ def proved_copy(
     return Proved(manifest, used, original.moves if is_steady else "")
 
 
-def _require_no_refusal(trial: Trial) -> None:
+def require_no_refusal(fault: Fault | None) -> None:
     """Of a read, by the guard on a revision or a copy, which has said what to do."""
-    if trial.fault and trial.fault.message.startswith(REFUSED):
-        raise InputError(trial.fault.message)
+    if fault and fault.message.startswith(REFUSED):
+        raise InputError(fault.message)
 
 
 def _require_same(
@@ -132,7 +141,7 @@ def _require_same(
 ) -> None:
     if trial.is_broken_beside(original) and again().fault is not None and play().fault is None:
         assert trial.fault is not None
-        _require_no_refusal(trial)
+        require_no_refusal(trial.fault)
         raise InputError(f"{what} cannot play: {trial.fault.message.rstrip('.')}. {advice}.")
     is_different = original.is_repeatable and has_changed(original.moves, trial, again)
     if is_different and play().agrees_with(original.moves):

@@ -1,12 +1,14 @@
 """Has one bot make some seeded decisions, to learn how it plays and what it reads."""
 
 import hashlib
+import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from enum import Enum, auto
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -25,6 +27,7 @@ from commune.core.arena.bots.tracing.reads import READS, files_in, is_library
 from commune.core.arena.faults import Fault, fault_of
 from commune.core.arena.options import Limits
 from commune.core.arena.process.heartbeat import HEARTBEAT
+from commune.core.arena.process.system import starts_by_fork
 from commune.core.arena.process.worker import PENDING, Worker, wait_for
 from commune.core.cards.deal import Deal
 from commune.core.cards.stream import keys_in
@@ -39,7 +42,10 @@ FEW_DECISIONS = 6
 LONGEST_GAME = 32  # In the bot's decisions.
 REPEATED_ROUNDS = 4
 FAULT = "fault: "
-RIVALS = ("caller", "random")  # One sees hands to their end, and the other tries everything.
+# One sees hands to their end, and the other tries everything.
+RIVALS = [
+    Source(kind=Kind.NAME, location=one.lower(), class_name=one) for one in ("Caller", "Random")
+]
 
 
 class Length(Enum):
@@ -89,6 +95,7 @@ def try_out(
     if limits.sandbox:  # Finding these opens files, which must not pass for the bot's doing.
         source = evolve(source, shown=tuple(map(str, own_paths(source))))
     tables = [one for one in dict.fromkeys(tables) if entrant.plays(one[0])]
+    _prepare_for_forks(tables)
     tops = {home_of(source), source.working_folder, *also_watch}
     near = {one for top in tops for one in listed(top)}
     links = {one: one.resolve() for one in near if one.is_symlink() and one.is_file()}
@@ -113,6 +120,14 @@ def try_out(
     return evolve(trial, reads=reads, opened=opened)
 
 
+def _prepare_for_forks(tables: Sequence[Table]) -> None:
+    """Once, here: each trial and worker would take longer over this than over a trial's games."""
+    for variant, _ in tables if starts_by_fork() else ():
+        variant.prepare()
+        if "numpy" in sys.modules:
+            import_module("numpy.random")
+
+
 def has_changed(moves: str, now: Trial, again: Callable[[], Trial]) -> bool:
     """Whether it steadily makes other moves. Chance may have let it repeat itself once."""
     if not now.is_repeatable or now.agrees_with(moves):
@@ -125,7 +140,7 @@ class _Player:
 
     def __init__(self, entrant: Entrant, tables: Sequence[Table], limits: Limits) -> None:
         self._entrant, self._tables, self._limits = entrant, tables, limits
-        self._rivals = [local_bot(1, Source(kind=Kind.NAME, location=one), {}) for one in RIVALS]
+        self._rivals = [local_bot(1, one, {}) for one in RIVALS]
         self._fault: Fault | None = None
 
     def play(self, length: Length) -> Trial:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from commune.core import InputError, run
+from commune.core import InputError, compare, run
 from tests.cli.running import commune
 from tests.core.arena.bots.test_revisions import BOT, commit, digest, twin, write
 
@@ -48,6 +48,8 @@ def test_so_is_one_that_only_the_revision_reads():
     write({"repo/bot.py": BOT.format("", 0.1)})
     with pytest.raises(InputError, match=r"git does not hold .*m\.txt.*--share"):
         digest("repo/bot.py@main")
+    with pytest.raises(InputError, match=r"git does not hold .*m\.txt.*--share"):
+        compare("repo/bot.py", "repo/bot.py@main", players=2, jobs=1)
     assert digest({"source": "repo/bot.py@main", "share": "store"}) == digest(twin(0.4))
 
 
