@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import commune, commune_json
-from tests.core.arena.bots.test_revisions import commit
+from tests.core.arena.bots.projects import commit
 from tests.portable.test_every_system import bot, play
 
 FEW = ("-n", 4, "-j", 1)

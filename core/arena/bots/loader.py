@@ -6,8 +6,8 @@ from attrs import evolve
 
 from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.loading.classes import local_bot
-from commune.core.arena.bots.loading.fingerprints import refuse_if_edited
+from commune.core.arena.bots.local.classes import local_bot
+from commune.core.arena.bots.local.fingerprints import refuse_if_edited
 from commune.core.arena.bots.remote.bots import ProgramBot, RemoteBot
 from commune.core.arena.bots.remote.hosted import HostedBot, Hosts
 from commune.core.arena.bots.seats.seat import Bot

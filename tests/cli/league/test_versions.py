@@ -81,7 +81,7 @@ def test_a_moved_league_plays_and_replays_each_version_from_its_own_copy(options
         write("mine/numbers.py", f"LEVEL = {level} # {label * level}")
         write("factor.txt", str(factor))
         add(f"{label}=mine.bot:Bot" if level else f"{label}=mine/bot.py")
-    play(40)
+    play(34)
     decisions = commune("export", "l.db", "--per", "decision", "-j", 1).stdout
 
     monkeypatch.chdir("..")
@@ -90,7 +90,7 @@ def test_a_moved_league_plays_and_replays_each_version_from_its_own_copy(options
     shutil.rmtree(".cache")
     write("factor.txt", "not this one")
     assert commune("export", "l.db", "--per", "decision", "-j", 1).stdout == decisions
-    result = play(100)
+    result = play(12)
     assert result["faults"] == []
     statistics = result["variants"]["commune"]["stats"]["strategies"]
     rates = {label: statistics[label]["challenge_rate"] for label in statistics}

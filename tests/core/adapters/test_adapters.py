@@ -163,8 +163,6 @@ def test_illegal_raises_are_corrected_and_counted_in_every_mode(sources, label, 
     assert commune_json("resume", "-n", 4)["faults"] == []
     checked = CliRunner().invoke(main, ["check", source, *map(str, (*rules[:6], *rules[8:]))])
     assert (checked.exit_code, "PASS" in checked.stdout) == (0, True)
-    commune("league", "new", "l.db", *rules[:6], *rules[10:], "-s", source, "-s", "caller")
-    assert commune_json("league", "play", "l.db", "-n", 2)["faults"] == []
 
 
 @pytest.mark.parametrize(

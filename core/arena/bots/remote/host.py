@@ -5,8 +5,8 @@ import json
 from functools import cache
 from time import perf_counter_ns
 
-from commune.core.arena.bots.loading.classes import local_bot
-from commune.core.arena.bots.loading.description import describe_entry
+from commune.core.arena.bots.local.classes import local_bot
+from commune.core.arena.bots.local.description import describe_entry
 from commune.core.arena.bots.remote.moves import move_text
 from commune.core.arena.bots.seats.generators import (
     State,

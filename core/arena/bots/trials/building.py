@@ -12,7 +12,7 @@ from attrs import evolve
 
 from commune.core.arena.bots.cache import copies
 from commune.core.arena.bots.cache.revisions import checked_out
-from commune.core.arena.bots.files.copying import check_size, copy_of, fits
+from commune.core.arena.bots.files.collecting import check_size, copy_of, fits
 from commune.core.arena.bots.files.entrant_toml import Settings, read_settings
 from commune.core.arena.bots.files.inventory import code_of, files_of, is_hidden
 from commune.core.arena.bots.remote.programs import BUILD_SECONDS, bare_environment, run_to_end

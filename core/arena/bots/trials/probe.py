@@ -16,8 +16,8 @@ from commune.core.arena.bots.cache.revisions import checked_out, refuse_revision
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.inventory import home_of, is_among, protect_files
 from commune.core.arena.bots.labels import with_labels
-from commune.core.arena.bots.loading.classes import decisions_of
-from commune.core.arena.bots.loading.description import JOBS_STARTED
+from commune.core.arena.bots.local.classes import decisions_of
+from commune.core.arena.bots.local.description import JOBS_STARTED
 from commune.core.arena.bots.remote.hosted import Hosts, ask_about
 from commune.core.arena.bots.remote.programs import greeted
 from commune.core.arena.bots.sources.commands import files_hash, files_named_by

@@ -12,7 +12,7 @@ from commune.core.arena.bots.cache import copies
 from commune.core.arena.bots.cache.lending import is_unlent
 from commune.core.arena.bots.cache.revisions import checked_out, not_in_git
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.files.copying import copy_of, fits, in_its_surroundings
+from commune.core.arena.bots.files.collecting import copy_of, fits, in_its_surroundings
 from commune.core.arena.bots.files.inventory import (
     CODE,
     MOST_SPARE,
@@ -23,7 +23,7 @@ from commune.core.arena.bots.files.inventory import (
     is_run,
     own_paths,
 )
-from commune.core.arena.bots.loading.revision_context import REFUSED
+from commune.core.arena.bots.local.revision_context import REFUSED
 from commune.core.arena.bots.sources.entries import SETTINGS_FILE, Entry, Kind, Source
 from commune.core.arena.bots.tracing.reads import file_hash, files_in
 from commune.core.arena.bots.trials.probe import probe

@@ -17,7 +17,7 @@ from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.inventory import home_of, listed, own_paths
 from commune.core.arena.bots.loader import Loader
-from commune.core.arena.bots.loading.classes import local_bot
+from commune.core.arena.bots.local.classes import local_bot
 from commune.core.arena.bots.remote.moves import move_text
 from commune.core.arena.bots.seats.generators import seed_generators
 from commune.core.arena.bots.seats.seat import Bot, Seat

@@ -21,8 +21,8 @@ from commune.core.arena.bots.sources.entries import LIVE_CLASSES, lent, read_ent
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.faults import Fault
 from commune.core.arena.jobs.check import findings
+from commune.core.arena.jobs.check.drilling import Candidate, Moment, Trial
 from commune.core.arena.jobs.check.findings import Checked, CheckResult, Coverage, Problem
-from commune.core.arena.jobs.check.trials import Candidate, Moment, Trial
 from commune.core.arena.options import Selection
 from commune.core.arena.planning.config import read_options
 from commune.core.arena.planning.keys import read_seed

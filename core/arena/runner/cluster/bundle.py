@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from commune.core.arena.bots.cache.copies import manifest_of
 from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.files.copying import check_size, fits
+from commune.core.arena.bots.files.collecting import check_size, fits
 from commune.core.arena.bots.files.inventory import SMALL_FILE, code_of, files_of, is_hidden
 from commune.core.arena.bots.sources.entries import (
     LIVE_CLASSES,

@@ -25,7 +25,7 @@ from commune.core.arena.runner.cluster import bundle
 from commune.core.inputs import installed
 from tests.cli.league import leagues
 from tests.cli.running import HEADER
-from tests.core.arena.bots.test_revisions import commit, write
+from tests.core.arena.bots.projects import commit, write
 
 # Each folds whenever it can if it finds its data, and otherwise quietly calls.
 PYTHON = f"""{HEADER}
@@ -215,7 +215,9 @@ def test_a_c_bot_is_built_afresh_and_gated_against_its_history():
     write({"c/move.h": '#define MOVE "fold"'})
     Path("c/bot").write_bytes(b"\0 a stale program, which make would take to be up to date")
     Path("c/bot").chmod(0o755)
-    result = compare("c/entrant.toml", "c/entrant.toml@main", variants=["holdem"], jobs=1)
+    result = compare(
+        "c/entrant.toml", "c/entrant.toml@main", variants=["holdem"], players=2, jobs=1
+    )
     assert (result.verdict, result.candidate, result.baseline) == ("fail", "c", "c@main")
     write({"c/move.h": "#error broken"})
     with pytest.raises(InputError, match=r"(?s)make bot.* failed.*broken"):

@@ -11,7 +11,7 @@ import pytest
 
 from commune.core import InputError, run
 from tests.cli.running import commune, commune_json
-from tests.core.arena.bots.test_revisions import BOT, commit, digest, twin, write
+from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, twin, write
 
 CAREFUL = """
 def load(model):
@@ -68,7 +68,7 @@ def test_it_finds_them_by_the_packages_name_in_a_copy_too(is_installed, monkeypa
     write({"src/mybot/m.txt": "0.7"})
     if is_installed:
         monkeypatch.syspath_prepend(Path("src").resolve())
-    assert digest("src/mybot/bot.py@main") == digest(twin(0.4))
+    assert digest("src/mybot/bot.py@main") == digest_with(0.4)
 
 
 @pytest.mark.parametrize("packing", ["folder", "zip", "tar"])

@@ -1,57 +1,13 @@
 """A strategy at a git revision sees its repository as it was, and nothing of it as it is."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from commune.core import InputError, compare, run
-from tests.cli.running import HEADER, commune, commune_json
-
-# It bids sensibly while `doubt()` is small, and challenges everything once it is large.
-BOT = f"""{HEADER}from pathlib import Path
-import importlib
-HERE = Path(__file__).parent
-{{}}
-class Bot(Strategy):
-    def bid(self, view):
-        if view.min_bid is None or (view.last_bid and view.odds(view.last_bid) < float({{}})):
-            return CHALLENGE
-        return view.likeliest_raises()[0]
-"""
-
-
-def git(*words, cwd="."):
-    who = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    command = ["git", *who, "-c", "protocol.file.allow=always", *words]
-    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
-
-
-def write(files):
-    for name, text in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
-
-
-def commit(files, cwd="."):
-    write(files)
-    git("init", "-q", "-b", "main", cwd=cwd)
-    git("add", ".", cwd=cwd)
-    git("commit", "-qm", "then", cwd=cwd)
-
-
-def digest(*strategies, **options):
-    result = run(strategies=strategies, games=6, jobs=1, **options)
-    assert not result.faults
-    return result.digest
-
-
-def twin(doubt):
-    """The same play, from a file of its own outside any revision."""
-    write({f".cache/{doubt}/bot.py": BOT.format("", doubt)})
-    return f".cache/{doubt}/bot.py"
-
+from tests.cli.running import commune, commune_json
+from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, git, twin, write
 
 ADD_LIB = "sys.path.insert(0, str(HERE.parent / 'lib'))"
 WAYS = {
@@ -73,8 +29,8 @@ def test_each_side_has_its_own_version_of_a_file(way, old):
     commit({**files, changed: "DOUBT = 0.1"})
     write({changed: "DOUBT = 1.15"})
     rivals = ["mybot.bot:Bot", old]
-    assert compare(*rivals, jobs=1).verdict == "fail"
-    assert digest(old) == digest(twin(0.1)) != digest(twin(1.15)) == digest(rivals[0])
+    assert compare(*rivals, players=2, jobs=1).verdict == "fail"
+    assert digest(old) == digest_with(0.1) != digest_with(1.15) == digest(rivals[0])
 
 
 def test_an_isolated_revision_has_its_own_files_too():
@@ -82,7 +38,7 @@ def test_an_isolated_revision_has_its_own_files_too():
     files = {"mybot/__init__.py": "", "mybot/bot.py": BOT.format(imports, doubt)}
     commit({**files, "mybot/params.py": "DOUBT = 0.1", "models/w.txt": "DOUBT = 0"})
     write({"mybot/params.py": "DOUBT = 1.15", "models/w.txt": "DOUBT = 1"})
-    assert digest("mybot/bot.py@main", isolate=True) == digest(twin(0.1))
+    assert digest("mybot/bot.py@main", isolate=True) == digest_with(0.1)
 
 
 EDITABLE = """
@@ -108,7 +64,7 @@ def test_an_installed_working_tree_does_not_stand_in_for_the_revision(install, t
         adding = f"import sys; sys.path.append({str(tmp_path / home)!r})"
         hook = adding if install == "path" else EDITABLE.format(str(tmp_path / home))
         write({f"{site}/sitecustomize.py": hook})
-    job = ["compare", "bots/bot.py", "bots/bot.py@main", "-j", 1]
+    job = ["compare", "bots/bot.py", "bots/bot.py@main", "-p", 2, "-j", 1]
     result = commune_json(*job, status=1, env={"PYTHONPATH": str(tmp_path / site)})
     assert (result["verdict"], result["baseline"]) == ("fail", "bot@main")
 
@@ -140,7 +96,7 @@ READS_W = BOT.format("DOUBT = (HERE / 'data/w.txt').read_text()[:3]", "DOUBT")
 def test_attributes_for_archives_change_nothing():
     marks = {".gitattributes": "data export-ignore\nbot.py export-subst"}
     commit({"bot.py": READS_W + "assert len('$Format:%H$') == 11", "data/w.txt": "0.1", **marks})
-    assert digest("bot.py@main") == digest(twin(0.1))
+    assert digest("bot.py@main") == digest_with(0.1)
 
 
 def test_links_point_where_they_did_then():
@@ -150,7 +106,7 @@ def test_links_point_where_they_did_then():
     commit({})
     Path("bot.py").unlink()
     Path("bot.py").symlink_to("v2.py")
-    assert digest("bot.py@main") == digest(twin(0.1))
+    assert digest("bot.py@main") == digest_with(0.1)
 
 
 def test_a_submodule_is_at_its_own_commit_of_then_or_is_refused():
@@ -159,7 +115,7 @@ def test_a_submodule_is_at_its_own_commit_of_then_or_is_refused():
     git("submodule", "add", "./.cache/lib", "data")
     git("commit", "-qm", "with data")
     write({"data/w.txt": "1.1"})
-    assert digest("bot.py@main") == digest(twin(0.1))
+    assert digest("bot.py@main") == digest_with(0.1)
     git("submodule", "deinit", "--force", "data")
     with pytest.raises(InputError, match="git submodule update"):
         digest("bot.py@main")
@@ -170,13 +126,13 @@ def test_a_pointer_to_a_large_file_is_not_taken_for_the_file():
     commit({"bot.py": READS_W, "data/w.txt": pointer, "other.py": BOT.format("", 0.1)})
     with pytest.raises(InputError, match=r"data/w\.txt is kept in Git LFS"):
         digest("bot.py@main")
-    assert digest("other.py@main") == digest(twin(0.1))
+    assert digest("other.py@main") == digest_with(0.1)
 
 
 def test_a_revision_that_writes_over_its_own_files_does_not_spoil_the_next_run():
     spoils = READS_W + "    def hand_ended(self, _): (HERE / 'data/w.txt').write_text('1.15')"
     commit({"bot.py": spoils, "data/w.txt": "0.1"})
-    assert digest("bot.py@main") == digest("bot.py@main") == digest(twin(0.1))
+    assert digest("bot.py@main") == digest("bot.py@main") == digest_with(0.1)
 
 
 def test_inside_a_hook_it_finds_the_repository_and_leaves_its_index_alone(tmp_path, monkeypatch):
@@ -184,7 +140,7 @@ def test_inside_a_hook_it_finds_the_repository_and_leaves_its_index_alone(tmp_pa
     index = Path(".git/index").read_bytes()
     monkeypatch.setenv("GIT_DIR", ".git")
     monkeypatch.setenv("GIT_INDEX_FILE", str(tmp_path / ".git/index"))
-    assert digest("bots/bot.py@main") == digest(twin(0.1))
+    assert digest("bots/bot.py@main") == digest_with(0.1)
     assert Path(".git/index").read_bytes() == index
 
 
@@ -209,7 +165,7 @@ def test_a_revision_is_labelled_as_it_was_named_and_resumes_after_the_name_moves
 
 def test_a_change_that_no_game_reached_is_pointed_out():
     commit({"bot.py": READS_W, "data/w.txt": "0.1"})
-    job = ["compare", "bot.py", "bot.py@main", "-j", 1]
+    job = ["compare", "bot.py", "bot.py@main", "-p", 2, "-j", 1]
     assert "WARNING" not in commune(*job).stdout
     write({"data/w.txt": "0.1 and more"})
     assert (
@@ -241,14 +197,14 @@ def test_a_model_that_git_ignores_is_refused_until_it_is_shared(way):
     commit({"bot.py": bot, "bot.json": "0.1", ".gitignore": "*.json"})
     write({"bot.py": BOT.format(found, "FOUND[0].read_text()").replace("< float", "< 7 * float")})
     with pytest.raises(InputError, match=r"depends on bot\.json.*--share bot\.json"):
-        compare("bot.py", "bot.py@main", jobs=1)
-    assert compare("bot.py", "bot.py@main", share=["bot.json"], jobs=1).verdict == "fail"
+        compare("bot.py", "bot.py@main", players=2, jobs=1)
+    assert compare("bot.py", "bot.py@main", share=["bot.json"], players=2, jobs=1).verdict == "fail"
 
 
 def test_a_new_module_and_a_stray_file_need_no_commit():
     commit({"bot.py": BOT.format("", 0.1)})
     write({"bot.py": BOT.format("import new", "new.DOUBT"), "new.py": "DOUBT = 2", "notes": ""})
-    assert compare("bot.py", "bot.py@main", jobs=1).verdict == "fail"
+    assert compare("bot.py", "bot.py@main", players=2, jobs=1).verdict == "fail"
 
 
 def test_a_command_takes_no_revision():

@@ -9,7 +9,7 @@ import pytest
 
 from commune.core import InputError, compare, run
 from tests.cli.running import commune
-from tests.core.arena.bots.test_revisions import BOT, commit, digest, twin, write
+from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, write
 
 CAREFUL = "def load(path): return path.read_text() if path.exists() else 2"
 BY_PROGRAM = "def load(path): return os.popen(f'cat {path}').read() or 2"
@@ -40,7 +40,7 @@ def test_a_model_outside_the_repository_is_refused_until_it_is_shared(way):
     with pytest.raises(InputError, match=r"depends on .*(m\.txt|models)") as refusal:
         digest("repo/bot.py@main")
     advised = str(refusal.value).split("--share ")[1]
-    assert digest("repo/bot.py@main", share=[advised]) == digest(twin(0.4))
+    assert digest("repo/bot.py@main", share=[advised]) == digest_with(0.4)
 
 
 def test_so_is_one_that_only_the_revision_reads():
@@ -50,7 +50,7 @@ def test_so_is_one_that_only_the_revision_reads():
         digest("repo/bot.py@main")
     with pytest.raises(InputError, match=r"git does not hold .*m\.txt.*--share"):
         compare("repo/bot.py", "repo/bot.py@main", players=2, jobs=1)
-    assert digest({"source": "repo/bot.py@main", "share": "store"}) == digest(twin(0.4))
+    assert digest({"source": "repo/bot.py@main", "share": "store"}) == digest_with(0.4)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Makes a copy of a bot's files."""
+"""Collects a bot's files into the manifest of a new copy."""
 
 import os
 import shutil

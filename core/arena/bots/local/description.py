@@ -9,9 +9,9 @@ from enum import Enum
 from attrs import evolve
 
 from commune.core.arena.bots.entrants import Declared, Entrant
-from commune.core.arena.bots.loading.classes import decisions_of, sole_strategies, strategies_in
-from commune.core.arena.bots.loading.fingerprints import class_fingerprint, file_fingerprint
-from commune.core.arena.bots.loading.revision_context import revision_context
+from commune.core.arena.bots.local.classes import decisions_of, sole_strategies, strategies_in
+from commune.core.arena.bots.local.fingerprints import class_fingerprint, file_fingerprint
+from commune.core.arena.bots.local.revision_context import revision_context
 from commune.core.arena.bots.seats.preloading import preload
 from commune.core.arena.bots.sources.dialects import adapter_of
 from commune.core.arena.bots.sources.entries import Entry, Kind, file_of

@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 from types import ModuleType
 
-from commune.core.arena.bots.loading.revision_context import RevisionContext, revision_context
+from commune.core.arena.bots.local.revision_context import RevisionContext, revision_context
 from commune.core.arena.bots.seats.seat import LocalBot
 from commune.core.arena.bots.sources.dialects import adapted_strategies
 from commune.core.arena.bots.sources.entries import LIVE_CLASSES, Kind, Source, file_of

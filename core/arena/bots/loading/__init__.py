@@ -1,1 +1,0 @@
-"""Imports a strategy in a child, and describes it."""

@@ -1,0 +1,1 @@
+"""Imports a Python strategy into this process, which is a child, and describes it."""
