@@ -42,6 +42,14 @@ BOTS = {
     + BET.format("CALL if self.numpy.random.randn() < 1 else FOLD"),
     "model": MODEL,
 }
+BIDDER = """from commune.core import CHALLENGE, Strategy
+
+class Bot(Strategy):
+    def bid(self, view):
+        if view.min_bid is None or (view.last_bid and view.odds(view.last_bid) < {}):
+            return CHALLENGE
+        return view.likeliest_raises()[0]
+"""
 SIX_SEATS = "run -v holdem -p 6"
 SPEEDS = {
     "always calls, against caller": "-s calls.py -s caller -n 6000",
@@ -104,6 +112,25 @@ def two_games(ours: Path, theirs: Path, rounds: int) -> Row:
     return "a two-game run", f"{new - old:+.2f} s", "at most +0.3 s", new - old <= 0.3
 
 
+def comparison(ours: Path, theirs: Path, rounds: int) -> Iterator[Row]:
+    """Of a bot with its last commit. The bounds are such that both play every game."""
+    Path("history").mkdir()
+    with chdir("history"):
+        Path("bot.py").write_text(BIDDER.format(0.1))
+        for words in ("init -qb main", "add .", "-c user.name=a -c user.email=a@b commit -qm a"):
+            subprocess.run(["git", *words.split()], check=True)
+        Path("bot.py").write_text(BIDDER.format(0.11))
+        job = "compare bot.py bot.py@main -p 2 -j 1 --no-save --undecided pass"
+        for games in (1000, 10_000):
+            same = f"{job} -n {games} --elo0 -0.01 --elo1 0"
+            jobs = (f"{same} --no-adjust-luck", same)  # It had no luck to adjust by default.
+            with ThreadPoolExecutor(2) as threads:
+                pairs = [list(threads.map(finish, (ours, theirs), jobs)) for _ in range(rounds)]
+            assert all(new[0]["games"] == old[0]["games"] for new, old in pairs)
+            ratio = median(new[1] / old[1] for new, old in pairs)
+            yield f"compare @main, {games:,} games", f"{ratio:.2f}", "at most 1.25", ratio <= 1.25
+
+
 def peak_megabytes(python: Path) -> float:
     """The proportional set size counts a page once, however many processes share it."""
     peak, job = 0, f"{SIX_SEATS} -s model.py -s caller -n 1200 -j 1 --no-save"
@@ -140,7 +167,7 @@ def main(revision: str, python: Path | None, rounds: int) -> None:
         for name, body in BOTS.items():
             Path(f"{name}.py").write_text(BOT.format(body))
         rows = [*digests(ours, theirs), two_games(ours, theirs, rounds), memory(ours, theirs)]
-        rows += speeds(ours, theirs, rounds)
+        rows += [*speeds(ours, theirs, rounds), *comparison(ours, theirs, rounds)]
     table = [(*row[:3], "met" if row[3] else "MISSED") for row in rows]
     click.echo(tabulate(table, ["", f"beside {revision}", "target", ""], "pipe"))
     sys.exit(not all(row[3] for row in rows))

@@ -21,7 +21,10 @@ from commune.core.inputs.outputs import cache_folder, replacing
 CHECKOUT = re.compile(r".*\.revision(?=[/\\]files)")
 # Before any bot adds to it. The first entry is the folder of the script, or the working folder.
 IMPORT_PATH = (*sys.path[1:], *os.environ.get("PYTHONPATH", "").split(os.pathsep))
-SYSTEM = ("/lib", "/lib64", "/nix/store", "/System", "/Library", os.environ.get("SYSTEMROOT"))
+SYSTEM = (
+    *("/etc", "/lib", "/lib64", "/run/systemd", "/usr/local/etc", "/nix/store"),
+    *("/System", "/Library", "/var/db", os.environ.get("SYSTEMROOT")),  # Of macOS and Windows.
+)
 
 
 class Loan:
