@@ -23,7 +23,7 @@ from commune.core import (
     raise_to,
     run,
 )
-from commune.core.arena.bots.loading.classes import load_class
+from commune.core.arena.bots.local.classes import load_class
 from commune.core.arena.bots.sources.entries import read_source
 from commune.core.arena.planning.variants import choose_variants
 from commune.core.cards.deal import sample_deal

@@ -10,7 +10,7 @@ from functools import partial
 
 from attrs import evolve
 
-from commune.core.arena.bots.loading.revision_context import call_through
+from commune.core.arena.bots.local.revision_context import call_through
 from commune.core.arena.bots.remote.moves import move_text
 from commune.core.arena.bots.seats.generators import seed_generators
 from commune.core.arena.bots.seats.seat import Bot, Seat
