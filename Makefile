@@ -7,8 +7,9 @@ BIN = $(VENV)/bin
 demo: $(VENV)/.base
 	$(BIN)/commune run demo
 
+# A file's tests stay together and share its fixtures. tests/conftest.py puts the files in order.
 test: build
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(BIN)/python -m pytest -n auto --dist loadfile --no-loadscope-reorder
 
 test-slow: build
 	$(BIN)/python -m pytest -n auto -m slow
@@ -39,13 +40,16 @@ links:
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+# Every build uses this one Cython. An isolated build's new copy would put the modules out of date.
 $(VENV)/.base: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet 'setuptools>=77' 'Cython>=3.1'
+	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
 	@touch $@
 
-$(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	@touch $@ $(VENV)/.base
+# By name, pip finds the package installed already, and adds only its extras.
+$(VENV)/.dev: $(VENV)/.base
+	$(BIN)/python -m pip install --quiet 'commune-arena[dev]'
+	@touch $@
 
 # Records every bundled strategy's decisions again, after a change that was meant.
 .PHONY: snapshots
