@@ -1,4 +1,5 @@
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,11 @@ def result(*arguments, bots=("globals.py", "random", "honest"), **options):
     return data
 
 
+@cache
+def with_one_worker():
+    return result("-j", 1)
+
+
 @pytest.mark.parametrize(
     ("jobs", "env"),
     [
@@ -33,7 +39,7 @@ def result(*arguments, bots=("globals.py", "random", "honest"), **options):
     ],
 )
 def test_workers_start_method_and_hash_seed_change_nothing(jobs, env):
-    assert result("-j", jobs, env=env) == result("-j", 1)
+    assert result("-j", jobs, env=env) == with_one_worker()
 
 
 def test_only_the_seed_changes_the_digest_and_not_order_or_labels():

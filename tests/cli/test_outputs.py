@@ -10,7 +10,9 @@ from click.testing import CliRunner
 
 from commune.cli.main import main
 from commune.core import InputError, JobError, run
+from commune.core.arena.runner.cluster import link
 from tests.cli.running import commune, commune_json, write_bot
+from tests.libraries import distributed  # noqa: F401 (a test here makes commune import it)
 
 BOT = """
 import helper
@@ -78,7 +80,8 @@ def test_an_output_is_checked_before_any_game_is_played():
     assert "a file of its own" in invoke("compare bot.py caller --out x --junit ./x").stderr
 
 
-def test_an_old_run_stays_until_the_new_one_can_start():
+def test_an_old_run_stays_until_the_new_one_can_start(monkeypatch):
+    monkeypatch.setattr(link, "CONNECT_SECONDS", 0.1)
     before = Path("run.db").read_bytes()
     job = {"strategies": ["caller"], "out": "run.db", "force": True}
     for mistake in [{"cluster": "typo"}, {"jobs": 0}, {"variants": ["holdme"]}]:

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -62,11 +63,17 @@ def run_under_way(*arguments, env=None):
     Path("stuck").unlink(missing_ok=True)
 
 
+@cache
+def unbroken():
+    """Every test's bot is the same."""
+    return commune_json(*JOB, "--no-save")
+
+
 def assert_resumes_to_the_unbroken_result():
-    resumed, unbroken = commune_json("resume", "-j", 1), commune_json(*JOB, "--no-save")
+    resumed = commune_json("resume", "-j", 1)
     assert resumed["complete"]
     for key in ("digest", "leaderboard", "variants"):
-        assert resumed[key] == unbroken[key]
+        assert resumed[key] == unbroken()[key]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +110,7 @@ def test_a_worker_killed_from_outside_costs_nothing():
         result = json.loads(process.communicate()[0])
         Path("slow").touch()
     assert result["faults"] == []
-    assert result["digest"] == commune_json(*JOB)["digest"]
+    assert result["digest"] == unbroken()["digest"]
 
 
 def test_one_process_writes_to_a_run_while_others_may_read():

@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -28,10 +29,11 @@ def start(name, seats):
 @pytest.mark.parametrize("name", ["holdem", "gaguine", "omaha-hi-lo", "commune", "menteur"])
 def test_a_summary_has_the_cards_that_the_seat_held_and_differs_in_nothing_else(name):
     engine, rng, checked = start(name, 5), random.Random(1), 0
+    told = cache(lambda number, seat: engine.summary_for(number, seat).to_json())
     while engine.actor >= 0:
         view, hand, table = engine.view(), engine.hands, engine.scene()
         for number, earlier in enumerate(view.earlier_hands):
-            assert earlier.to_json() == engine.summary_for(number, view.seat).to_json()
+            assert earlier.to_json() == told(number, view.seat)
         engine.apply(any_move(view, rng))
         for seat in range(5) if engine.hands > hand else ():
             own, public = engine.summary_for(hand, seat), engine.summary(hand)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from commune.core.cards.card import RANK_LETTERS, Suit
 from commune.core.cards.naming import RANK_WORDS
@@ -56,6 +57,11 @@ RUNS = ("straight", "flush", "straight-flush", "royal")
 BEFORE_AN_ARTICLE = ("", ",", "and", "with", "to", "high-card")
 
 
+@cache
+def _synonyms() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(rf"(?<!\S)(?:{one})(?!\S)"), word) for one, word in SYNONYMS.items()]
+
+
 def words_of(text: str) -> list[str]:
     """The words, and commas. An article becomes "one" before a rank, and else is left out."""
     text = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", text))
@@ -66,8 +72,9 @@ def words_of(text: str) -> list[str]:
         "ace" if word == "A" and place and has_lower_case else word.casefold()
         for place, word in enumerate(typed)
     )
-    for pattern, word in SYNONYMS.items():
-        said = " ".join(re.sub(rf"(?<!\S)(?:{pattern})(?!\S)", word, said).split())
+    for pattern, word in _synonyms():
+        if pattern.search(said):
+            said = " ".join(pattern.sub(word, said).split())
     return list(_without_articles(said.strip(" ,").split()))
 
 

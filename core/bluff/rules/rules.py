@@ -127,7 +127,7 @@ class BluffRules(Variant):
         return statistics.seat_statistics(counts)
 
     def _ladder_text(self) -> str:
-        names = ", ".join(dict.fromkeys(str(bid.category) for bid in self.bids))
+        names = ", ".join(map(str, dict.fromkeys(bid.category for bid in self.bids)))
         levels = self.bids[-1].level + 1
         shared = f" on {levels:,} levels" if levels < len(self.bids) else ""
         return (
