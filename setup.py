@@ -70,6 +70,7 @@ def generate_c(modules: list[Extension]) -> None:
         shared_utility_qualified_name=SHARED,
         compiler_directives=DIRECTIVES,
         nthreads=min(os.cpu_count() or 1, MAX_CYTHON_PROCESSES) if can_fork else 0,
+        cache=os.environ.get("CYTHON_CACHE_DIR"),  # For several builds to share, as in CI.
         quiet=True,
     )
     for module, in_c in zip(modules, generated, strict=True):
