@@ -92,7 +92,7 @@ def round_name(rules: PokerRules, number: int) -> str:
     """As it follows a verb, such as "the river" or "in round 2"."""
     if number == len(rules.reveal):
         return "after the declare"
-    if rules.reveal == (0, 3, 1, 1):
+    if rules.reveal == (0, 3, 1, 1) and number < len(STREETS):
         return STREETS[number]
     return f"in round {number}"
 
@@ -103,10 +103,10 @@ def price_words(view: BetView) -> str:
     return f", facing {'over' if 3 * view.to_call > view.pot else 'at most'} half the pot"
 
 
-def half_pot(view: BetView) -> int:
-    """The total of a bet or raise of half the pot, or the nearest that is legal."""
+def raise_total(view: BetView, pots: float = 0.5) -> int:
+    """Of a bet or raise by so many pots, or the nearest that is legal."""
     assert view.min_raise_to is not None and view.max_raise_to is not None
-    wanted = max(view.bets) + (view.pot + view.to_call) // 2
+    wanted = max(view.bets) + int(pots * (view.pot + view.to_call))
     return min(max(view.min_raise_to, wanted), view.max_raise_to)
 
 
@@ -199,7 +199,7 @@ def _bet_called(word: str, view: BetView) -> Bet | None:
     """None where the seat has no such move."""
     if word in ("bet", "raise"):
         may_raise = view.min_raise_to is not None and word == raise_word(view)
-        return raise_to(half_pot(view)) if may_raise else None
+        return raise_to(raise_total(view)) if may_raise else None
     if (word == "check") == bool(view.to_call):
         return None
     return FOLD if word == "fold" else CALL

@@ -13,8 +13,8 @@ from commune.core.poker.tools.leak_situations import (
     betting_advice,
     bluffing_advice,
     declaring_advice,
-    half_pot,
     is_bolder,
+    raise_total,
     raise_word,
     spot_of,
     strength_of,
@@ -125,7 +125,7 @@ class HandReview:
     def _for_value(self, view: BetView, kind: Act, paid: list[int], live: list[int]) -> float:
         """Half the pot more, called by hands that go on to win, or by one good hand that loses."""
         seat, raised = view.seat, list(paid)
-        raised[seat] += half_pot(view) - max(view.bets)
+        raised[seat] += raise_total(view) - max(view.bets)
         gain = self._net(seat, self._matched(raised, live), live) - self._net(seat, paid, live)
         if gain <= 0:
             return gain
