@@ -44,6 +44,7 @@ function drawTable(frame) {
   byId("far").replaceChildren(...boxes.slice(0, half));
   byId("near").replaceChildren(...boxes.slice(half).reverse()); // So that play runs clockwise.
   const named = (at) => (rowNames[at] ? [element("span", "row-name", rowNames[at])] : []);
+  byId("centre").classList.toggle("many", rows.length > 4); // Side by side, to fit on a screen.
   byId("centre").replaceChildren(
     ...rows.map((row, at) => element("div", "cards", ...named(at), ...row.map(card))),
     element("div", "status", status),

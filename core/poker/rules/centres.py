@@ -92,9 +92,10 @@ def picture(layout: Layout, lines: Lines, centre_size: int) -> Sequence[Sequence
     return PICTURES.get(layout, [numbers])
 
 
-def row_names(layout: Layout, lines: Lines) -> tuple[str, ...]:
+def row_names(layout: Layout, lines: Lines, centre_size: int) -> tuple[str, ...]:
     if layout is Layout.LINES:
-        return tuple(f"line {number + 1}" for number in range(len(lines)))
+        names = tuple(f"line {number + 1}" for number in range(len(lines)))
+        return (*names, "no line") if _spares(lines, centre_size) else names
     return ("good", "evil") if layout is Layout.GOOD_EVIL else ()
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from attrs import evolve, field, frozen
 
-from commune.core.cards.card import DECK, Card
+from commune.core.cards.card import DECK, Card, cards_text
 from commune.core.cards.ranking import card_set
 from commune.core.game.house import rank_letters, ranks_of
 from commune.core.game.variant import Variant
@@ -164,6 +164,13 @@ class Shape(Variant):
         faces = ["", *map(str, centre), *["??"] * (self.centre_size - len(centre))]
         rows = centres.picture(self.layout, self.lines, self.centre_size)
         return [[faces[number] for number in row] for row in rows]
+
+    def board_text(self, centre: Sequence[Card]) -> str:
+        """The face-up cards in one row. Lines of no known shape are told apart by bars."""
+        if self.layout is not Layout.LINES:
+            return cards_text(self.to_text_order(centre))
+        rows = [[face for face in row if face not in ("", "??")] for row in self.table_rows(centre)]
+        return " | ".join(" ".join(row) for row in rows if row)
 
     def _written_turns(self, count: int) -> Sequence[int]:
         if self.layout is not Layout.GRID or count > self.centre_size:
