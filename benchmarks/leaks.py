@@ -15,9 +15,11 @@ from tabulate import tabulate
 
 from commune.core import open_run
 
-BOTS = Path(__file__).with_name("planted.py")
+BOTS = Path(__file__).parent / "support" / "planted.py"
+FOLLOWER = Path(__file__).with_name("follower.py")
 CASH = ("--rule", "mode=cash", "--rule", "hands=10")
-# By variant: its options, the games read, the budget, and the games in which advice is followed.
+# By variant: its options, the games read, the budget for `shark`, which is slow, and the games in
+# which advice is followed.
 SIZES = {
     "holdem": (CASH, 400, 4000, 3000),
     "iron-cross-hi-lo": (CASH, 100, 1000, 0),
@@ -36,6 +38,7 @@ PLANTED = (
     ("menteur", "TrustsTrips", "shark", {"instead": "challenge", "category": "trips"}),
     ("menteur", "DoubtsPairs", "odds", {"move": "challenge", "category": "pair"}),
 )
+SMALL_LEAKS = ("ChasesTurn",)  # It takes the whole default budget to confirm these.
 # The variant, the bot that follows its first line, and its rival.
 FOLLOWED = (
     ("holdem", "honest", "odds"),
@@ -66,13 +69,14 @@ def played(folder: Path, variant: str, name: str, me: str, rival: str, *options:
     return path
 
 
-def first_leak(folder: Path, variant: str, name: str, me: str, rival: str) -> dict:
-    _, games, budget, _ = SIZES[variant]
-    path = played(folder, variant, name, me, rival, "-n", games)
+def leaks_of(
+    folder: Path, variant: str, name: str, me: str, rival: str, *options: object
+) -> list[dict]:
+    path = played(folder, variant, name, me, rival, "-n", SIZES[variant][1])
     found = path.with_suffix(".json")
     if not found.exists():
-        found.write_text(commune("leaks", path, "me", "--budget", budget, "--format", "json"))
-    return next(iter(json.loads(found.read_text())["leaks"]), {"advice": "none"})
+        found.write_text(commune("leaks", path, "me", *options, "--format", "json"))
+    return json.loads(found.read_text())["leaks"] or [{"advice": "none"}]
 
 
 def influences(path: Path) -> tuple[float, np.ndarray]:
@@ -86,12 +90,12 @@ def influences(path: Path) -> tuple[float, np.ndarray]:
 
 def followed(folder: Path, variant: str, me: str, rival: str) -> list[str]:
     name, unit = f"{me}-{rival}", 20 if variant == "holdem" else 1
-    leak = first_leak(folder, variant, name, me, rival)
+    leak = leaks_of(folder, variant, name, me, rival)[0]
     if "gain" not in leak:
         return [variant, me, rival, "none", "", "outside"]
     bot = folder / f"{variant}_{me}_{rival}.py"
     bot.write_text(
-        f"{BOTS.with_name('follower.py').read_text()}\n"
+        f"{FOLLOWER.read_text()}\n"
         f"from commune.strategies.{me} import {me.title()}\n"
         f"class Follows(Follower, {me.title()}):\n    leak = {leak!r}\n"
     )
@@ -114,11 +118,12 @@ def main(folder: Path) -> None:
     click.echo(tabulate(gains, ["variant", "bot", "rival", "first line", "followed", ""]))
     rows = []
     for variant, name, rival, wanted in PLANTED:
-        leak = first_leak(folder, variant, name, f"{BOTS}:{name}", rival)
-        rows.append(
-            [variant, name, leak["advice"], "" if wanted.items() <= leak.items() else "MISS"]
-        )
-    click.echo(tabulate(rows, ["variant", "planted", "first line", ""]))
+        budget = () if name in SMALL_LEAKS else ("--budget", SIZES[variant][2])
+        leaks = leaks_of(folder, variant, name, f"{BOTS}:{name}", rival, *budget)
+        at = next((at for at, leak in enumerate(leaks) if wanted.items() <= leak.items()), None)
+        line = "none" if at is None else f"{at + 1}. {leaks[at]['advice']}"
+        rows.append([variant, name, line, "" if at == 0 else "MISS"])
+    click.echo(tabulate(rows, ["variant", "planted", "its line", ""]))
     verdicts = [row[-1] for row in (*gains, *rows)]
     sys.exit("MISS" in verdicts or verdicts.count("outside") > 1)
 
