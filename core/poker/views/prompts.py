@@ -32,6 +32,8 @@ def decision_text(view: Any) -> str:
         rows = rules.table_rows(view.board)[: len(rules.lines)]
         shown = "; ".join(" ".join(row).strip() for row in rows)
         lines.append(f"A hand uses the shared cards of just one of these lines: {shown}.")
+        if rules.split.value == "lines":
+            lines.append("The best hand on each line takes an equal share of the pot.")
     for number in range(view.round + 1):
         if actions := [str(action) for action in view.history if action.round == number]:
             lines.append(f"Betting round {number + 1}: {', '.join(actions)}.")

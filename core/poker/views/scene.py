@@ -26,7 +26,7 @@ def draw_scene(
             for seat in seats
         ),
         centre=tuple(map(tuple, rules.table_rows(hand_log.centre()))),
-        row_names=row_names(rules.layout, rules.lines),
+        row_names=row_names(rules.layout, rules.lines, rules.centre_size),
         dead=_dead(rules, hand_log),
         status=f"pot {pot}, {hand_log.stakes}",
     )

@@ -82,7 +82,7 @@ class PokerSummary:
         }
 
     def __str__(self) -> str:
-        lines = [f"board {cards_text(self.rules.to_text_order(self.board))}"] if self.board else []
+        lines = [f"board {self.rules.board_text(self.board)}"] if self.board else []
         lines += [self._outcome(seat) for seat in range(len(self.shown))]
         return "\n".join(filter(None, lines))
 

@@ -124,6 +124,7 @@ def test_a_cross_and_a_grid_are_names_for_their_lines():
 def test_each_line_is_drawn_on_a_row_of_its_own():
     rows = load_variant("elevator").table_rows(parse_cards("2c 3c 4c 5c"))
     assert rows == [["2c", "??", "5c"], ["3c", "??", "??"], ["4c", "??", "??"]]
+    assert load_variant("elevator").board_text(parse_cards("2c 3c 4c 5c")) == "2c 5c | 3c | 4c"
     assert "1-7-4, 2-7-5, 3-7-6" in " ".join(commune("rules", "elevator").stdout.split())
 
 
