@@ -4,6 +4,4 @@ cimport cython
 @cython.final
 cdef class Card:
     cdef readonly int code
-    cdef readonly int rank
-    cdef readonly object suit
-    cdef readonly bint is_joker
+    cdef readonly object rank, suit, is_joker

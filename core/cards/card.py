@@ -54,8 +54,7 @@ class Card:
         return _card, (self.code,)
 
 
-if not cython.compiled:
-    seal(Card)
+seal(Card, "rank", "suit", "is_joker")
 
 DECK: tuple[Card, ...] = tuple([Card(code) for code in range(54)])
 JOKERS = DECK[52:]

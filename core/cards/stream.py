@@ -80,8 +80,7 @@ class Key:
         return Key, (self.low, self.high)
 
 
-if not cython.compiled:
-    seal(Key)
+seal(Key)
 
 
 def parse_key(text: str) -> Key:

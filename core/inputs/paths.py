@@ -15,7 +15,7 @@ def local_path(stored: str) -> str:
     if os.name == "nt" and stored.startswith("/"):
         path = stored[1:] if re.match(DRIVE, stored[1:]) else POSIX_DRIVE + stored
         return path.replace("/", "\\")
-    if os.name != "nt" and re.match(DRIVE, stored) and "\\" in stored:
+    if os.name != "nt" and "\\" in stored and re.match(DRIVE, stored):
         path = stored.replace("\\", "/")
         return path.removeprefix(POSIX_DRIVE) if path.startswith(POSIX_DRIVE) else f"/{path}"
     return stored

@@ -49,6 +49,8 @@ def canonical_keys(
 
 def convert(value: object, hint: Any) -> Any:
     """The value as the annotated type. Text is parsed, since the command line has only text."""
+    if hint is Any or type(value) is hint is not float:
+        return value
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin in (types.UnionType, typing.Union):
         return _convert_union(value, arguments)
@@ -60,11 +62,7 @@ def convert(value: object, hint: Any) -> Any:
         if not isinstance(value, Mapping):
             raise _expected("a table", value)
         return {key: convert(item, arguments[1]) for key, item in value.items()}
-    if (
-        hint is Any
-        or type(value) is hint is not float
-        or (attrs.has(hint) and isinstance(value, hint))
-    ):
+    if attrs.has(hint) and isinstance(value, hint):
         return value
     if isinstance(hint, type) and issubclass(hint, Enum):
         names = {item.name: item for item in hint if loosely(item.name) != loosely(str(item.value))}

@@ -80,11 +80,8 @@ class Tables:
             stop: cython.Py_ssize_t = min(first + STRIDE, count)
             for table in range(first, stop):
                 engine: Engine = self._engines[table]
-                moves[table - first] = engine.view() if engine.actor >= 0 else None
-            for table in range(first, stop):
-                if (view := moves[table - first]) is not None:
-                    moves[table - first] = self._encoding._move(view, int(actions[table]))
-            view = None  # An engine fills its view again once nobody else has it.
+                if engine.actor >= 0:  # Each view is let go at once, so that it is filled again.
+                    moves[table - first] = self._encoding._move(engine.view(), int(actions[table]))
             for table in range(first, stop):
                 self._apply(table, moves[table - first])
             for table in range(first, stop):

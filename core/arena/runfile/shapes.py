@@ -5,6 +5,7 @@ its default, so a new option needs no migration.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,14 +73,15 @@ def read_plan(run: Shape, entrants: Sequence[Shape], batches: Sequence[Shape]) -
         build(Setting, _read(one, SETTING_KEYS) | {"variant": variant_from_json(one["rules"])})
         for one in run["settings"]
     ]
+    home = _former_folder(run["folder"])
     parts = {
-        "entrants": [_entrant(one, run["folder"]) for one in entrants],
+        "entrants": [_entrant(one, home) for one in entrants],
         "settings": settings,
         "measures": [_read(one, MEASURE_KEYS) for one in run["measures"]],
         "batches": [build(Batch, _read(one, BATCH_KEYS)) for one in batches],
         "limits": own_options(Limits, run["options"]),
         "scoring": own_options(Scoring, run["options"]),
-        "folder": run["folder"] and _moved(run["folder"], run["folder"]),
+        "folder": run["folder"] and _moved(run["folder"], home),
     }
     return build(Plan, _read(run, RUN_KEYS) | parts)
 
@@ -103,9 +105,17 @@ def _entrant(shape: Shape, home: str | None) -> Entrant:
     return build(Entrant, _read(shape, ENTRANT_KEYS) | parts)
 
 
+def _former_folder(stored: str | None) -> str | None:
+    """The run's folder, unless it is the working one, so that nothing can have moved."""
+    with suppress(OSError):
+        if stored and Path(local_path(stored)).samefile("."):
+            return None
+    return stored and local_path(stored)
+
+
 def _moved(old: str, home: str | None) -> str:
     """If the run's folder has since been moved to the working one, its paths move along."""
-    old, home = local_path(old), home and local_path(home)
+    old = local_path(old)
     if home is None or Path(old).exists() or not Path(old).is_relative_to(home):
         return old
     new = Path.cwd() / Path(old).relative_to(home)

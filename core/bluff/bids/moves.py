@@ -67,8 +67,7 @@ class Bid:
         return self._numbered, (self._index,)
 
 
-if not cython.compiled:
-    seal(Bid)
+seal(Bid, "category", "suit", "ranks")
 
 
 @cython.no_gc

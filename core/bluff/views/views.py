@@ -273,8 +273,7 @@ class BluffView:
         return self.rules.view_from_json, (self.to_json(), self.earlier_hands)
 
 
-if not cython.compiled:
-    seal(BluffView)
+seal(BluffView, "last_bid")
 
 
 @cython.no_gc

@@ -1,7 +1,7 @@
 cimport cython
 
 from commune.core.poker.views.log cimport Log
-from commune.core.poker.engine.pots cimport Pots, next_seat, several
+from commune.core.poker.engine.pots cimport Pots, next_seat
 
 cdef int BET, BIG_BLIND, CALLED, CHECKED, FOLDED, RAISED, RETURNED
 

@@ -4,7 +4,7 @@
 
 import cython
 
-from commune.core.poker.engine.pots import Pots, next_seat, several
+from commune.core.poker.engine.pots import Pots, next_seat
 from commune.core.poker.rules.entries import (
     BET,
     BIG_BLIND,
@@ -67,7 +67,7 @@ class Betting:
         if not self._waiting & able:
             return NOBODY
         seat: cython.int = next_seat(self._waiting & able, after)
-        if not several(able) and not self._faces_a_bet(seat):
+        if able == 1 << seat and not self._faces_a_bet(seat):
             return NOBODY
         self._price(seat)
         return seat

@@ -13,8 +13,16 @@ from commune.core.poker.rules.moves import CALL, FOLD, Raise, raise_to
 from commune.core.poker.rules.shape import MAX_HOLE_CARDS
 from commune.core.poker.rules.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views.archive import Archive
+from commune.core.poker.views.context import SeatContext
 from commune.core.poker.views.log import Log
-from commune.core.poker.views.views import BetView, DeclareView, DiscardView, PokerView, SeatContext
+from commune.core.poker.views.views import (
+    BetView,
+    DeclareView,
+    DiscardView,
+    PokerView,
+    made_ready,
+    spare_bet_view,
+)
 
 WORDS = (FOLD, CALL, HIGH, LOW, BOTH)  # Their codes. A raise's is its total after these.
 CODES = {id(word): code for code, word in enumerate(WORDS)}
@@ -83,7 +91,7 @@ class PokerCodec(Codec):
         elif prices is False:
             view = DeclareView.__new__(DeclareView)
         else:
-            view = BetView.__new__(BetView)
+            view = spare_bet_view()
             view._to_call, view._least, view._most = prices
         view._context, view._hole, view._end = context, hole, log.length
         view.hand_number, view.round, view.pot = (
@@ -91,7 +99,7 @@ class PokerCodec(Codec):
             round,
             pot,
         )
-        return view
+        return made_ready(view) if isinstance(view, BetView) else view
 
     def code_of(self, move: object) -> int:
         if type(move) is Raise and type(move.total) is int and 0 <= move.total < 2**61:

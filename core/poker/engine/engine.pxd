@@ -1,9 +1,10 @@
 from commune.core.cards.deal cimport Deal
-from commune.core.game.engine cimport Engine, is_spare
+from commune.core.game.engine cimport Engine
 from commune.core.game.tally cimport Tally
 from commune.core.poker.engine.hand cimport Hand
 from commune.core.poker.engine.pots cimport next_seat, several
-from commune.core.poker.views.views cimport BetView, SeatContext, DeclareView, DiscardView, PokerView
+from commune.core.poker.views.context cimport SeatContext
+from commune.core.poker.views.views cimport BetView, DeclareView, DiscardView, PokerView, made_ready, spare_bet_view
 
 cdef int BIG_BLIND, SMALL_BLIND, CAPPED_GAMES, GAME_OVER
 
@@ -13,7 +14,6 @@ cdef class PokerEngine(Engine):
     cdef Deal _deal
     cdef Tally _tally
     cdef Hand _hand
-    cdef BetView _view
     cdef object _archive, _stakes, _game
     cdef list _contexts, _games
     cdef bint _cash, _straddles

@@ -10,7 +10,7 @@ from typing import Any
 import cython
 
 from commune.core.cards.deal import Deal
-from commune.core.game.engine import GAME_OVER, Engine, is_spare
+from commune.core.game.engine import GAME_OVER, Engine
 from commune.core.game.tally import Tally
 from commune.core.game.views import Scene
 from commune.core.poker.engine.hand import Hand
@@ -23,10 +23,18 @@ from commune.core.poker.rules.showdown import HIGH
 from commune.core.poker.rules.stakes import Stakes
 from commune.core.poker.rules.statistics import CAPPED_GAMES
 from commune.core.poker.views.archive import Archive
+from commune.core.poker.views.context import SeatContext
 from commune.core.poker.views.log import Log
 from commune.core.poker.views.scene import draw_scene
 from commune.core.poker.views.summary import PokerSummary
-from commune.core.poker.views.views import BetView, DeclareView, DiscardView, PokerView, SeatContext
+from commune.core.poker.views.views import (
+    BetView,
+    DeclareView,
+    DiscardView,
+    PokerView,
+    made_ready,
+    spare_bet_view,
+)
 
 ENTRIES_A_SEAT = 9  # In the log of a hand that all play to the end.
 HOLE_BYTES = cython.declare(cython.int, MAX_HOLE_CARDS)
@@ -51,7 +59,6 @@ class PokerEngine(Engine):
         self._straddles = rules.straddle
         self._next_change = 0
         self._stakes: Stakes | None = None
-        self._view: BetView | None = None
         self._in_play = 0
         if not cython.compiled:
             self._chips, self._stacks_before, self._places = [0] * 23, [0] * 23, [0] * 23
@@ -63,6 +70,7 @@ class PokerEngine(Engine):
 
     def restart(self) -> bool:
         first: Hand = self._games[0][1]
+        spare_bet_view()  # A view that is still held is made ready from the log as it was.
         first.log.clear()
         if self._next_change > 0:
             self._archive.changes.clear()
@@ -115,14 +123,12 @@ class PokerEngine(Engine):
                 other = DeclareView.__new__(DeclareView)
             self._fill(other)
             return other
-        bet: BetView | None = self._view
-        if bet is None or not is_spare(bet):
-            bet = self._view = BetView.__new__(BetView)
+        bet: BetView = spare_bet_view()
         self._fill(bet)
         bet._to_call = self._hand.betting.to_call
         bet._least = self._hand.betting.min_raise_to
         bet._most = self._hand.betting.max_raise_to
-        return bet
+        return made_ready(bet)
 
     def _fill(self, view: PokerView) -> None:
         view._context = self._contexts[self.actor]

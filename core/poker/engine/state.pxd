@@ -4,7 +4,8 @@ from commune.core.cards.stream cimport Stream
 from commune.core.game.state cimport State, stream_from
 from commune.core.poker.engine.hand cimport Hand
 from commune.core.poker.views.log cimport Log
-from commune.core.poker.views.views cimport BetView, SeatContext, DeclareView, DiscardView, PokerView
+from commune.core.poker.views.context cimport SeatContext
+from commune.core.poker.views.views cimport BetView, DeclareView, DiscardView, PokerView, made_ready, spare_bet_view
 
 
 @cython.final

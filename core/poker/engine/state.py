@@ -17,7 +17,15 @@ from commune.core.poker.rules.moves import CALL, FOLD, shared_raise
 from commune.core.poker.rules.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views.log import Log
 from commune.core.poker.views.position import STRADDLE, UNREAD_TALLY, Discards, Position
-from commune.core.poker.views.views import BetView, DeclareView, DiscardView, PokerView, unpack_hole
+from commune.core.poker.views.views import (
+    BetView,
+    DeclareView,
+    DiscardView,
+    PokerView,
+    made_ready,
+    spare_bet_view,
+    unpack_hole,
+)
 
 ONE = cython.declare(cython.ulonglong, 1)
 DECLARES = (HIGH, LOW, BOTH)
@@ -118,7 +126,7 @@ class PokerState(State):
         elif hand.discarding:
             view = DiscardView.__new__(DiscardView)
         else:
-            view = BetView.__new__(BetView)
+            view = spare_bet_view()
             view._to_call = hand.betting.to_call
             view._least, view._most = hand.betting.min_raise_to, hand.betting.max_raise_to
         if self._contexts is None:
@@ -130,7 +138,7 @@ class PokerState(State):
         view._context, view._hole = self._contexts[hand.actor], hand.dealer.packed_holes[hand.actor]
         view._end, view.hand_number = hand.log.length, self._start.hand_number
         view.round, view.pot = hand.round, hand.pots.total
-        return view
+        return made_ready(view) if isinstance(view, BetView) else view
 
     def _key(self) -> Any:
         log: Log = self._hand.log

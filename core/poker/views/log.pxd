@@ -1,7 +1,7 @@
 cimport cython
 
 cdef int ANTE, BUTTON, CENTRE, FOLDED, FORFEITED, RETURNED, STACK
-cdef tuple ACTS, DECK
+cdef tuple ACTS, DECK, SINGLES
 
 
 @cython.final
@@ -13,8 +13,8 @@ cdef class Log:
     cdef object _buffer
     cdef long long[::1] _entries
     cdef list _starts, _stakes, _totals
-    cdef int _totals_round
-    cdef tuple _centre, _history
+    cdef int board_hand, board_round, _totals_round
+    cdef tuple board, _centre, _history
     cdef Py_ssize_t _centre_start, _centre_end, _history_start, _history_end
 
     cdef int clear(self) except -1

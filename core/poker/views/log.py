@@ -22,6 +22,7 @@ from commune.core.poker.rules.moves import Act, Action
 from commune.core.poker.rules.stakes import Stakes
 
 ACTS = tuple(Act)
+SINGLES = tuple([(card,) for card in DECK])
 _FIRST_BUFFER = array("q", [0] * 256)
 
 
@@ -37,6 +38,8 @@ class Log:
         self._stakes: list[Stakes] = []
         self._buffer = _FIRST_BUFFER
         self._centre: tuple[Card, ...] = ()
+        self.board: tuple[Card, ...] = ()  # The last that a view gave, and where in the game.
+        self.board_hand = self.board_round = -1
         self._history: tuple[Action, ...] = ()
         self._totals: list[int] = []  # Each seat's, in the round that `_history` ends in.
         self._centre_start = self._centre_end = self._history_start = self._history_end = -1
@@ -45,7 +48,7 @@ class Log:
     def clear(self) -> cython.int:
         """Only for a log that nothing reads."""
         self.length = 0
-        self._centre_start = self._history_start = -1
+        self._centre_start = self._history_start = self.board_hand = -1
         del self._starts[:], self._stakes[:]
         return 0
 
@@ -83,7 +86,8 @@ class Log:
             self._centre, self._centre_start, self._centre_end = (), start, start
         for index in range(self._centre_end, end):
             if _kind(self._entries[index]) == CENTRE:
-                self._centre += (DECK[_value(self._entries[index])],)
+                single: tuple[Card, ...] = SINGLES[_value(self._entries[index])]
+                self._centre += single
         self._centre_end = end
         return self._centre
 

@@ -1,28 +1,15 @@
 cimport cython
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from commune.core.cards.stream cimport Key
+from commune.core.game.engine cimport is_spare
+from commune.core.poker.views.context cimport SeatContext
 from commune.core.poker.views.log cimport Log, HandLog
 from commune.core.poker.equity.percentiles cimport Percentiles
 
 cdef int DEAD, DECLARED, STACK
 cdef tuple DECK, DECLARES
-
-
-@cython.final
-cdef class SeatContext:
-    cdef int seat, hole_size, first_hand
-    cdef Key key
-    cdef Log log
-    cdef Percentiles percentiles
-    cdef bytearray dealt
-    cdef tuple cards
-    cdef unsigned long long packed
-    cdef object rules, archive, best, _own
-    cdef SeatContext _real
-
-    cdef SeatContext beside(self, int seat, Log log, int hand)
-    cdef tuple earlier(self, int hand)
-    cpdef object own_archive(self)
 
 
 cdef class PokerView:
@@ -32,6 +19,8 @@ cdef class PokerView:
     cdef readonly int hand_number, round
     cdef readonly long long pot
     cdef long long _to_call, _least, _most  # A BetView's, but a freelist needs one size for all.
+    cdef readonly object _ready_hand, _ready_board, _ready_pot
+    cdef readonly object _ready_to_call, _ready_min_raise_to, _ready_max_raise_to
 
     cdef HandLog _hand_log(self)
 
@@ -51,4 +40,11 @@ cdef class DiscardView(PokerView):
     pass
 
 
+cdef BetView _latest
+cdef bint _reads_inline
+
+cpdef BetView spare_bet_view()
+cpdef BetView made_ready(BetView view)
+cdef int _make_ready(BetView view) except -1
+cdef int _read_inline_from_now() except -1
 cpdef tuple unpack_hole(unsigned long long packed, int size)

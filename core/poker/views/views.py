@@ -1,6 +1,11 @@
 # cython: binding=True, nonecheck=True
 # cc: -O2
-"""What one seat knows when it must decide. All but a few numbers is read on demand."""
+"""What one seat knows when it must decide. All but a few numbers is read on demand.
+
+Compiled, the first read of `view.hand` in a process changes that for the attributes in READY:
+from then on each BetView comes with them worked out, and the interpreter reads them inline. That
+takes a third off the decisions of a bot that reads them, and would add a quarter to the others'.
+"""
 
 from __future__ import annotations
 
@@ -11,14 +16,15 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from commune.core.cards.card import DECK, Card, cards_text
-from commune.core.cards.sealing import seal
+from commune.core.cards.sealing import read_inline, seal
 from commune.core.cards.stream import Key, parse_key
 from commune.core.game.discards import Discard, discard
+from commune.core.game.engine import is_spare
 from commune.core.game.state import State
 from commune.core.game.strategies.clock import CLOCK
 from commune.core.game.strategies.notes import NOTEPAD
 from commune.core.game.text.words import brief
-from commune.core.game.views import Cards, Count, Hands, for_seat
+from commune.core.game.views import Cards, Count, Hands
 from commune.core.inputs.errors import InputError
 from commune.core.poker.equity.discarding import best_keep, legal_discards
 from commune.core.poker.equity.equity import Equity, estimate_equity, estimate_lean
@@ -31,7 +37,8 @@ from commune.core.poker.rules.moves import Action, Bet
 from commune.core.poker.rules.rules import PokerRules
 from commune.core.poker.rules.showdown import Declare
 from commune.core.poker.rules.stakes import Stakes
-from commune.core.poker.views.archive import Archive, OwnArchive
+from commune.core.poker.views.archive import Archive
+from commune.core.poker.views.context import SeatContext
 from commune.core.poker.views.log import HandLog, Log
 from commune.core.poker.views.prompts import decision_text, move_in_reply
 from commune.core.poker.views.side_pots import Pot, pots_of
@@ -39,60 +46,11 @@ from commune.core.poker.views.summary import DECLARES, PokerSummary, cards_from_
 from commune.core.poker.views.view_forms import log_from_json, values_of
 
 DEFAULT_TRIALS = 500
+READY = ("hand", "board", "pot", "to_call", "min_raise_to", "max_raise_to")
 ONE_DISCARD = 0x1000000000000000  # In a packed hole.
 
 Seats = Iterable[int] | None
 Ranges = float | str | Mapping[int, float | str] | Iterable[float | str] | None
-
-
-class SeatContext:
-    """What all the views of one seat in one game share."""
-
-    def __init__(
-        self, seat: cython.int, key: Key, rules: PokerRules, archive: Archive, dealt: bytearray
-    ) -> None:
-        self.seat = seat
-        self.key = key
-        self.rules = rules
-        self.hole_size = rules.hole
-        self.archive = archive
-        self.log: Log = archive.log
-        self.first_hand = archive.first_hand
-        self.percentiles: Percentiles | None = None
-        self.dealt = dealt  # The seat's own hole cards, as OwnArchive reads them.
-        self.cards: tuple[Card, ...] | None = None  # The hole last read, which `packed` holds too.
-        self.packed = 0
-        self.best: BestHand | None = None  # The last one read.
-        self._own: OwnArchive | None = None
-        self._real: SeatContext | None = None
-
-    def beside(self, seat: cython.int, log: Log, hand: cython.int) -> SeatContext:
-        """A context for any seat in a sampled deal of that hand, which has a log of its own."""
-        context: SeatContext = SeatContext.__new__(SeatContext)
-        context.seat, context.key, context.rules, context.hole_size = (
-            seat,
-            self.key,
-            self.rules,
-            self.hole_size,
-        )
-        context.log, context.first_hand, context.percentiles = log, hand, self.percentiles
-        context.archive, context.dealt, context._own, context._real = None, None, None, self  # type: ignore[assignment]
-        context.cards = context.best = None
-        return context
-
-    def earlier(self, hand: cython.int) -> tuple[PokerSummary, ...]:
-        """A rival in a sampled deal is told no cards of its own but those that it showed."""
-        if self._real is None:
-            return self.own_archive().before(hand)
-        told = self._real.earlier(hand)
-        if self.seat == self._real.seat:
-            return told
-        return tuple([for_seat(one, self.seat, one.shown[self.seat]) for one in told])
-
-    def own_archive(self) -> OwnArchive:
-        if self._own is None:
-            self._own = OwnArchive(self.archive, self.seat, self.dealt)
-        return self._own
 
 
 # Nothing that a view refers to can refer back to it, so the collector need not track it.
@@ -112,6 +70,12 @@ class PokerView:
         _to_call: cython.longlong
         _least: cython.longlong
         _most: cython.longlong
+        _ready_hand: object
+        _ready_board: object
+        _ready_pot: object
+        _ready_to_call: object
+        _ready_min_raise_to: object
+        _ready_max_raise_to: object
 
     def __init__(self) -> None:
         raise TypeError("views come from an engine, or from rules.view_from_json")
@@ -135,14 +99,9 @@ class PokerView:
     @property
     def hand(self) -> tuple[Card, ...]:
         """The seat's hole cards, dead ones too, but not its discards."""
-        context: SeatContext = self._context
-        if context.cards is None or context.packed != self._hole:
-            gone: cython.int = self._hole >> 60  # As the dealer packs a hole.
-            context.cards, context.packed = (
-                unpack_hole(self._hole, context.hole_size - gone),
-                self._hole,
-            )
-        return context.cards
+        if cython.compiled and not _reads_inline:
+            _read_inline_from_now()
+        return _hand(self)
 
     @property
     def discarded(self) -> tuple[Card, ...]:
@@ -152,8 +111,7 @@ class PokerView:
     @property
     def board(self) -> tuple[Card, ...]:
         """The face-up centre cards, in the order they turned up."""
-        log: Log = self._context.log
-        return log.centre(log._starts[self.hand_number - self._context.first_hand], self._end)
+        return _board(self)
 
     @property
     def stakes(self) -> Stakes:
@@ -415,17 +373,93 @@ def _code_of(card: Card) -> int:
     return card.code
 
 
-if not cython.compiled:
-    seal(PokerView)
+seal(PokerView)
+_latest = BetView.__new__(BetView)
+_reads_inline = False
+
+
+def spare_bet_view() -> BetView:
+    """A view to fill, and then to pass through `made_ready`. Few strategies keep theirs.
+
+    Only this one is ever not ready, so that a view that is kept stays right after the change.
+    """
+    global _latest
+    view: BetView = _latest
+    if not is_spare(view):
+        _latest = BetView.__new__(BetView)
+        if cython.compiled and not _reads_inline:
+            _make_ready(view)
+    return _latest
+
+
+def made_ready(view: BetView) -> BetView:
+    if _reads_inline:
+        _make_ready(view)
+    return view
+
+
+def _read_inline_from_now() -> cython.int:
+    global _reads_inline
+    spare_bet_view()
+    _reads_inline = True
+    for name in READY:
+        read_inline(BetView, name, f"_ready_{name}")
+    return 0
+
+
+def _make_ready(view: BetView) -> cython.int:
+    view._ready_hand, view._ready_board = _hand(view), _board(view)
+    view._ready_pot = _boxed(view._ready_pot, view.pot)
+    view._ready_to_call = _boxed(view._ready_to_call, view._to_call)
+    if view._most:
+        view._ready_min_raise_to = _boxed(view._ready_min_raise_to, view._least)
+        view._ready_max_raise_to = _boxed(view._ready_max_raise_to, view._most)
+    else:
+        view._ready_min_raise_to = view._ready_max_raise_to = None
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+def _boxed(old: Any, value: cython.longlong) -> Any:
+    """The last decision's object, if that has the same value."""
+    return old if old is not None and cython.cast(cython.longlong, old) == value else value
+
+
+@cython.cfunc
+@cython.inline
+def _hand(view: PokerView) -> tuple[Card, ...]:
+    context: SeatContext = view._context
+    if context.cards is None or context.packed != view._hole:
+        gone: cython.int = view._hole >> 60  # As the dealer packs a hole.
+        context.cards = unpack_hole(view._hole, context.hole_size - gone)
+        context.packed = view._hole
+    return context.cards
+
+
+@cython.cfunc
+@cython.inline
+def _board(view: PokerView) -> tuple[Card, ...]:
+    """Cards turn up only between rounds."""
+    log: Log = view._context.log
+    hand: cython.int = view.hand_number - view._context.first_hand
+    if log.board_hand != hand or log.board_round != view.round:
+        log.board = log.centre(log._starts[hand], view._end)
+        log.board_hand, log.board_round = hand, view.round
+    return log.board
 
 
 def unpack_hole(packed: cython.ulonglong, size: cython.int) -> tuple[Card, ...]:
     """The cards whose codes take six bits each, the first lowest."""
-    cards = []
-    card: cython.int
-    for card in range(size):
-        cards.append(DECK[packed >> 6 * card & 63])
-    return tuple(cards)
+    at: cython.int
+    if not cython.compiled:
+        return tuple([DECK[packed >> 6 * at & 63] for at in range(size)])
+    cards: tuple[Card, ...] = PyTuple_New(max(size, 0))  # type: ignore[name-defined]  # noqa: F821
+    for at in range(size):  # Quicker than by way of a list.
+        card = DECK[packed >> 6 * at & 63]
+        Py_INCREF(card)  # type: ignore[name-defined]  # noqa: F821
+        PyTuple_SET_ITEM(cards, at, card)  # type: ignore[name-defined]  # noqa: F821
+    return cards
 
 
 def _range_of_each(ranges: Ranges, rivals: Sequence[int], seats: int) -> list[float | str] | None:
@@ -456,6 +490,8 @@ def view_from_json(
     view._hole = sum([card.code << 6 * at for at, card in dealt], len(gone) * ONE_DISCARD)
     view._end = view._context.log.length
     view.hand_number, view.round, view.pot = data["hand_number"], data["round"], data["pot"]
+    if cython.compiled and isinstance(view, BetView):
+        _make_ready(view)
     return view
 
 
