@@ -34,10 +34,6 @@ def rows_of(table: Columns) -> Iterator[dict[str, Any]]:
     return (dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True))
 
 
-def seat_rows(run: StoredRun) -> Iterator[dict[str, Any]]:
-    return (row for table in game_tables(run) for row in rows_of(table))
-
-
 def game_columns(plan: Plan) -> list[str]:
     return [*COLUMNS, *extra_columns(plan)]
 

@@ -2,7 +2,7 @@ from itertools import groupby
 from pathlib import Path
 
 from commune.core import run
-from commune.core.arena.results.export import seat_rows
+from commune.core.arena.results.export import game_tables, rows_of
 from commune.core.arena.results.games.notable import notable_games
 from commune.core.arena.runfile.reader import open_run
 
@@ -11,7 +11,8 @@ def chosen(**options):
     result = run(strategies=["odds", "bluffer", "maniac"], games=90, jobs=1, out="a.db", **options)
     with open_run(Path("a.db")) as stored:
         notables = {one.reason: one.playback for one in notable_games(stored, result)}
-        by_game = groupby(seat_rows(stored), key=lambda row: row["game"])
+        seats = (row for table in game_tables(stored) for row in rows_of(table))
+        by_game = groupby(seats, key=lambda row: row["game"])
         return notables, {game: list(rows) for game, rows in by_game}, result
 
 
