@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from commune.core import InputError, run
+from commune.core.arena.jobs.league.members import new_league
+from commune.core.arena.planning.config import read_config
 from tests.cli.running import commune, commune_json
 from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, twin, write
 
@@ -69,6 +71,8 @@ def test_it_finds_them_by_the_packages_name_in_a_copy_too(is_installed, monkeypa
     if is_installed:
         monkeypatch.syspath_prepend(Path("src").resolve())
     assert digest("src/mybot/bot.py@main") == digest_with(0.4)
+    config = read_config(None, {"strategies": ["src/mybot/bot.py"]})
+    assert new_league(Path("l.db"), config, print).outcomes[0].version == 1  # Its copy is proved.
 
 
 @pytest.mark.parametrize("packing", ["folder", "zip", "tar"])

@@ -2,12 +2,14 @@
 
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 from commune.core import InputError, compare, run
+from tests.cli.league import leagues
 from tests.cli.running import commune
 from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, write
 
@@ -41,6 +43,14 @@ def test_a_model_outside_the_repository_is_refused_until_it_is_shared(way):
         digest("repo/bot.py@main")
     advised = str(refusal.value).split("--share ")[1]
     assert digest("repo/bot.py@main", share=[advised]) == digest_with(0.4)
+
+
+@pytest.mark.parametrize("way", ["beside", "relative link"])
+def test_a_league_keeps_what_was_shared(way):
+    repository(way)
+    commune("league", "new", "l.db", "-s", "repo/bot.py@main", "-s", "odds", "--share", "store")
+    shutil.rmtree("store")
+    assert leagues.play(2)["faults"] == []
 
 
 def test_so_is_one_that_only_the_revision_reads():
