@@ -7,7 +7,7 @@ each of its calls the working folder, the import path and the repository's modul
 import os
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 from importlib.abc import MetaPathFinder
@@ -44,6 +44,7 @@ class Past(MetaPathFinder):
         roots |= dict.fromkeys(self._copy / root for root in checkout.roots)
         self._roots = [str(root) for root in roots if root.is_relative_to(self._copy)]
         self._modules: dict[str, ModuleType] = {}  # Its own, while it is not being called.
+        self._theirs: dict[str, ModuleType] = {}  # Those that it hides, while it is.
         self._hidden: list[str] = []  # The names that mean something else to it.
         self._judged: dict[str, bool] = {}
         self._outside_count = self._inside_count = 0
@@ -56,11 +57,14 @@ class Past(MetaPathFinder):
         return self._copy / path.relative_to(self._top) if self._is_today(path) else path
 
     def __enter__(self) -> None:
-        if len(sys.modules) != self._outside_count:
-            self._hidden = [name for name in list(sys.modules) if self._must_hide(name)]
-        self._theirs = {name: sys.modules.pop(name) for name in self._hidden if name in sys.modules}
-        sys.modules.update(self._modules)
-        self._inside_count, self._outside = len(sys.modules), (os.getcwd(), sys.path)  # noqa: PTH109
+        """This is paid at every move, and most bots have no module to swap."""
+        modules = sys.modules
+        if len(modules) != self._outside_count:
+            self._hidden = [name for name in list(modules) if self._must_hide(name)]
+        if self._hidden or self._modules:
+            self._theirs = _take_modules(self._hidden)
+            modules.update(self._modules)
+        self._inside_count, self._outside = len(modules), (os.getcwd(), sys.path)  # noqa: PTH109
         sys.path, READS.guard = self._path, self._guard
         sys.meta_path.insert(0, self)
         os.chdir(self._folder)
@@ -69,14 +73,20 @@ class Past(MetaPathFinder):
         sys.meta_path.remove(self)
         self._path, (folder, sys.path), READS.guard = sys.path, self._outside, None
         os.chdir(folder)
-        names = list(self._modules)
-        if len(sys.modules) != self._inside_count:
-            tops = {name: name.partition(".")[0] for name in list(sys.modules)}
-            own = set(filter(self._is_own, set(tops.values())))
-            names = [name for name in tops if tops[name] in own]
-        self._modules = {name: sys.modules.pop(name) for name in names if name in sys.modules}
-        sys.modules.update(self._theirs)
-        self._outside_count = len(sys.modules)
+        modules = sys.modules
+        if len(modules) != self._inside_count:
+            self._modules = _take_modules(self._own_modules())
+        elif self._modules:
+            self._modules = _take_modules(self._modules)
+        if self._theirs:
+            modules.update(self._theirs)
+            self._theirs = {}
+        self._outside_count = len(modules)
+
+    def _own_modules(self) -> list[str]:
+        tops = {name: name.partition(".")[0] for name in list(sys.modules)}
+        own = set(filter(self._is_own, set(tops.values())))
+        return [name for name in tops if tops[name] in own]
 
     def _must_hide(self, name: str) -> bool:
         top = name.partition(".")[0]
@@ -160,6 +170,10 @@ class Past(MetaPathFinder):
 
     def _refusal(self, reason: str) -> FaultError:
         return fault_error(FaultKind.EXCEPTION, f"{REFUSED} {self._name}: {reason}.")
+
+
+def _take_modules(names: Iterable[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in names if name in sys.modules}
 
 
 def _is_shared(name: str) -> bool:

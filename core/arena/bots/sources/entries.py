@@ -81,6 +81,11 @@ class Source:
         return self.kind is Kind.EXEC and self.dialect is None
 
     @property
+    def starts_a_program(self) -> bool:
+        """In any protocol. Python's hooks then see nothing of what it reads."""
+        return self.kind is Kind.EXEC or self.dialect == "pokerbots"
+
+    @property
     def is_fixed(self) -> bool:
         """Then no edit of today's files changes it."""
         return self.revision is not None or self.copy is not None

@@ -37,6 +37,7 @@ ADVICE = (
     f"Find its files from __file__ or the working folder, and name them in an {SETTINGS_FILE} "
     'beside it, as in include = ["../models/*.pt"]'
 )
+RETRIALS = 3  # Before a read counts that another process could have made.
 REVISION_ADVICE = "Keep its files in the repository, and find them by relative paths, not by date"
 
 
@@ -61,7 +62,7 @@ def prove(
                 _prove_revision(source, today, tables, limits)
             if source.copy is not None and source.home is not None and not entrant.sent:
                 require_whole(entrant, tables, limits)
-            elif is_past and (source.kind is Kind.EXEC or source.dialect == "pokerbots"):
+            elif is_past and source.starts_a_program:
                 require_whole(entrant, tables, limits)  # Nothing guards a program's reads in play.
             elif (
                 is_past and not is_duel and not (today and today.fingerprint == entrant.fingerprint)
@@ -106,7 +107,9 @@ def proved_copy(
     play_copy = partial(try_out, copy, tables, limits, also_watch=near)
     trial, placed = play_copy(), checked_out(copy.source)
     copies.tidy(str(placed.copy))
-    if strays := _always(play_copy, trial, set(files.used) - set(outside)):
+    # Python's reads are guarded. Watching those too would take another job's reads for its own.
+    guarded = () if source.starts_a_program else [*files_in(original.reads), *code_of(source)]
+    if strays := _always(play_copy, trial, set(files.used).difference(outside, guarded)):
         raise InputError(f"its copy still reads {_names(strays)}, by an absolute path. {advice}.")
     _require_same(original, trial, play, play_copy, "its copy", advice)
     # Another process may have opened a file during the first trial.
@@ -151,7 +154,9 @@ def _require_same(
 def _always(play: Callable[[], Trial], trial: Trial, files: Iterable[Path]) -> set[Path]:
     """Those of the files that it reads, and not just some other process at that moment."""
     found = set(files) & trial.files
-    return found and found & play().files
+    for _ in range(RETRIALS):
+        found = found and found & play().files
+    return found
 
 
 def _names(paths: Iterable[Path]) -> str:

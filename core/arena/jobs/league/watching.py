@@ -5,7 +5,6 @@ from pathlib import Path
 
 from commune.core.arena.bots.cache.copies import LEFT_OUT, manifest_of
 from commune.core.arena.bots.cache.revisions import checked_out
-from commune.core.arena.bots.sources.entries import Kind
 from commune.core.arena.bots.tracing.opened import Watch
 from commune.core.arena.bots.tracing.reads import UNHASHED, Reads
 from commune.core.arena.planning.plan import Plan
@@ -35,7 +34,7 @@ class CopyWatch:
             entrant, gaps = self._entrants[index], self._gaps[index]
             for path in gaps.keys() & (opened or ()):
                 raise InputError(f"{entrant.label} reads {gaps[path]}, which {LEFT_OUT}.")
-            is_program = entrant.source.kind is Kind.EXEC or entrant.source.dialect == "pokerbots"
+            is_program = entrant.source.starts_a_program
             if new := set(unread) if opened is None and is_program else unread & (opened or set()):
                 unread -= new
                 yield index, dict.fromkeys(map(str, sorted(new)), UNHASHED)

@@ -207,6 +207,12 @@ def test_a_new_module_and_a_stray_file_need_no_commit():
     assert compare("bot.py", "bot.py@main", players=2, jobs=1).verdict == "fail"
 
 
+def test_another_job_that_reads_todays_bot_is_not_taken_for_the_revision():
+    commit({"bot.py": BOT.format("", 0.1)})
+    write({"bot.py": BOT.format(f"os.system('cat {Path.cwd()}/bot.py >/dev/null')", 0.1)})
+    assert digest("bot.py@main") == digest_with(0.1)
+
+
 def test_a_command_takes_no_revision():
     commit({"bot.sh": ""})
     for command in ("exec:sh bot.sh@main", "exec:sh bot.sh --quiet@main"):
