@@ -38,7 +38,7 @@ PLANTED = (
     ("menteur", "TrustsTrips", "shark", {"instead": "challenge", "category": "trips"}),
     ("menteur", "DoubtsPairs", "odds", {"move": "challenge", "category": "pair"}),
 )
-SMALL_LEAKS = ("ChasesTurn",)  # It takes the whole default budget to confirm these.
+SMALL_LEAKS = ("ChasesTurn",)  # These get four times the budget.
 # The variant, the bot that follows its first line, and its rival.
 FOLLOWED = (
     ("holdem", "honest", "odds"),
@@ -118,7 +118,7 @@ def main(folder: Path) -> None:
     click.echo(tabulate(gains, ["variant", "bot", "rival", "first line", "followed", ""]))
     rows = []
     for variant, name, rival, wanted in PLANTED:
-        budget = () if name in SMALL_LEAKS else ("--budget", SIZES[variant][2])
+        budget = ("--budget", SIZES[variant][2] * (4 if name in SMALL_LEAKS else 1))
         leaks = leaks_of(folder, variant, name, f"{BOTS}:{name}", rival, *budget)
         at = next((at for at, leak in enumerate(leaks) if wanted.items() <= leak.items()), None)
         line = "none" if at is None else f"{at + 1}. {leaks[at]['advice']}"
