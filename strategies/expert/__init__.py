@@ -1,4 +1,4 @@
-"""The top rung of the ladder: it plays to be hard to beat, whatever the others do."""
+"""The fifth rung of the ladder: it plays to be hard to beat, whatever the others do."""
 
 from commune.strategies.expert.menteur import MenteurExpert
 from commune.strategies.expert.poker import PokerExpert

@@ -92,10 +92,15 @@ def _rectified(sums: Array) -> Array:
     return values
 
 
+def odds_of(scores: Array) -> Array:
+    """Whole numbers, in proportion to e to the power of each score."""
+    odds: Array = ODDS[np.minimum((scores.max() - scores) >> STEP_BITS, len(ODDS) - 1)]
+    return odds
+
+
 def pick(scores: Array, rng: Random) -> int:
-    """The place of one of the scores, drawn in proportion to e to its power."""
-    steps = np.minimum((scores.max() - scores) >> STEP_BITS, len(ODDS) - 1)
-    reach = ODDS[steps].cumsum()
+    """The place of one of the scores, drawn by its odds."""
+    reach = odds_of(scores).cumsum()
     return int(reach.searchsorted(int(rng.random() * int(reach[-1])), side="right"))
 
 

@@ -1,4 +1,4 @@
-"""The top rung of the ladder: it reads the other players, and learns their habits as it goes."""
+"""The fourth rung of the ladder: it reads the other players, and learns their habits as it goes."""
 
 from commune.strategies.shark.menteur import MenteurShark
 from commune.strategies.shark.poker import PokerShark

@@ -1,4 +1,4 @@
-"""`expert`: where its network plays, what it makes of a bully, and that it is the top rung."""
+"""`expert`: where its network plays, what it makes of a bully, and that it beats plain bots."""
 
 import random
 from collections import Counter

@@ -184,7 +184,7 @@ def test_a_reports_recipe_plays_a_house_game_again(tmp_path, rules):
 def test_every_bundled_strategy_plays_it(name, rules):
     rules = rules | ({} if name == "liars-cards" else {"max_hands": 8})
     result = run(
-        variants=[name], rules=rules, strategies=list(bundled()), players=3, games=9, jobs=1
+        variants=[name], rules=rules, strategies=list(bundled()), players=3, games=12, jobs=1
     )
     assert result.faults == ()
     assert all(row.games for row in result.leaderboard)
