@@ -1,1 +1,1 @@
-"""Trains the networks that `expert` plays the bluffing games with. It is not installed."""
+"""Trains the networks of `expert` and `champion`. It is not installed."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from training.learner import Learner, save
+from training.learner import Learner, between, save
 from training.pool import first_layers, play_batch
 from training.pool_deals import Table
 
@@ -26,10 +26,6 @@ RATES = (3e-3, 2e-4)  # At the first step and at the last, as are the next.
 TEMPERATURES = (0.06, 0.008)
 
 
-def _between(ends: tuple[float, float], progress: float) -> float:
-    return float(ends[0] * (ends[1] / ends[0]) ** progress)
-
-
 @click.command()
 @click.option("--steps", default=30_000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
@@ -39,10 +35,10 @@ def main(steps: int, seed: int, out: Path) -> None:
     learner, heads_up = Learner(first_layers(rng)), Table("commune", 2)
     tables = {key: Table(*key) for key in dict.fromkeys(OTHER_TABLES)}
     for step, key in zip(range(1, steps + 1), cycle(OTHER_TABLES)):
-        temperature = _between(TEMPERATURES, step / steps)
+        temperature = between(TEMPERATURES, step / steps)
         losing = play_batch(learner, heads_up, temperature, rng)
         play_batch(learner, tables[key], temperature, rng)
-        learner.step(_between(RATES, step / steps))
+        learner.step(between(RATES, step / steps))
         if step % 500 == 0 or step == steps:
             save(learner.average, out)
             seconds = time.process_time()

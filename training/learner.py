@@ -95,6 +95,11 @@ class Learner:
             slope.fill(0)
 
 
+def between(ends: tuple[float, float], progress: float) -> float:
+    """A setting that shrinks by the same factor at each step."""
+    return float(ends[0] * (ends[1] / ends[0]) ** progress)
+
+
 def save(layers: Layers, path: Path) -> None:
     named = layers._asdict().items()
     whole = {name: np.rint(matrix * 2**BITS).astype(np.int32) for name, matrix in named}

@@ -1,0 +1,1 @@
+"""Trains the network that `champion` plays poker with."""
