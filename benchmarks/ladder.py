@@ -28,7 +28,7 @@ from commune.core.arena.bots.sources.entries import read_source
 from commune.core.arena.planning.variants import choose_variants
 from commune.core.cards.deal import sample_deal
 
-MAX_SECONDS = {"shark": 0.001, "expert": 0.002}  # For an average decision.
+MAX_SECONDS = {"shark": 0.001, "expert": 0.002, "champion": 0.001}  # For an average decision.
 TIMED_DECISIONS = 1000  # At least, for each variant and table size.
 
 
@@ -85,6 +85,8 @@ class Match:
 
     def target(self, variant: str) -> float:
         """The share to reach with an interval above a half; or 0, to be no worse than the other."""
+        if self.upper == "champion":
+            return 0
         if self.upper == "expert":
             return _expert_target(self, variant)
         if self != Match("shark", "odds"):
