@@ -45,8 +45,13 @@ def _children(path: Path) -> dict[str, Child]:
         raise InputError("there is no such folder or archive.")
     if path.is_dir() and not any(describes_a_bot(one.name) for one in path.iterdir()):
         return {one.name: one for one in path.iterdir() if not LITTER.fullmatch(one.name)}
-    if path.is_dir() or not is_archive(path.name):
+    if path.is_dir() or path.resolve().suffix.lower() == ".py":
         return {path.resolve().name: path}
+    if not is_archive(path.name):
+        raise InputError(
+            "--entrants takes a folder of submissions, a zip or tar of them, or one bot's folder "
+            "or .py file. To enter bots from a list, give each with -s, or put them in a config."
+        )
     packing.file_at(path)
     children = by_child(files_in_archive(path.name, path))
     while len(children) == 1 and isinstance(only := next(iter(children.values())), dict) and only:
