@@ -1,7 +1,7 @@
 """Loads variant files, built-in or a user's, into the record of the game that each one names."""
 
 import warnings
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -19,6 +19,7 @@ from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert, plain
 from commune.core.poker.engine.variant import PokerVariant
 from commune.core.poker.rules import mixes
+from commune.core.poker.rules.idle_rules import idle_rules
 
 FORMAT = 1
 HEADER = ("format", "extends", "game", "aliases")
@@ -84,16 +85,22 @@ def load_variant(name: PokerName, /, **rules: object) -> PokerVariant: ...
 def load_variant(name: str | Path, /, **rules: object) -> Any: ...
 def load_variant(name: str | Path, /, **rules: object) -> Variant:
     """A built-in variant by name, or a variant file by path, with any rule options changed."""
-    return with_rules(find_variant(str(name), Path()), rules)
+    variant = with_rules(find_variant(str(name), Path()), rules)
+    refuse_idle(rules, [variant])
+    return variant
 
 
 def is_variant_file(name: str) -> bool:
     return name.lower().endswith(".toml") or name.startswith(("/", "./", "../", "~/"))
 
 
+def variant_path(name: str, folder: Path) -> Path:
+    return folder / Path(name.replace("\\", "/")).expanduser()
+
+
 def find_variant(name: str, folder: Path, extended_by: tuple[Path, ...] = ()) -> Variant:
     if is_variant_file(name):
-        return _load_file(folder / Path(name.replace("\\", "/")).expanduser(), extended_by)
+        return _load_file(variant_path(name, folder), extended_by)
     files = _built_in_files()
     for known in files:
         if loosely(known) == loosely(name):
@@ -163,9 +170,7 @@ def rotation_from(given: object, folder: Path) -> list[Any]:
     if isinstance(given, str):
         given = [part.strip("[]\"' ") for part in given.split(",")]
     return [
-        folder / Path(game.replace("\\", "/")).expanduser()
-        if isinstance(game, str) and is_variant_file(game)
-        else game
+        variant_path(game, folder) if isinstance(game, str) and is_variant_file(game) else game
         for game in convert(given, tuple[Any, ...])
     ]
 
@@ -197,6 +202,33 @@ def _refuse_displaced(variant: Variant, keys: Container[str]) -> None:
     for key, reason in displaced_keys(variant).items():
         if key in keys:
             raise InputError(f"{key} would have no effect, since {reason}.")
+
+
+def idle_among(rules: Iterable[str], variants: Sequence[Variant]) -> dict[str, str]:
+    """Those of the rules that have no effect in any variant that has them, each with why not."""
+    found = {}
+    for rule in map(loosely, rules):
+        owners = [(one, key) for one in variants for key in _keys(one) if loosely(key) == rule]
+        if owners and all(key in _idle(one) for one, key in owners):
+            first, key = owners[0]
+            found[key] = f"{first.name}: {key} has no effect, since {_idle(first)[key]}."
+    return found
+
+
+def refuse_idle(rules: Iterable[str], variants: Sequence[Variant]) -> None:
+    """For rules that are given now. A file that holds one must still open."""
+    for reason in idle_among(rules, variants).values():
+        raise InputError(reason)
+
+
+def _keys(variant: Variant) -> Iterable[str]:
+    return attrs.fields_dict(type(variant))
+
+
+def _idle(variant: Variant) -> dict[str, str]:
+    if isinstance(variant, PokerVariant):
+        return idle_rules(variant)
+    return variant.idle_rules if isinstance(variant, PoolVariant) else {}
 
 
 def rule_options(variant: Variant) -> dict[str, object]:

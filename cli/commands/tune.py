@@ -99,13 +99,13 @@ def command(
         confirm_games=confirm_games,
         any_score_will_do=given["score"] is None,
     )
-    for message in tuning.plan.notices:
-        notice(message)
     path = None if no_save else out or _usual_path(tuning, force=force)
     try:
         with _place_for(path, force=force) as place:
             if place is not None:
                 tuning.keep_in(place, afresh=force)
+            for message in tuning.plan.notices:
+                notice(message)
             if tuning.study.trials:
                 notice(f"Going on from the {len(tuning.study.trials)} trials in {path}.")
             result = _play(tuning, trials)

@@ -65,6 +65,7 @@ class Selection:
     from_run: str | None = None  # A run or league, of which the `top` so many play.
     top: int | None = None
     scoring: Scoring = Scoring()
+    stored_rules: tuple[str, ...] = ()  # Not an option: the keys of rules and sweep from a file.
 
     def __attrs_post_init__(self) -> None:
         sizes = (1, MAX_GAMES)

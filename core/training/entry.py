@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import located, missing_extra
 from commune.core.inputs.records import convert
-from commune.core.variants import load_variant, with_rules
+from commune.core.variants import load_variant, refuse_idle, with_rules
 
 if TYPE_CHECKING:
     from commune.core.training.environment import Environment
@@ -36,6 +36,7 @@ def read_setting(
 ) -> tuple[Variant, int]:
     """The variant under those rules, and a table size that it allows."""
     loaded = with_rules(variant if isinstance(variant, Variant) else load_variant(variant), rules)
+    refuse_idle(rules, [loaded])
     with located("players"):
         seats: int = convert(players, int)
     loaded.check_players(seats)

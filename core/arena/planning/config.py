@@ -14,13 +14,14 @@ from commune.core.arena.planning.variants import choose_variants
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert
-from commune.core.variants import check_format, is_variant_file, rotation_from
+from commune.core.variants import check_format, is_variant_file, rotation_from, variant_path
 
 T = TypeVar("T")
 FORMAT = 1
 SIZES = ("games", "games_per_strategy")
 RECORDS = (Selection, Scoring, Limits, Execution)
-OPTIONS = tuple(name for one in RECORDS for name in attrs.fields_dict(one) if name != "scoring")
+DERIVED = ("scoring", "stored_rules")
+OPTIONS = tuple(name for one in RECORDS for name in attrs.fields_dict(one) if name not in DERIVED)
 FILE_KEYS = tuple(name for name in OPTIONS if name not in ("cluster", "out", "force"))
 PATH_LISTS = {
     "measures": 'the Python files that hold them, as in "measures.py"',
@@ -49,12 +50,13 @@ def read_config(
     stored = {} if source is None else _read_file(_find(source))
     if any(size in given for size in SIZES):
         stored = {key: value for key, value in stored.items() if key not in SIZES}
-    for table in ("rules", "sweep"):
-        if table in stored and table in given:
-            overridden = set(map(loosely, given[table]))
-            kept = {k: v for k, v in stored[table].items() if loosely(k) not in overridden}
-            given[table] = kept | given[table]
-    return _config({**(defaults or {}), **stored, **given})
+    stored_rules: list[str] = []
+    for table in stored.keys() & {"rules", "sweep"}:
+        overridden = set(map(loosely, given.get(table, {})))
+        kept = {k: v for k, v in stored[table].items() if loosely(k) not in overridden}
+        given[table] = kept | given.get(table, {})
+        stored_rules += kept
+    return _config({**(defaults or {}), **stored, **given, "stored_rules": sorted(stored_rules)})
 
 
 def read_options(job: str, options: Mapping[str, object], taken: Collection[str]) -> Config:
@@ -136,9 +138,7 @@ def _anchored(named: dict[str, Any], folder: Path) -> dict[str, Any]:
         }
     if "variants" in named:
         named["variants"] = [
-            folder / Path(name.replace("\\", "/")).expanduser()
-            if isinstance(name, str) and is_variant_file(name)
-            else name
+            variant_path(name, folder) if isinstance(name, str) and is_variant_file(name) else name
             for name in convert(named["variants"], tuple[Any, ...])
         ]
     return named

@@ -10,7 +10,7 @@ from commune.core.arena.options import Config, OnFault
 from commune.core.arena.planning.keys import RANDOM_SEED, read_seed
 from commune.core.arena.planning.plan import Plan, Setting
 from commune.core.arena.planning.planner import DEFAULT_VARIANTS, split_anchor
-from commune.core.arena.planning.variants import check_rules, choose_variants
+from commune.core.arena.planning.variants import check_effects, check_rules, choose_variants
 from commune.core.families import family_of
 from commune.core.inputs.errors import InputError, located, look_up, loosely
 
@@ -54,6 +54,7 @@ def plan_league(config: Config) -> tuple[Plan, list[str]]:
             notices.append(f"{name} is skipped: {str(error).removeprefix(f'{name}: ')}")
     if not settings:
         raise InputError(f"nothing can be played. {notices[0]}")
+    notices += check_effects(asked, choices, [one.variant for one in settings])
     if asked.games or asked.games_per_strategy:
         notices.append("A league has no set length. Give the games to `commune league play -n`.")
     if asked.scoring.anchor is not None:

@@ -18,6 +18,7 @@ from commune.core.arena.planning.table_sizes import LONE_TABLE, smallest_table, 
 from commune.core.arena.planning.variants import (
     USUAL_VARIANT,
     Choice,
+    check_effects,
     check_rules,
     choose_variants,
     default_choice,
@@ -94,6 +95,7 @@ class _Planner:
             first = self._entrants[0]
             raise InputError(f"no strategy could start. {first.label}: {first.error}")
         settings = self._settings()
+        idle = check_effects(asked, self._choices, [one.variant for one in settings])
         plan = Plan(
             entrants=tuple(self._entrants),
             settings=settings,
@@ -107,7 +109,7 @@ class _Planner:
             record=config.execution.record,
             measures=read_measures(asked.measures, config.limits),
             folds=SWEEP_FOLDS if asked.sweep else 1,
-            notices=self._notices(),
+            notices=(*idle, *self._notices()),
             folder=str(Path.cwd()),
         )
         seated = {plan.entrants[one].label for setting in settings for one in setting.field}

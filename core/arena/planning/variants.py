@@ -1,9 +1,10 @@
 """Which variants a job plays, under which rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, fields, frozen
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.options import Selection
@@ -12,13 +13,18 @@ from commune.core.game.house import HOUSE
 from commune.core.game.strategies.strategy import Strategy
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, loosely, unknown
+from commune.core.inputs.files import read_toml
 from commune.core.variants import (
     built_in_variants,
     every_option,
     find_variant,
     house_variants,
+    idle_among,
     installed_variants,
+    is_variant_file,
     load_variant,
+    refuse_idle,
+    variant_path,
     with_rules,
 )
 
@@ -33,6 +39,7 @@ class Choice:
     variant: Variant
     by_name: bool  # One that came with a group is skipped, not refused, if it cannot be played.
     passed_by: tuple[str, ...] = ()  # Rules of its own that this job means for other variants.
+    own_rules: tuple[str, ...] = ()  # Those that the user's variant file sets.
 
     def has_rule(self, rule: str) -> bool:
         return has_rule(self.variant, rule) and loosely(rule) not in self.passed_by
@@ -95,11 +102,19 @@ def _expand(name: object) -> list[Choice]:
         members = house_variants() if group == HOUSE else members
         return [Choice(variant=variant, by_name=False) for variant in members]
     try:
-        return [Choice(variant=find_variant(str(name), Path()), by_name=True)]
+        variant = find_variant(str(name), Path())
+        return [Choice(variant=variant, by_name=True, own_rules=_set_in(str(name), variant))]
     except InputError:
         if members := [one for one in installed_variants() if one.family == group]:
             return [Choice(variant=variant, by_name=False) for variant in members]
         raise
+
+
+def _set_in(name: str, variant: Variant) -> tuple[str, ...]:
+    """Without those at their defaults, which a file that lists every key has too."""
+    keys = set(map(loosely, read_toml(variant_path(name, Path())) if is_variant_file(name) else ()))
+    changed = (one for one in fields(type(variant)) if getattr(variant, one.name) != one.default)
+    return tuple(one.name for one in changed if loosely(one.name) in keys)
 
 
 def rule_names(variant: Variant) -> list[str]:
@@ -114,6 +129,19 @@ def check_rules(choices: Sequence[Choice], rules: Iterable[str]) -> None:
     for rule in rules:
         if not any(has_rule(choice.variant, rule) for choice in choices):
             raise unknown("rule", rule, [k for one in choices for k in rule_names(one.variant)])
+
+
+def check_effects(
+    asked: Selection, choices: Sequence[Choice], played: Sequence[Variant]
+) -> list[str]:
+    """Refuses a rule that matters in none of the variants as played. A file's gets a notice."""
+    rules = [*asked.rules, *asked.sweep]
+    refuse_idle([rule for rule in rules if rule not in asked.stored_rules], played)
+    notices = list(idle_among(rules, played).values())
+    for choice in choices:
+        own = [one for one in played if one.name == choice.variant.name]
+        notices += idle_among(choice.own_rules, own).values()
+    return notices
 
 
 def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
@@ -144,6 +172,11 @@ def candidate_variants(selection: Selection) -> list[Choice]:
     if selection.variants is None:
         choices += [Choice(variant=variant, by_name=False) for variant in installed_variants()]
     check_rules(choices, selection.rules)
+    possible = []
+    for choice in () if selection.sweep else choices:  # A sweep is checked once it is planned.
+        with suppress(InputError):
+            possible.append(choice.under(selection.rules))
+    check_effects(selection, choices, possible)
     return choices
 
 

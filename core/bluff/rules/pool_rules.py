@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from attrs import field, frozen
 
 from commune.core.bluff.bids.judge import Judge
-from commune.core.bluff.bids.ladders import ACE, PoolLadder, cards_of, rungs
+from commune.core.bluff.bids.ladders import ACE, FLUSHES, PoolLadder, cards_of, rungs
 from commune.core.bluff.bids.terms import Cards, Category, Flush, Opener
 from commune.core.bluff.rules.pool_judge import PoolJudge
 from commune.core.bluff.rules.rules import BluffRules
@@ -105,6 +105,20 @@ class PoolRules(BluffRules):
         return {"twos_wild": "lowest_rank leaves no twos in the deck"} if is_idle else {}
 
     @property
+    def idle_rules(self) -> dict[str, str]:
+        """The keys that have no effect under the others, each with the reason."""
+        kinds, one_life = self.bid_ladder.order, self.starting_lives == 1
+        has_flushes = len(self.bid_ladder.ranks) >= 5 and any(one in FLUSHES for one in kinds)
+        cases = [
+            ("twos_wild", 2 in ranks_of(self.wild_ranks), "wild_ranks makes twos wild"),
+            ("flush", not has_flushes, "the ladder or the deck leaves no flush to bid"),
+            ("max_of_a_kind", max(kinds) < Category.FIVE, "the ladder stops at four of a kind"),
+            ("cards", one_life, "the first loss puts a player out"),
+            ("opener", one_life, "the first loss puts a player out"),
+        ]
+        return {key: reason for key, holds, reason in cases if holds}
+
+    @property
     def _limit_name(self) -> str:
         return "max_cards" if self.lives is None else "lives"
 
@@ -196,7 +210,7 @@ class PoolRules(BluffRules):
             "lowest_rank": "the lowest rank in the deck, as in 9 for 24 cards",
             "ladder": "the kinds of bid, lowest first, as in high,pair,trips",
         }
-        return meanings | dict.fromkeys(self.unused_rules)
+        return meanings | dict.fromkeys([*self.unused_rules, *self.idle_rules])
 
     def _wilds_text(self) -> str:
         if self._wild_ranks not in ((), (2,)):

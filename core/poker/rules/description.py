@@ -1,6 +1,7 @@
 """The rules of a poker variant in words, built from its keys so that any variant has them."""
 
 from commune.core.cards.card import rank_letter
+from commune.core.poker.rules.idle_rules import idle_rules
 from commune.core.poker.rules.rules import PokerRules
 from commune.core.poker.rules.shape import BothTies, Combine, Deck, Layout, Split, Wild
 from commune.core.poker.rules.stakes import Limit
@@ -132,7 +133,8 @@ def _game(rules: PokerRules) -> list[str]:
 def meanings(rules: PokerRules) -> dict[str, str | None]:
     """An option that the others leave without effect, or would refuse, has None."""
     is_evil, is_split = rules.layout is Layout.GOOD_EVIL, rules.has_low
-    is_short, limit, is_freezeout = rules.deck is Deck.SHORT, rules.limit, not rules.is_cash
+    is_short, limit = rules.deck is Deck.SHORT, rules.limit
+    idle = idle_rules(rules).keys() - {"min_bet"}  # A larger one would have an effect.
     may_be_wild = not (is_evil or is_short or rules.split is Split.POINTS)
     has_wilds = rules.jokers or rules.wild_ranks or rules.wild is not Wild.NONE
     may_be_short = not (is_evil or is_split or has_wilds or rules.combine is Combine.TWO_AND_THREE)
@@ -148,8 +150,8 @@ def meanings(rules: PokerRules) -> dict[str, str | None]:
         "wild": (may_be_wild, "which centre card makes its rank wild"),
         "split": (not is_short or rules.lines, "what else wins a share of the pot"),
         "qualifier": (rules.split is Split.LOW, "the highest rank in a low, from 5 to 13"),
-        "showdown": (is_split, "how players come to compete for each half"),
-        "both_ties": (rules.has_declare, "what a tie does to a player who declared both"),
+        "showdown": (True, "how players come to compete for each half"),
+        "both_ties": (True, "what a tie does to a player who declared both"),
         "gaguine": (is_evil, "whether losing every hole card wins"),
         "jokers": (may_be_wild, "wild jokers in the deck"),
         "wild_ranks": (may_be_wild, "ranks that are always wild, as in 2,J"),
@@ -159,21 +161,20 @@ def meanings(rules: PokerRules) -> dict[str, str | None]:
         "blinds": (True, "the small and the big blind, as in 10/20"),
         "ante": (True, "what everyone pays before the deal"),
         "min_bet": (limit is not Limit.FIXED, "the least bet, but never under the big blind"),
-        "max_bet": (
-            limit is Limit.SPREAD,
-            "the most that a raise adds; none for five big blinds or antes",
-        ),
-        "late_max_bet": (limit is Limit.SPREAD, "the same in the late rounds; none for twice that"),
-        "max_raises": (is_capped, "raises in one round"),
+        "max_bet": (True, "the most that a raise adds; none for five big blinds or antes"),
+        "late_max_bet": (True, "the same in the late rounds; none for twice that"),
+        "max_raises": (True, "raises in one round"),
         "mode": (True, "play until one has all the chips, or hands from full stacks"),
-        "growth": (is_freezeout, "the factor by which the stakes rise"),
-        "levels": (is_freezeout, "blinds and any ante for each level, as in 10/20,25/50/5"),
-        "level_hands": (is_freezeout, "hands between rises"),
-        "max_hands": (is_freezeout, "hands after which the stacks decide"),
-        "hands": (rules.is_cash, "hands in a game"),
+        "growth": (True, "the factor by which the stakes rise"),
+        "levels": (True, "blinds and any ante for each level, as in 10/20,25/50/5"),
+        "level_hands": (True, "hands between rises"),
+        "max_hands": (True, "hands after which the stacks decide"),
+        "hands": (True, "hands in a game"),
         "stacks": (True, "each seat's starting chips, in place of stack"),
         "straddle": (may_straddle, "whether the next seat posts twice the big blind"),
         "rotation": (True, "variants or their files to play in turn, as in holdem,omaha"),
         "hands_each": (rules.rotation, "hands of each game; none for a round of the button"),
     }
-    return {name: meaning if applies else None for name, (applies, meaning) in options.items()}
+    return {
+        key: text if fits and key not in idle else None for key, (fits, text) in options.items()
+    }

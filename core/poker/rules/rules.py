@@ -37,7 +37,7 @@ class _Decisions:
 
 @frozen(kw_only=True)
 class PokerRules(Shape):
-    """Any limit goes with any cards. Keys that the limit or the mode has no use for are ignored."""
+    """Any limit goes with any cards. `idle_rules` has the keys that the others leave unused."""
 
     limit: Limit = Limit.NONE
     stack: int = 2000

@@ -26,6 +26,7 @@ from commune.core.inputs.errors import located, loosely
 from commune.core.inputs.outputs import begins_with, check_output
 from commune.core.inputs.records import plain, require_between
 from commune.core.ratings.intervals.scale import Estimate
+from commune.core.variants import refuse_idle
 
 DEFAULT_TRIALS = 40
 MAX_TRIALS = 10_000
@@ -90,7 +91,9 @@ class Tuning:
         if confirm_games is not None:
             require_between("confirm-games", confirm_games, 1, MAX_GAMES)
         require_optuna()
-        self.plan = plan = plan_duel(config)
+        self._rules = tuple(config.selection.rules)  # A stored study may have an idle one.
+        asked = evolve(config.selection, stored_rules=self._rules)
+        self.plan = plan = plan_duel(evolve(config, selection=asked))
         decisions = {name for setting in plan.settings for name in setting.variant.decisions}
         self._start = plan.entrants[0]
         self.space = search_space(self._start, parameters, decisions)
@@ -119,11 +122,17 @@ class Tuning:
             self.plan = evolve(self.plan, scoring=scoring)
             self.study = stored
         else:
+            self._refuse_idle_rules()
             check_output(path, force=afresh, is_ours=begins_with(path, studies.OPENING))
             studies.write_study(self.study, path)
         self._path = path
 
+    def _refuse_idle_rules(self) -> None:
+        refuse_idle(self._rules, [setting.variant for setting in self.plan.settings])
+
     def play(self, progress: Progress = lambda *_: None) -> Tuned:
+        if self._path is None:
+            self._refuse_idle_rules()
         self._progress = progress
         while len(self.study.trials) < self._trials and not self._has_faulty_start():
             new = self._next_trials()  # First, since it notes the files that were read.

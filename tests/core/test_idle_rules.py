@@ -1,0 +1,135 @@
+"""A rule that the others leave without effect is refused when it is given, but not when stored."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from commune.core import InputError, compare, env, load_variant, run
+from commune.core.arena.planning.config import read_config
+from commune.core.arena.planning.planner import plan_run
+from commune.core.arena.results.recipe import recipe_for
+from commune.core.cards.deal import sample_deal
+from commune.core.variants import with_rules
+from tests.cli.running import commune
+from tests.core.arena.jobs.tune.bots import tuning
+from tests.core.poker.tables import random_views
+
+IDLE = [
+    ("holdem", {}, "hands", 5),
+    ("holdem", {"mode": "cash", "hands": 12}, "max_hands", 5),
+    ("holdem", {"mode": "cash", "hands": 12}, "growth", 3),
+    ("holdem", {"mode": "cash", "hands": 12}, "level_hands", 1),
+    ("holdem", {"max_hands": 10}, "growth", 3),
+    ("holdem", {"growth": 1}, "level_hands", 1),
+    ("holdem", {"levels": ["5/10"]}, "level_hands", 1),
+    ("holdem", {"rotation": ["omaha"]}, "hands_each", 1),
+    ("holdem", {}, "max_bet", 40),
+    ("holdem", {"limit": "fixed"}, "late_max_bet", 40),
+    ("cincinnati", {"reveal": [5], "late_max_bet": 9}, "max_bet", 3),
+    ("holdem", {"limit": "pot"}, "max_raises", 0),
+    ("holdem", {"limit": "fixed"}, "min_bet", 40),
+    ("holdem", {}, "min_bet", 5),
+    ("holdem", {}, "showdown", "cards-speak"),
+    ("double-board", {}, "both_ties", "share"),
+    ("omaha-hi-lo", {}, "both_ties", "share"),
+    ("commune", {"wild_ranks": [2]}, "twos_wild", True),
+    ("commune", {"ladder": "high,pair"}, "flush", "top-card"),
+    ("commune", {"lowest_rank": "J"}, "flush", "none"),
+    ("commune", {"ladder": "high,pair,quads"}, "max_of_a_kind", 5),
+    ("commune", {"lives": 1}, "cards", "down"),
+    ("commune", {"lives": 1}, "opener", "loser"),
+]
+JOB = {"strategies": ["caller", "rock"], "games": 2, "jobs": 1}
+
+
+def random_game(variant):
+    engine, rng = variant.start(3, sample_deal(3, 1), variant.new_tally(3)), Random(0)
+    if variant.family == "poker":
+        return [variant.legal_moves_text(view) for view in random_views(engine, rng, 0)]
+    seen = [list(map(str, variant.bids))]
+    while engine.actor >= 0:
+        seen.append((engine.actor, str((view := engine.view()).hand)))
+        engine.apply(variant.parse_move("challenge", view) if view.last_bid else view.min_bid)
+    return seen
+
+
+@pytest.mark.parametrize(("name", "others", "rule", "value"), IDLE)
+def test_a_rule_that_changes_no_game_is_refused(name, others, rule, value):
+    without = load_variant(name, **others)
+    assert random_game(with_rules(without, {rule: value})) == random_game(without)
+    with pytest.raises(InputError, match=f"{name}: {rule} has no effect, since"):
+        load_variant(name, **others, **{rule: value})
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run -s caller",
+        "run -s caller -v poker",
+        "run -s caller -v all --sweep stack=100,200",
+        "compare rock caller",
+        "tune odds",
+        "check rock",
+        "snapshot record rock --out r.snap",
+        "league new l.db",
+        "exploit rock",
+        "play",
+        "equity --hand AsKs",
+    ],
+)
+def test_every_command_refuses_it(command):
+    variant = () if "-v" in command else ("-v", "holdem")
+    done = commune(*command.split(), *variant, "--rule", "Hands=5", status=2)
+    assert "hands has no effect, since this is a freezeout. Add mode=cash" in done.stderr
+    assert not [path for path in Path().rglob("*") if path.suffix in (".db", ".json", ".snap")]
+
+
+def test_so_do_a_sweep_and_the_python_api():
+    for start in (
+        lambda: run(**JOB, variants=["holdem"], sweep={"hands": [1, 2]}),
+        lambda: compare("rock", "caller", variants=["holdem"], rules={"hands": 5}),
+        lambda: env("holdem", hands=5),
+    ):
+        with pytest.raises(InputError, match="hands has no effect"):
+            start()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"variants": ["holdem", "cincinnati"], "rules": {"max_raises": 1}},
+        {"variants": ["holdem"], "rules": {"hands": 2}, "sweep": {"mode": "cash,freezeout"}},
+        {"variants": ["holdem"], "sweep": {"min_bet": [1, 40]}},
+    ],
+)
+def test_it_is_enough_that_it_matters_in_one_setting(options):
+    plan = plan_run(read_config(None, JOB | options))
+    assert (len(plan.settings), plan.notices) == (2, ())
+
+
+def test_a_config_or_a_variant_file_plays_with_a_notice():
+    Path("job.toml").write_text('variants = ["holdem"]\nrules = { hands = 5 }')
+    Path("ours.toml").write_text('extends = "holdem"\nhands = 5')
+    for config, options in [("job.toml", {}), (None, {"variants": ["ours.toml"]})]:
+        plan = plan_run(read_config(config, JOB | options))
+        assert ["hands has no effect" in notice for notice in plan.notices] == [True]
+        in_cash = JOB | options | {"rules": {"mode": "cash"}}
+        assert not plan_run(read_config(config, in_cash)).notices
+        with pytest.raises(InputError, match="hands has no effect"):
+            plan_run(read_config(config, JOB | options | {"rules": {"hands": 6}}))
+
+
+def test_the_recipe_of_a_stored_run_does_not_give_it_as_a_rule():
+    stored = with_rules(load_variant("holdem"), {"hands": 5})
+    files = recipe_for(plan_run(read_config(None, JOB | {"variants": [stored]})), "0").files
+    assert "hands = 5" in files["holdem-0.toml"] and "rules" not in files["again.toml"]
+
+
+def test_a_stored_study_goes_on_under_the_same_command():
+    tuning(rules={"lives": 1}).keep_in(path := Path("study.json"))
+    study = json.loads(path.read_text())
+    study["setup"]["variants"][0]["opener"] = "loser"
+    path.write_text(json.dumps(study))
+    tuning(rules={"lives": 1, "opener": "loser"}).keep_in(path)
