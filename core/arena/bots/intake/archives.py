@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from commune.core.arena.bots.cache.copies import MAX_FILES, MAX_MEGABYTES
-from commune.core.arena.bots.intake.packing import LITTER, VIRTUAL_ENVIRONMENT, File, Files
+from commune.core.arena.bots.intake.submitted_files import LITTER, VIRTUAL_ENVIRONMENT, File, Files
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
 

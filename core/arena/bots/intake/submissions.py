@@ -7,9 +7,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from commune.core.arena.bots.intake import packing
 from commune.core.arena.bots.intake.archives import files_in_archive, is_archive
-from commune.core.arena.bots.intake.packing import LITTER, File, Files, by_child
+from commune.core.arena.bots.intake.submitted_files import (
+    LITTER,
+    File,
+    Files,
+    by_child,
+    check_size,
+    file_at,
+    files_in_folder,
+    without_links,
+)
 from commune.core.arena.bots.sources.entries import LONGEST_LABEL, POKERBOTS_FILE, is_settings
 from commune.core.arena.faults import printable
 from commune.core.inputs.errors import InputError
@@ -52,7 +60,7 @@ def _children(path: Path) -> dict[str, Child]:
             "--entrants takes a folder of submissions, a zip or tar of them, or one bot's folder "
             "or .py file. To enter bots from a list, give each with -s, or put them in a config."
         )
-    packing.file_at(path)
+    file_at(path)
     children = by_child(files_in_archive(path.name, path))
     while len(children) == 1 and isinstance(only := next(iter(children.values())), dict) and only:
         children = by_child(only)
@@ -71,7 +79,7 @@ def _stem(name: str, child: Child) -> str:
 
 def _files_of(name: str, child: Child) -> Files:
     if isinstance(child, Path):
-        child = packing.files_in_folder(child) if child.is_dir() else packing.file_at(child)
+        child = files_in_folder(child) if child.is_dir() else file_at(child)
     files = _unwrapped(child if isinstance(child, dict) else {name: child})
     for _ in range(MOST_ARCHIVES_DEEP):
         if len(files) == 1 and is_archive(only := next(iter(files))):
@@ -81,8 +89,8 @@ def _files_of(name: str, child: Child) -> Files:
 
 def _unwrapped(files: Files) -> Files:
     """Without any folders that only wrap it. A package's own folder stays."""
-    files = packing.without_links({name: files[name] for name in files if not name.endswith("/")})
-    packing.check_size(files)
+    files = without_links({name: files[name] for name in files if not name.endswith("/")})
+    check_size(files)
     while len(children := by_child(files)) == 1:
         (only,) = children.values()
         if not isinstance(only, dict) or (

@@ -14,8 +14,8 @@ from commune.core.arena.bots.cache import copies
 from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant, Submission
 from commune.core.arena.bots.intake.choosing import Chooser, Placings
-from commune.core.arena.bots.intake.packing import PAPERWORK, Files
 from commune.core.arena.bots.intake.submissions import submissions_in
+from commune.core.arena.bots.intake.submitted_files import PAPERWORK, Files
 from commune.core.arena.bots.sources.entries import Kind, Source
 from commune.core.arena.bots.trials.probe import Prober, check_count
 from commune.core.arena.faults import printable

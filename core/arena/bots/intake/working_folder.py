@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from commune.core.arena.bots.intake.packing import PAPERWORK
+from commune.core.arena.bots.intake.submitted_files import PAPERWORK
 from commune.core.arena.bots.sources.entries import is_settings
 
 
