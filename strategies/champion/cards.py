@@ -14,7 +14,6 @@ TRIALS = 400
 TWO_CARD_TRIALS = 1600  # They cost a tenth as much.
 DISCARD_COST = 2  # A trial is dearer where every seat has yet to choose its discard.
 LEAN_TRIALS = 60
-OWN_DEAD = -17  # Where the part of the hole that is dead stands among the numbers.
 STRAIGHTS = [{14 if rank == 1 else rank for rank in range(low, low + 5)} for low in range(1, 11)]
 
 

@@ -39,6 +39,7 @@ class Stock(NamedTuple):
     deals: dict[str, list[Deal]]
     cards: Array  # By row, as `describe_cards` gives them.
     made: Array  # By row: the values of the high and the low held now.
+    dead: Array  # By row: the part of the hole that is dead.
 
 
 class Table:
@@ -58,22 +59,25 @@ class Table:
 def make_stock(size: int, seed: int) -> Stock:
     """`size` is the number of deals for one part of `VARIANTS`."""
     deals: dict[str, list[Deal]] = {}
-    cards, made, rows, rng = [], [], 0, Random(seed)
+    cards, made, dead, rows, rng = [], [], [], 0, Random(seed)
     for name, part in VARIANTS.items():
         rules, deals[name] = load_variant(name, mode="cash", hands=1), []
         for _ in range(part * size):
             deck = [DECK[code] for code in rng.sample(rules.codes, len(rules.codes))]
             holes = [[deck.pop() for _ in range(rules.hole)] for _ in range(SEATS)]
             deal = Deal(deck[: rules.centre_size], holes, rows)
-            described, values = zip(*_describe(rules, deal, rng), strict=True)
+            described, values, lost = zip(*_describe(rules, deal, rng), strict=True)
             cards.append(np.array(described, np.float32))
             made.append(np.array(values))
+            dead.append(np.array(lost, np.float32))
             deals[name].append(deal)
             rows += len(values)
-    return Stock(deals, np.concatenate(cards), np.concatenate(made))
+    return Stock(deals, *map(np.concatenate, (cards, made, dead)))
 
 
-def _describe(rules: Any, deal: Deal, rng: Random) -> Iterator[tuple[list[float], list[int]]]:
+def _describe(
+    rules: Any, deal: Deal, rng: Random
+) -> Iterator[tuple[list[float], list[int], float]]:
     """Each pair checks its hand down. Where a Gaguine cuts that short, the last round repeats."""
     for pair in range(0, SEATS, 2):
         engine = Table(rules, 2, rng.getrandbits(60)).deal(deal.centre, deal.holes[pair : pair + 2])
@@ -81,8 +85,8 @@ def _describe(rules: Any, deal: Deal, rng: Random) -> Iterator[tuple[list[float]
         while engine.actor >= 0:
             if not engine.decision:
                 view = engine.view()
-                best = view.best_hand
-                seen[view.seat].append((describe_cards(view), [best.value, best.low_value]))
+                best, dead = view.best_hand, len(view.dead_cards[view.seat]) / rules.hole
+                seen[view.seat].append((describe_cards(view), [best.value, best.low_value], dead))
             engine.apply(HIGH if engine.decision else CALL)
         for rounds in seen:
             yield from rounds + rounds[-1:] * (rules.rounds - len(rounds))

@@ -21,7 +21,6 @@ from commune.strategies.champion.betting import (
     STACK,
     Spots,
 )
-from commune.strategies.champion.cards import OWN_DEAD
 from commune.strategies.expert.network import Array
 from training.champion.deals import SEATS, Stock, Table
 
@@ -125,7 +124,7 @@ class Room:
         seats[:, :, -2 * KINDS : -KINDS] += seats[:, :, -KINDS:]
         seats[:, :, DEEDS + KINDS :] = seats[:, :, DEEDS:-KINDS].copy()
         seats[:, :, DEEDS : DEEDS + KINDS], seats[:, :, BET] = 0, 0
-        seats[:, :, DEAD] = self._stock.cards[rows, OWN_DEAD]
+        seats[:, :, DEAD] = self._stock.dead[rows]
         self._seats[tables] = seats
         self._rounds[tables] += 1
 
