@@ -5,7 +5,7 @@ Run `python -m benchmarks.champion --seed holdout -j 2`. The status is 1 after a
 
 import sys
 from collections.abc import Iterator, Sequence
-from statistics import fmean, stdev
+from statistics import fmean, variance
 
 import attrs
 import click
@@ -14,7 +14,7 @@ from tabulate import tabulate
 from benchmarks.ladder import Cell, Ladder, Match
 from commune.core import measure, run
 from commune.core.arena.planning.variants import choose_variants
-from commune.core.ratings.intervals.student import critical_value
+from commune.core.ratings.intervals import student
 
 TRICKS = ["Steal", "ThreeBet", "BluffFlop", "Overbet"]
 BIG_BLIND = 20
@@ -119,8 +119,8 @@ class Bench:
 def mean_of(cells: list[Cell]) -> str:
     """Its interval comes from how the variants' shares differ."""
     shares = [100 * cell.share for cell in cells]
-    reach = critical_value(len(shares) - 1, 0.05) * stdev(shares) / len(shares) ** 0.5
-    return f"{fmean(shares):.0f} ± {reach:.0f}"
+    mean = student.estimate(fmean(shares), variance(shares) / len(shares), len(shares) - 1)
+    return f"{mean.value:.0f} ± {mean.high - mean.value:.0f}"
 
 
 TABLES = {

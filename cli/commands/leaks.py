@@ -24,7 +24,7 @@ from commune.core.inputs.errors import InputError
     type=int,
     metavar="N",
     help="Fresh games per variant in which to try the advice. With 0, only exact lines are given. "
-    "[default: about a minute's worth for quick bots]",
+    "[default: 40 times the games read, or fewer for slow bots]",
 )
 @click.option("--full", is_flag=True, help="Show every leak, and not just the costliest.")
 @options.jobs_option

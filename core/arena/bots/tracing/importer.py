@@ -182,7 +182,11 @@ def _callers_home(name: str) -> str | None:
 
 
 def _import_module(name: str, package: str | None = None) -> ModuleType:
-    """In place of importlib's, through which `importlib.resources` finds a package."""
+    """In place of importlib's, through which `importlib.resources` finds a package.
+
+    A finder cannot do this: Python asks none about a name in `sys.modules`, so a second folder
+    with a package of the same name would get the first one's.
+    """
     home = None if name.startswith((".", PRIVATE_PREFIX)) else _callers_home(name)
     return _IMPORT_MODULE(f"{home}.{name}" if home else name, package)
 

@@ -164,7 +164,7 @@ def _read(
     return ledgers
 
 
-def leaks_of_all(run: StoredRun, result: Result, jobs: int | None = None) -> list[Leaks]:
+def leaks_of_all(run: StoredRun, result: Result) -> list[Leaks]:
     """Each strategy's exact ones, in the leaderboard's order, from the games it has time for."""
     plan = run.plan
     played = [at for at, setting in enumerate(plan.settings) if setting.name in result.variants]
@@ -174,7 +174,7 @@ def leaks_of_all(run: StoredRun, result: Result, jobs: int | None = None) -> lis
         index: REPORT_DECISIONS * board.games // (len(boards) * max(board.decisions, 1))
         for index, board in boards.items()
     }
-    with recall(run, jobs) as stored:
+    with recall(run, None) as stored:
         ledgers, left_out = _review(run, stored, wanted, None, None, None)
     found = [_leaks(run, row.label, ledgers, {}, left_out) for row in result.leaderboard]
     return [one for one in found if one.variants]
