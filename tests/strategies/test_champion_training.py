@@ -7,7 +7,6 @@ import pytest
 from click.testing import CliRunner
 
 from commune.strategies.champion.betting import DEAD, IS_IN, MOVES, size_up, spot_of
-from commune.strategies.champion.cards import OWN_DEAD
 from training.champion import __main__ as script
 from training.champion.deals import make_stock
 from training.champion.network import Network
@@ -35,7 +34,7 @@ def test_training_is_shown_the_betting_that_play_is_shown(stock):
                 continue  # There a seat's cards or stack can be a step out of date.
             live = alone.seats[0, :, IS_IN] > 0
             assert spots.seats[row, : view.seats][live].tolist() == alone.seats[0, live].tolist()
-            assert cards[row, OWN_DEAD] == alone.seats[0, view.seat, DEAD]
+            assert stock.dead[rows[row, view.seat]] == alone.seats[0, view.seat, DEAD]
             played = size_up(alone, cards[row : row + 1])
             assert played.inputs[0].tolist() == now.inputs[row].tolist()
             assert played.legal[0].tolist() == now.legal[row].tolist()

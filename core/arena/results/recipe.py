@@ -19,6 +19,7 @@ from commune.core.variants import (
     built_in_variants,
     displaced_keys,
     house_variants,
+    idle_among,
     rule_options,
     variant_to_json,
 )
@@ -65,7 +66,8 @@ def _shared_rules(variants: Sequence[Variant]) -> dict[str, object]:
         for key, value in rule_options(variant).items()
         if value is not None and value != usual.get(variant.name, {}).get(key) and _is_flat(value)
     }
-    return rules if all(_is_built_in(variant, rules, variants) for variant in variants) else {}
+    will_do = all(_is_built_in(variant, rules, variants) for variant in variants)
+    return rules if will_do and not idle_among(rules, variants) else {}
 
 
 def _is_flat(value: object) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from commune.core.cards.card import DECK
-from commune.core.variants import load_variant
+from commune.core.variants import load_variant, with_rules
 from tests.reference.poker import VARIANTS
 
 REVEALS = {
@@ -25,7 +25,7 @@ RULES = VARIANTS | {
 
 
 def shape_with(**keys):
-    return load_variant("holdem", **keys)
+    return with_rules(load_variant("holdem"), keys)
 
 
 def shape_of(name):

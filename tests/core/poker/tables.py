@@ -8,7 +8,7 @@ from commune.core.poker import BOTH, CALL, FOLD, HIGH, LOW, DeclareView, raise_t
 from commune.core.poker.engine.hand import Hand
 from commune.core.poker.rules.entries import BIG_BLIND, SMALL_BLIND
 from commune.core.poker.views.archive import Archive
-from commune.core.variants import load_variant
+from commune.core.variants import load_variant, with_rules
 
 NAMES = [
     *("holdem", "omaha", "omaha-hi-lo", "cincinnati", "lamebrain-pete", "utah", "padre"),
@@ -79,7 +79,7 @@ class OneHand:
 
 def start(name, seats, *stacked, seed=0, **options):
     """A game whose first hands are stacked, each as a board and then the holes."""
-    rules = load_variant(name, **options)
+    rules = with_rules(load_variant(name), options)  # Some tests give one set for every mode.
     decks = [deck(rules, board, holes) for board, *holes in stacked]
     return rules.start(seats, sample_deal(seats, seed, decks), rules.new_tally(seats))
 
