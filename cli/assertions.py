@@ -12,8 +12,8 @@ from commune.cli.reports.verdicts.check import check_parts
 from commune.cli.reports.verdicts.comparison import comparison_parts
 from commune.cli.reports.verdicts.snapshot import SnapshotReport, change_text, repeated_options
 from commune.cli.reports.verdicts.verdicts import plain_text
+from commune.core.arena.jobs.calls import compare
 from commune.core.arena.jobs.check.checking import check
-from commune.core.arena.jobs.compare import compare
 from commune.core.arena.jobs.compare_result import Comparison
 from commune.core.arena.jobs.snapshot import recording
 from commune.core.arena.jobs.snapshot.file import snapshot_text

@@ -27,9 +27,7 @@ from commune.core.poker.views.views import BetView, DeclareView, DiscardView
 from commune.core.variants import load_variant
 
 if TYPE_CHECKING:
-    from commune.core.arena.jobs.analysis.notebook import open_run
-    from commune.core.arena.jobs.compare import compare
-    from commune.core.arena.jobs.run import StrategyFault, run
+    from commune.core.arena.jobs.calls import StrategyFault, compare, open_run, run
     from commune.core.arena.jobs.training.vector import vector_env
     from commune.core.situations import make_view
     from commune.core.training.entry import env
@@ -86,15 +84,15 @@ __all__ = [
 
 Move: TypeAlias = Bid | Response | Discard | Bet | Declare  # What a strategy may return.
 
-# A strategy imports this module too, and should not have to wait for the arena.
+# Few strategies need these. `import *` takes them all, so their modules must stay light.
 _IMPORTED_LATE = {
     "Policy": "training.policy",
-    "StrategyFault": "arena.jobs.run",
-    "compare": "arena.jobs.compare",
+    "StrategyFault": "arena.jobs.calls",
+    "compare": "arena.jobs.calls",
     "env": "training.entry",
     "make_view": "situations",
-    "open_run": "arena.jobs.analysis.notebook",
-    "run": "arena.jobs.run",
+    "open_run": "arena.jobs.calls",
+    "run": "arena.jobs.calls",
     "vector_env": "arena.jobs.training.vector",
 }
 

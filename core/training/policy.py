@@ -1,21 +1,26 @@
 """Enters a policy that was trained in the environment as a strategy."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
 from random import Random
-from typing import Any, SupportsIndex
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from commune.core.families import family_of
 from commune.core.game.engine import IllegalMove
 from commune.core.game.strategies.strategy import Strategy
 from commune.core.game.text.words import brief
-from commune.core.game.tools.encoding import Encoding, Mask, Observation, Rows
 from commune.core.game.variant import Variant
 
-Actions = Sequence[SupportsIndex] | NDArray[np.integer]
+if TYPE_CHECKING:  # `from commune.core import *` brings this module, but must not bring NumPy.
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from commune.core.game.tools.encoding import Encoding, Mask, Observation
+
+    Actions = Sequence[SupportsIndex] | NDArray[np.integer]
 
 
 @lru_cache(maxsize=64)
@@ -32,6 +37,11 @@ class Policy(Strategy):
     """A strategy that sees what an agent of `env()` sees. Define `act`, `act_batch` or both."""
 
     rngs: Sequence[Random]  # In `act_batch`: for each row, the `rng` of its own seat.
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        """NumPy loads with the policy: once for all its lanes, and on no move's clock."""
+        import_module("numpy")
+        super().__init_subclass__(**keywords)
 
     def act(self, observation: Observation, action_mask: Mask) -> SupportsIndex:
         """An action that the mask allows."""
@@ -77,6 +87,8 @@ class Policy(Strategy):
         return self.rng
 
     def _decide_batch(self, batch: tuple[Sequence[Any], Sequence[Random]]) -> list[object]:
+        from commune.core.game.tools.encoding import Rows
+
         views, rngs = batch
         encoding = _encoding_for(views[0])
         rows = Rows(encoding, len(views))

@@ -9,11 +9,10 @@ from typing import Any
 
 from commune.core.arena.jobs.analysis.export import Columns, column_names, read_tables
 from commune.core.arena.jobs.analysis.leaks import DEFAULT_LEAK_GAMES, Leaks, find_leaks
-from commune.core.arena.options import Execution, Selection
+from commune.core.arena.options import Selection
 from commune.core.arena.results.records import Result
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.runfile import reader
-from commune.core.arena.runfile.folder import latest_run
 from commune.core.inputs.errors import missing_extra
 
 
@@ -71,10 +70,3 @@ class Run:
         import pandas
 
         return pandas.DataFrame(whole)
-
-
-def open_run(path: str | Path | None = None, *, jobs: int | None = None) -> Run:
-    """A run file, by default the latest that was kept in this folder."""
-    found = latest_run() if path is None else Path(path).expanduser()
-    with reader.open_run(found):  # So that a wrong path is refused here.
-        return Run(found.resolve(), Execution(jobs=jobs).jobs)

@@ -16,7 +16,7 @@ from commune.core.arena.bots.seats.seat import Bot
 from commune.core.arena.bots.sources.entries import Kind, read_entry
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.faults import Fault, FaultError, fault_of
-from commune.core.arena.jobs.run import StrategyFault
+from commune.core.arena.jobs.calls import StrategyFault
 from commune.core.arena.options import Limits
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.table.open_game import OpenGame
