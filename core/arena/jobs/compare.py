@@ -31,8 +31,7 @@ from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
 from commune.core.inputs.errors import InputError, located
-from commune.core.inputs.outputs import guarding_inputs
-from commune.core.ratings.verdicts.bounds import Bounds, read_bounds
+from commune.core.ratings.verdicts.bounds import Bounds
 from commune.core.ratings.verdicts.duplicate_saving import DuplicateSaving
 from commune.core.ratings.verdicts.money import ELO_PER_SCALE
 from commune.core.ratings.verdicts.sequential import SequentialTest, Verdict
@@ -53,39 +52,6 @@ OPTIONS = (
     "force",
     "cluster",
 )
-
-
-@guarding_inputs()
-def compare(
-    candidate: object,
-    baseline: object,
-    *,
-    field: object = (),
-    better: bool = False,
-    elo0: float | None = None,
-    elo1: float | None = None,
-    rate0: float | None = None,
-    rate1: float | None = None,
-    alpha: float | None = None,
-    beta: float | None = None,
-    out: str | Path | None = None,
-    force: bool = False,
-    cluster: str | None = None,
-    **options: object,
-) -> Comparison:
-    """Tests a candidate against a baseline, as `commune compare` does.
-
-    `field` holds the opponents, if they are not to play each other. `options` are those of `run`
-    that say what is played and how: variants, players (one size or several), games (the cap),
-    rules, seed, jobs, score, adjust_luck, share and the limits.
-    """
-    bounds = read_bounds(better, rate0, rate1, elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
-    options |= {"out": out, "force": force, "cluster": cluster}
-    plan, execution = prepare(candidate, baseline, field, bounds, options)
-    result, _, ending = play_comparison(plan, execution, bounds, better=better)
-    if ending is Ending.INTERRUPTED:
-        raise KeyboardInterrupt
-    return result
 
 
 def prepare(

@@ -1,58 +1,15 @@
 """A tournament, from its config to its result."""
 
-from pathlib import Path
-from typing import Any
-
 from attrs import evolve
 
-from commune.core.arena.jobs.next_stage import plan_tournament
-from commune.core.arena.jobs.playing import Director, Ending, Progress, new_run, play
+from commune.core.arena.jobs.playing import Director, Ending, Progress, play
 from commune.core.arena.jobs.unchanged import require_same_run
 from commune.core.arena.options import MAX_GAMES, Execution, OnFault
 from commune.core.arena.results.records import Result
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
 from commune.core.inputs.errors import InputError
-from commune.core.inputs.outputs import guarding_inputs
 from commune.core.inputs.records import require_between
-
-
-class StrategyFault(RuntimeError):
-    """A strategy's fault stopped the job. `result` has what was played until then."""
-
-    def __init__(self, message: str, result: Any) -> None:
-        super().__init__(message)
-        self.result = result
-
-
-@guarding_inputs()
-def run(
-    config: str | Path | None = None,
-    /,
-    *,
-    out: str | Path | None = None,
-    force: bool = False,
-    cluster: str | None = None,
-    progress: Progress | None = None,
-    **options: object,
-) -> Result:
-    """Plays a tournament, as `commune run` does.
-
-    `options` are the keys of a config file, and override those in `config`. A strategy may also
-    be a class, and a variant a record. The run file is kept only if `out` names one. `progress`
-    is called now and then with the games played and the games planned.
-    """
-    options |= {"out": out, "force": force, "cluster": cluster}
-    asked, plan = plan_tournament(config, options)
-    with new_run(plan, asked.execution) as writer:
-        ending = play_tournament(writer, asked.execution, progress)
-        if ending is Ending.INTERRUPTED:
-            raise KeyboardInterrupt
-        result = result_of(writer)
-    if ending is Ending.STOPPED:
-        fault = next(fault for fault in result.faults if fault.games)
-        raise StrategyFault(f"{fault.strategy}: {fault.message}\n{fault.traceback}", result)
-    return result
 
 
 def result_of(writer: RunWriter, *, all_versions: bool = False) -> Result:
