@@ -8,6 +8,8 @@ from commune.core.ratings.luck.weights import Results, Weights
 from commune.core.ratings.results.finishes import Finishes, Floats, Integers
 from commune.core.ratings.results.pairings import pair_up
 
+HOPELESS = 0.05  # A strategy that wins anything in a smaller share of its blocks.
+
 
 class _Blocks:
     """Some blocks' results, beside the mean terms of each member's seats."""
@@ -25,6 +27,17 @@ class _Blocks:
 
     def _mean(self, per_seat: Floats) -> Floats:
         return self.pairings.by_member(per_seat) / np.maximum(self.seats, 1)
+
+    def leave_out_the_hopeless(self) -> None:
+        """A lead over one is the rival's luck alone, and half of it would blur a steady result."""
+        members = self.pairings.members
+        has_won = self.pairings.wins.sum(axis=2)[self.members] > 0
+        blocks = np.bincount(members[self.members], minlength=members.max() + 1)
+        won = np.bincount(members[self.members], has_won, minlength=len(blocks))
+        has_hope = (won >= HOPELESS * blocks)[members]
+        block, one, other = self.pairs
+        if (kept := has_hope[block, one] & has_hope[block, other]).any():
+            self.pairs = block[kept], one[kept], other[kept]
 
     def leads(self) -> Results:
         """For each two members, the first's wins less its losses, for each time that they met."""
@@ -73,6 +86,7 @@ class RatingModel:
     def __init__(self, sample: Finishes) -> None:
         self._tables = HandTables(sample)
         blocks = _Blocks(sample, self._tables.sample_term)
+        blocks.leave_out_the_hopeless()
         self._leads = Weights(blocks.leads())
         self._chips = Weights(blocks.chips()) if sample.chips.any() else None
 

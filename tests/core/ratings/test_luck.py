@@ -60,6 +60,14 @@ def test_useless_terms_and_lopsided_runs_cost_next_to_nothing(elo, blocks, blur)
     assert before.var() / after.var() > 0.95
 
 
+def test_a_strategy_that_never_wins_gets_none_of_its_rivals_luck():
+    played = scored(games(0, [-3000, 100, 0, 0], blocks=400, seats=4), Score.WIN)
+    before, after = (pair_up(one, 4).wins.sum(axis=2) for one in (played, adjusted(played)))
+    assert not before[:, 0].any()
+    assert not after[:, 0].any()
+    assert before[:, 1].var() / after[:, 1].var() > 1.1
+
+
 def test_a_pair_that_is_always_swept_stays_so_beside_close_ones():
     played = games(0, [3000, 3000, 0, 0], blocks=1200)
     pairings = pair_up(adjusted(played), 4)
