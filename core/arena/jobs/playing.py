@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from commune.core.arena.jobs.watching import PlayWatch
 from commune.core.arena.options import Execution
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Schedule
@@ -102,10 +103,17 @@ def play(
     """The one loop of runs, comparisons and leagues. It goes on from where the file ends."""
     director = director or Director(writer.stored())
     idleness = _Idleness(is_of_use=execution.jobs is None and execution.cluster is None)
-    with noting_interrupts() as interrupts, open_pool(director.plan, execution) as pool:
+    with (
+        noting_interrupts() as interrupts,
+        closing(PlayWatch(writer, director.plan)) as watch,
+        open_pool(director.plan, execution) as pool,
+    ):
+        if execution.cluster is None:
+            watch.begin()
         try:
             for chunk in _chunks(director, pool):
                 if chunk is not None:
+                    watch.look()
                     _note_unrepeatable(writer, chunk)
                     if (stop := director.stop_within(chunk)) is not None:
                         writer.add(_cut(chunk, stop, writer, pool))
@@ -141,11 +149,18 @@ def _note_unrepeatable(writer: RunWriter, chunk: Chunk) -> None:
     """Adds to the stored plan's notices, once for each strategy."""
     for entrant, game in chunk.unrepeated.items():
         plan = writer.stored().plan
-        who = f"{UNREPEATABLE}{plan.entrants[entrant].label} made another move when game "
-        if not any(notice.startswith(who) for notice in plan.notices):
+        if not is_known_to_vary(plan, entrant):
             why = "It learns across games, or draws numbers that no seed decides."
-            notice = f"{who}{game} was played again in another process. {why}"
+            notice = f"{_who(plan, entrant)}{game} was played again in another process. {why}"
             writer.set_plan(evolve(plan, notices=(*plan.notices, notice)))
+
+
+def _who(plan: Plan, entrant: int) -> str:
+    return f"{UNREPEATABLE}{plan.entrants[entrant].label} made another move when game "
+
+
+def is_known_to_vary(plan: Plan, entrant: int) -> bool:
+    return any(notice.startswith(_who(plan, entrant)) for notice in plan.notices)
 
 
 def why_unrepeatable(notices: Iterable[str]) -> tuple[str, ...]:

@@ -11,10 +11,11 @@ from attrs import evolve
 from commune.core.arena.bots.cache.copies import manifest_of
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.tracing.reads import changed_files
-from commune.core.arena.bots.trials.nearby import changed_nearby, changes_read
+from commune.core.arena.bots.trials.nearby import changed_afar, changed_nearby, changes_read
 from commune.core.arena.bots.trials.probe import require_unchanged
 from commune.core.arena.bots.trials.trial import Length, has_changed, try_out
 from commune.core.arena.faults import FaultKind
+from commune.core.arena.jobs.playing import is_known_to_vary
 from commune.core.arena.options import OnFault
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Block
@@ -32,7 +33,7 @@ ADVICE = "Put it back as it was, or start a new run."
 
 def require_same_run(run: StoredRun) -> None:
     """By their files, and for those that repeat themselves by the run's first blocks too."""
-    plan = run.plan
+    plan, stopped = run.plan, run.path.stat().st_mtime if run.path else time.time()
     run.fetch_copies(plan.entrants)
     require_unchanged(plan.entrants, plan.limits)
     users = {at for at, one in enumerate(plan.entrants) if not (one.error or one.source.is_bundled)}
@@ -44,7 +45,10 @@ def require_same_run(run: StoredRun) -> None:
         if changed or index in seated:
             length = Length.FULL if changed else Length.BRIEF
             trial = try_out(entrant, plan.tables, plan.limits, length=length)
-            if files := ", ".join(map(str, changes_read(changed, trial)[:3])):
+            if is_known_to_vary(plan, index):  # A short trial may repeat itself by chance.
+                trial = evolve(trial, is_repeatable=False)
+            near = changes_read(entrant, changed, trial)
+            if files := ", ".join(map(str, (near or changed_afar(entrant, trial, stopped))[:3])):
                 raise InputError(
                     f"the source has changed since the run began: {entrant.label} ({files}). "
                     f"{ADVICE}"

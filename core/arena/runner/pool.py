@@ -14,8 +14,12 @@ from typing import Any, Protocol, TypeVar
 from attrs import evolve
 
 from commune.core.arena.bots.cache.revisions import checked_out
+from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.bots.files.inventory import ready_to_play
+from commune.core.arena.bots.trials.nearby import files_to_watch
 from commune.core.arena.faults import NOBODY, Fault, FaultKind
 from commune.core.arena.measures.measurer import blame_measure
+from commune.core.arena.options import Limits
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.resources import stop_if_disk_is_full
 from commune.core.arena.process.streams import RELAY
@@ -61,13 +65,16 @@ def play_alone(pool: WorkerPool, order: Order) -> Chunk:
     return chunks[0]
 
 
+def _ready(entrant: Entrant, limits: Limits) -> Entrant:
+    """A league's copies are many, so each waits until it is loaded."""
+    if files_to_watch(entrant):
+        return evolve(entrant, source=ready_to_play(entrant.source, limits))
+    return entrant if entrant.source.copy else evolve(entrant, source=checked_out(entrant.source))
+
+
 class LocalPool:
     def __init__(self, plan: Plan, jobs: int | None) -> None:
-        entrants = [  # A league's copies are many, so each waits until it is loaded.
-            one if one.source.copy else evolve(one, source=checked_out(one.source))
-            for one in plan.entrants
-        ]
-        plan = evolve(plan, entrants=tuple(entrants))
+        plan = evolve(plan, entrants=tuple(_ready(one, plan.limits) for one in plan.entrants))
         self._has_lanes = needs_lanes(plan)
         player: type[Player] = Lanes if self._has_lanes else BlockPlayer
         scheduler = Scheduler[Player, Any](plan.limits, jobs, partial(player, plan))

@@ -12,6 +12,7 @@ import shutil
 import sys
 import zlib
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
@@ -27,7 +28,7 @@ from commune.core.arena.bots.tracing.reads import (
     hashed,
     merged,
 )
-from commune.core.arena.bots.trials.nearby import changed_nearby, changes_read
+from commune.core.arena.bots.trials.nearby import changed_nearby, changes_read, with_all_reads
 from commune.core.arena.bots.trials.trial import try_out
 from commune.core.arena.planning.plan import BASELINE, CANDIDATE, Plan
 from commune.core.arena.planning.schedule import Schedule
@@ -104,6 +105,9 @@ class _ReusingPool:
         self._reads: Reads = {}  # In play. The key has those of the imports.
         if not self._is_current(plan):
             self._forget()
+            for entrant in plan.entrants[BASELINE:]:
+                reads = with_all_reads(entrant, plan.tables, plan.limits).reads
+                self._reads |= {name: reads[name] for name in reads.keys() - entrant.reads.keys()}
         folder.touch()
         spans = {path: path.stem.split("-") for path in folder.glob("*-*.games")}
         self._unread = {path: range(int(low), int(high) + 1) for path, (low, high) in spans.items()}
@@ -120,8 +124,9 @@ class _ReusingPool:
         if changed_files(self._reads) or record["variables"] != _variables(self._reads):
             return False
         for entrant, nearby in zip(plan.entrants[BASELINE:], record["nearby"], strict=True):
+            play = partial(try_out, entrant, plan.tables, plan.limits)
             changed = changed_nearby(evolve(entrant, nearby=nearby))
-            if changed and changes_read(changed, try_out(entrant, plan.tables, plan.limits)):
+            if changed and changes_read(entrant, changed, play()):
                 return False
         return True
 

@@ -13,18 +13,13 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 from commune.core.arena.bots.sources.entries import Source
-from commune.core.arena.bots.tracing.reads import is_library
-from commune.core.arena.process.sandbox import runtime_in
+from commune.core.arena.bots.tracing.installed import is_library, system_folders
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import cache_folder, replacing
 
 CHECKOUT = re.compile(r".*\.revision(?=[/\\]files)")
 # Before any bot adds to it. The first entry is the folder of the script, or the working folder.
 IMPORT_PATH = (*sys.path[1:], *os.environ.get("PYTHONPATH", "").split(os.pathsep))
-SYSTEM = (
-    *("/etc", "/lib", "/lib64", "/run/systemd", "/usr/local/etc", "/nix/store"),
-    *("/System", "/Library", "/var/db", os.environ.get("SYSTEMROOT")),  # Of macOS and Windows.
-)
 
 
 class Loan:
@@ -81,10 +76,7 @@ def is_unlent(source: Source, path: Path) -> bool:
 
 @cache
 def _installations() -> list[Path]:
-    """Those that `is_library` leaves out, because an edit there is a change of strategy."""
-    prefixes = (sys.prefix, sys.base_prefix, "/usr", "/usr/local", "/opt/homebrew")
-    folders = [part for prefix in prefixes for part in runtime_in(Path(prefix))]
-    folders += [Path(one) for one in (*IMPORT_PATH, *SYSTEM) if one]
+    folders = [*system_folders(), *(Path(one) for one in IMPORT_PATH if one)]
     folders += [folder for folder, _, is_editable in installed_projects(IMPORT_PATH) if is_editable]
     with suppress(InputError):
         folders.append(cache_folder(""))
@@ -100,6 +92,6 @@ def installed_projects(import_path: Iterable[str]) -> Iterator[tuple[Path, Path,
 
 
 def _path_in(url: str) -> Path:
-    """The library's `url2pathname` is slow to import. On Windows the path begins with /C:."""
-    path = unquote(urlparse(url).path)
-    return Path(path.removeprefix("/") if os.name == "nt" else path)
+    """The library's `url2pathname` takes 30 ms to import. On Windows a path begins with /C:."""
+    host, path = map(unquote, urlparse(url)[1:3])
+    return Path(f"//{host}{path}" if host else path.removeprefix("/" * (os.name == "nt")))

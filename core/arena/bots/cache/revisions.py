@@ -16,7 +16,7 @@ from attrs import evolve
 from commune.core.arena.bots.cache.copies import laid_out
 from commune.core.arena.bots.cache.lending import Loan
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
-from commune.core.arena.bots.tracing.reads import is_library
+from commune.core.arena.bots.tracing.installed import is_library
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.outputs import cache_folder
 

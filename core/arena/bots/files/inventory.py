@@ -11,18 +11,20 @@ from importlib.util import find_spec
 from itertools import islice, takewhile
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.entrant_toml import included, settings_in
 from commune.core.arena.bots.sources.commands import own_files_named_by
 from commune.core.arena.bots.sources.entries import POKERBOTS_FILE, Kind, Source, module_source
 from commune.core.arena.bots.sources.scan import Holding, Script
 from commune.core.arena.bots.tracing.importer import INIT, files_used_by, package_root
-from commune.core.arena.bots.tracing.reads import is_library
+from commune.core.arena.bots.tracing.installed import is_library
+from commune.core.arena.options import Limits
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
-from commune.core.inputs.outputs import note_claim
+from commune.core.inputs.outputs import cache_home, note_claim
 from commune.core.inputs.run_header import is_run_file
 
 SMALL_FILE = MEGABYTE
@@ -134,8 +136,7 @@ def _top_package(file: Path) -> Path | None:
 def listed(home: Path) -> Iterator[Path]:
     """Files and folders, nearest first, apart from tools' own and other entrants' folders."""
     waiting, last, count = deque([home]), deque[Path](), 0
-    users = Path.home()
-    ours = Path(os.environ.get("XDG_CACHE_HOME") or users / ".cache", "commune").resolve()
+    users, ours = Path.home(), cache_home()
     while (waiting or last) and count < MOST_LISTED:
         folder, entries = (waiting or last).popleft(), []
         with suppress(OSError), os.scandir(folder) as listing:
@@ -209,6 +210,12 @@ def own_paths(source: Source) -> list[Path]:
         return list(map(Path, source.shown))
     files = files_of(source)
     return [*files.used, *files.spare, *files.large[:MOST_SPARE]]
+
+
+def ready_to_play(source: Source, limits: Limits) -> Source:
+    """Finding what a sandbox shows opens files, which must not pass for the bot's doing."""
+    source = checked_out(source)
+    return evolve(source, shown=tuple(map(str, own_paths(source)))) if limits.sandbox else source
 
 
 def protect_files(entrants: Sequence[Entrant]) -> None:

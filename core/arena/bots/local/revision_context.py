@@ -19,7 +19,8 @@ from commune.core.arena.bots.cache.lending import installed_projects, is_unlent
 from commune.core.arena.bots.cache.revisions import not_in_git
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
 from commune.core.arena.bots.tracing.importer import PRIVATE_PREFIX, package_root
-from commune.core.arena.bots.tracing.reads import READS, is_library
+from commune.core.arena.bots.tracing.installed import is_library
+from commune.core.arena.bots.tracing.reads import READS
 from commune.core.arena.faults import FaultError, FaultKind, fault_error
 
 REFUSED = "cannot play as it was at"

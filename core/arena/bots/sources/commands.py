@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from commune.core.arena.bots.sources.entries import Source
-from commune.core.arena.bots.tracing.reads import is_library
+from commune.core.arena.bots.tracing.installed import is_library
 
 
 def words_of(command: str) -> list[str]:

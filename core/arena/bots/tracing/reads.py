@@ -7,7 +7,6 @@ import hashlib
 import os
 import re
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -18,9 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from commune.core.arena.bots.tracing.importer import prepare_unpickling, source_text
+from commune.core.arena.bots.tracing.installed import is_library
 from commune.core.arena.faults import NOBODY
 from commune.core.arena.process.heartbeat import HEARTBEAT
-from commune.core.arena.process.resources import SYSTEM_FOLDERS
 from commune.core.arena.process.sandbox import INSIDE
 from commune.core.inputs.errors import InputError
 from commune.core.inputs.files import MEGABYTE
@@ -36,7 +35,6 @@ VARIABLE = "variable"  # Then the path is `$` and the name of an environment var
 UNKNOWN = {"*": WRITTEN}
 
 WRITING = os.O_WRONLY | os.O_RDWR
-INSTALLED = ("site-packages", "dist-packages", ".dist-info", ".egg-info")
 LISTINGS = ("os.listdir", "os.scandir")
 GLOBS = ("glob.glob", "pathlib.Path.glob")
 DATABASE, UNPICKLING = "sqlite3.connect", "pickle.find_class"
@@ -45,19 +43,6 @@ WILDCARD = re.compile(r"[*?[]")
 # Hidden files, caches, runs and logs come and go as a job is played.
 PASSING = re.compile(r"^\.|^__pycache__$|(\.(db|lock|log|out)|-journal|-wal|-shm)$")
 USERS_HIDDEN = os.path.join(os.path.realpath(os.path.expanduser("~")), ".")  # noqa: PTH111, PTH118
-_OURS = [
-    Path(__file__).resolve().parents[4] / name for name in ("cli", "configs", "core", "strategies")
-]
-LIBRARIES = (
-    *SYSTEM_FOLDERS,
-    *_OURS,
-    *(Path(sysconfig.get_path(one)).resolve() for one in ("stdlib", "scripts")),
-)
-
-
-def is_library(path: Path) -> bool:
-    is_installed = any(part.endswith(INSTALLED) for part in path.parts)
-    return is_installed or any(map(path.is_relative_to, LIBRARIES))
 
 
 def files_in(reads: Mapping[str, str]) -> list[Path]:

@@ -22,6 +22,8 @@ from commune.core.arena.bots.trials.trial import Table, Trial, try_out
 from commune.core.arena.options import Limits
 from commune.core.inputs.outputs import peeking
 
+OPENED = " opened"  # After a mark: some process opened the file while the bot played.
+
 
 def marks_of(home: Path, apart_from: Collection[Path] = ()) -> dict[str, str]:
     """A quick mark of each file in a home, to tell later which of them have changed."""
@@ -50,12 +52,26 @@ def _mark_of(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
+def files_to_watch(entrant: Entrant) -> set[Path]:
+    """None for plain Python, whose reads are all known: an editor's would pass for the bot's."""
+    files = {Path(name) for name in entrant.nearby or () if name not in UNKNOWN}
+    is_native = entrant.source.starts_a_program or any(".so" in one.suffixes for one in files)
+    return files if is_native else set()
+
+
+def with_opened(entrant: Entrant, read: set[Path], written: set[Path]) -> Entrant:
+    marks = dict(entrant.nearby or {})
+    marks |= {str(one): _mark_of(one) + OPENED for one in read if not is_run(one)}
+    marks |= {str(one): marks[str(one)].removesuffix(OPENED) for one in written}
+    return evolve(entrant, nearby=marks)
+
+
 def with_all_reads(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> Entrant:
     """For a job that keeps only `reads`: with the files that a trial opens behind Python's back."""
     if entrant.nearby is None:
         return entrant
     trial = try_out(entrant, tables, limits)
-    unseen = {str(one) for one in trial.opened or ()} & entrant.nearby.keys() - trial.reads.keys()
+    unseen = {str(one) for one in trial.opened or () if not is_run(one)} - trial.reads.keys()
     return evolve(entrant, reads=entrant.reads | hashed(dict.fromkeys(sorted(unseen), UNHASHED)))
 
 
@@ -63,7 +79,7 @@ def changed_nearby(entrant: Entrant) -> set[Path]:
     """The files of its home that have changed, come or gone, and that Python never saw it read."""
     if (marks := entrant.nearby) is None:
         return set()
-    known = {Path(name): marks[name] for name in marks.keys() - UNKNOWN.keys()}
+    known = {Path(name): marks[name].removesuffix(OPENED) for name in marks if name not in UNKNOWN}
     changed = {path for path in known if is_run(path) or _mark_of(path) != known[path]}
     if known.keys() == set(map(Path, marks)):
         files = files_of(entrant.source)
@@ -79,7 +95,7 @@ def _is_our_output(path: Path) -> bool:
     return False
 
 
-def changes_read(changed: set[Path], trial: Trial) -> list[Path]:
+def changes_read(entrant: Entrant, changed: set[Path], trial: Trial) -> list[Path]:
     """Of those, the ones that count. Where nothing else can tell, that is all of them."""
     if trial.opened is None and not trial.is_repeatable:
         return sorted(changed)
@@ -87,4 +103,13 @@ def changes_read(changed: set[Path], trial: Trial) -> list[Path]:
     gone = {
         one for one in changed if not (trial.is_repeatable or one.exists() or one.name[0] == ".")
     }
-    return sorted(gone | changed & trial.files)
+    in_play = {Path(name) for name, mark in (entrant.nearby or {}).items() if OPENED in mark}
+    return sorted(gone | changed & (trial.files | in_play))
+
+
+def changed_afar(entrant: Entrant, trial: Trial, since: float) -> list[Path]:
+    """Files with no mark or hash go by their dates, unless play itself would show a change."""
+    if entrant.nearby is None or trial.is_repeatable:
+        return []
+    unmarked = {str(one) for one in trial.opened or ()} - {*entrant.nearby, *entrant.reads}
+    return sorted(one for one in map(Path, unmarked) if one.stat().st_mtime > since)

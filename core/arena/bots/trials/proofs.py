@@ -18,7 +18,6 @@ from commune.core.arena.bots.files.inventory import (
     MOST_SPARE,
     code_of,
     files_of,
-    home_of,
     is_hidden,
     is_run,
     own_paths,
@@ -37,7 +36,6 @@ ADVICE = (
     f"Find its files from __file__ or the working folder, and name them in an {SETTINGS_FILE} "
     'beside it, as in include = ["../models/*.pt"]'
 )
-RETRIALS = 3  # Before a read counts that another process could have made.
 REVISION_ADVICE = "Keep its files in the repository, and find them by relative paths, not by date"
 
 
@@ -47,27 +45,19 @@ class Proved(NamedTuple):
     moves: str  # Those of its trial, if it repeats them.
 
 
-def prove(
-    entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits, *, is_duel: bool = False
-) -> None:
-    """Refuses those that would play without some of their files. Most need no trial.
-
-    A duel ends at its first fault, so there play itself shows what only the revision reads.
-    """
+def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) -> None:
+    """Refuses those that would play without some of their files. Most need no trial."""
     for entrant in [one for one in entrants if not (one.error or one.source.is_bundled)]:
         source = entrant.source
         with located(entrant.label):
             is_past = source.revision is not None and (source.copy is None or source.home)
             if is_past and (today := _today(entrant, entrants, limits)):
                 _prove_revision(source, today, tables, limits)
-            if source.copy is not None and source.home is not None and not entrant.sent:
+            is_built = source.copy is not None and source.home is not None and not entrant.sent
+            if is_built or (is_past and source.starts_a_program):
                 require_whole(entrant, tables, limits)
-            elif is_past and source.starts_a_program:
-                require_whole(entrant, tables, limits)  # Nothing guards a program's reads in play.
-            elif (
-                is_past and not is_duel and not (today and today.fingerprint == entrant.fingerprint)
-            ):
-                require_no_refusal(try_out(entrant, tables, limits, length=Length.BRIEF).fault)
+            elif is_past:
+                _require_within(source, try_out(entrant, tables, limits, length=Length.BRIEF))
             elif limits.sandbox and not source.is_fixed:
                 _prove_sandbox(entrant, tables, limits)
 
@@ -90,12 +80,12 @@ def proved_copy(
     original = original or play()
     require_no_refusal(original.fault)
     files = files_of(source, original.files)
-    known = {*files_of(source, files_in(original.reads)).used, *files_in(original.reads)}
     outside = [
         one for one in files.used if not source.now(one).is_relative_to(source.now(files.home))
     ]
     far = {one for one in outside if is_hidden(one, files.home) or one.anchor != files.home.anchor}
     far |= {one for one in outside if one.stat().st_size > copies.MAX_BYTES}
+    far |= set() if fits(set(files.used) - far) else set(outside)
     taken = [one for one in [*files.used, *files.spare] if one not in far and one not in without]
     pins = {str(one): file_hash(one) for one in outside if source.now(one) == one}
     manifest = evolve(copy_of(source, files, taken, without=without), outside=pins)
@@ -103,26 +93,20 @@ def proved_copy(
         ends = min(manifest.times.values(), default=0) + max(manifest.times.values(), default=0)
         manifest = evolve(manifest, times={one: ends - at for one, at in manifest.times.items()})
     copy = evolve(entrant, source=evolve(source, copy=manifest.keep(), checkout=None))
-    near = [files.home, source.working_folder]
-    play_copy = partial(try_out, copy, tables, limits, also_watch=near)
-    trial, placed = play_copy(), checked_out(copy.source)
-    copies.tidy(str(placed.copy))
-    # Python's reads are guarded. Watching those too would take another job's reads for its own.
-    guarded = () if source.starts_a_program else [*files_in(original.reads), *code_of(source)]
-    if strays := _always(play_copy, trial, set(files.used).difference(outside, guarded)):
-        raise InputError(f"its copy still reads {_names(strays)}, by an absolute path. {advice}.")
+    play_copy = partial(try_out, copy, tables, limits)
+    trial = play_copy()
+    copies.tidy(str(copy.source.copy))
+    require_no_refusal(trial.fault)
+    _refuse_strays(trial.files & set(files.used).difference(outside), advice)
     _require_same(original, trial, play, play_copy, "its copy", advice)
-    # Another process may have opened a file during the first trial.
-    known |= {one for one in files.used if {one, placed.then(source.now(one))} & trial.files}
     pinned = {name: pins[name] for name in pins if Path(name) in trial.files}
-    if lost := [
-        one for one in far & known if str(one) not in pinned and not original.is_repeatable
-    ]:
+    lost = [one for one in far & original.files if str(one) not in pinned]
+    if lost and not original.is_repeatable:
         raise InputError(f"its copy does not find {_names(lost)}. {advice}.")
-    used = [one for one in files.used if one in known]
+    used = list(files.used)
     if original.opened is None and not original.is_repeatable:
         used += files.spare  # Neither play nor the system can tell which of them it reads.
-    taken = [one for one in taken if one in {*known, *files.spare} and str(one) not in pinned]
+    taken = [one for one in taken if str(one) not in pinned]
     manifest = evolve(copy_of(source, files, taken, without=without), outside=pinned)
     is_steady = original.is_repeatable and trial.agrees_with(original.moves)
     return Proved(manifest, used, original.moves if is_steady else "")
@@ -144,19 +128,15 @@ def _require_same(
 ) -> None:
     if trial.is_broken_beside(original) and again().fault is not None and play().fault is None:
         assert trial.fault is not None
-        require_no_refusal(trial.fault)
         raise InputError(f"{what} cannot play: {trial.fault.message.rstrip('.')}. {advice}.")
     is_different = original.is_repeatable and has_changed(original.moves, trial, again)
     if is_different and play().agrees_with(original.moves):
         raise InputError(f"{what} makes other moves than it does, so it lacks something. {advice}.")
 
 
-def _always(play: Callable[[], Trial], trial: Trial, files: Iterable[Path]) -> set[Path]:
-    """Those of the files that it reads, and not just some other process at that moment."""
-    found = set(files) & trial.files
-    for _ in range(RETRIALS):
-        found = found and found & play().files
-    return found
+def _refuse_strays(paths: set[Path], advice: str) -> None:
+    if paths:
+        raise InputError(f"its copy still reads {_names(paths)}, by an absolute path. {advice}.")
 
 
 def _names(paths: Iterable[Path]) -> str:
@@ -169,35 +149,40 @@ def require_whole(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> 
     """For a build or a revision, which has no original: it must not reach beyond its copy."""
     source = checked_out(entrant.source)
     assert source.checkout is not None
-    top, copy = Path(source.checkout.top), Path(source.checkout.copy)
-    advice = ADVICE if source.copy else REVISION_ADVICE
-    play = partial(try_out, entrant, tables, limits, also_watch=[source.now(home_of(source))])
-    trial = play()
-    if lacking := _always(play, trial, map(Path, source.checkout.gaps)):
-        raise InputError(f"its copy lacks {_names(map(source.now, lacking))}. {advice}.")
-    if source.copy is None:
-        _refuse_unheld(_always(play, trial, [one for one in trial.files if is_unlent(source, one)]))
-    own = [path for path in copy.rglob("*") if path.is_file()]
-    if strays := _always(play, trial, map(source.now, own)):
-        raise InputError(f"its copy still reads {_names(strays)}, by an absolute path. {advice}.")
-    if not limits.sandbox and top.is_dir() and fits(own):
+    play = partial(try_out, entrant, tables, limits)
+    _require_within(source, trial := play())
+    own = [path for path in Path(source.checkout.copy).rglob("*") if path.is_file()]
+    if not limits.sandbox and Path(source.checkout.top).is_dir() and fits(own):
         with in_its_surroundings(source) as placed:
             play_there = partial(try_out, evolve(entrant, source=placed), tables, limits)
+            advice = ADVICE if source.copy else REVISION_ADVICE
             _require_same(play_there(), trial, play_there, play, "its copy", advice)
     return trial
+
+
+def _require_within(source: Source, trial: Trial) -> None:
+    """Python's reads are guarded in play. Only a trial shows a program's or a C library's."""
+    require_no_refusal(trial.fault)
+    source = checked_out(source)
+    assert source.checkout is not None
+    advice = ADVICE if source.copy else REVISION_ADVICE
+    if lacking := trial.files.intersection(map(Path, source.checkout.gaps)):
+        raise InputError(f"its copy lacks {_names(map(source.now, lacking))}. {advice}.")
+    opened = set(trial.opened or ()).difference(map(Path, source.checkout.outside))
+    todays = {one for one in opened if source.then(one) != one}
+    _refuse_strays({one for one in todays if source.then(one).exists()}, advice)
+    if source.revision is not None:
+        _refuse_unheld(_absent(source, {one for one in opened if source.now(one) == one}))
 
 
 def _prove_revision(
     source: Source, today: Entrant, tables: Sequence[Table], limits: Limits
 ) -> None:
     """The revision has no original, so today's bot must play the same with only what git holds."""
-    play = partial(try_out, today, tables, limits, also_watch=[source.repository])
-    trial = play()
+    trial = try_out(today, tables, limits)
     files, now = files_of(today.source, trial.files), today.source.now
     absent = _absent(source, map(now, [*files.used, *files.spare, *files.large, *files.private]))
-    lacking = {one for one in files.used if now(one) in absent}
-    certain = lacking and lacking & {*files_of(today.source).used, *files_in(trial.reads)}
-    _refuse_unheld({now(one) for one in certain or _always(play, trial, lacking)})
+    _refuse_unheld(absent.intersection(map(now, files.used)))
     if today.source.copy is None and trial.fault is None and fits(files.used):
         with located("with only the files that git holds"):
             without = absent | _far_libraries(source, files.used)
@@ -271,7 +256,7 @@ def _prove_sandbox(entrant: Entrant, tables: Sequence[Table], limits: Limits) ->
     if withheld and not sought:
         wide = evolve(source, shown=tuple(map(str, [*shown, *withheld[:MOST_SPARE]])))
         play = partial(try_out, evolve(entrant, source=wide), tables, limits)
-        sought = list(_always(play, original := play(), withheld))
+        sought = list((original := play()).files.intersection(withheld))
         if not sought:
             _require_same(original, boxed, play, play_boxed, "in the sandbox it")
     if sought:

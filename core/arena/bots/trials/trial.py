@@ -4,7 +4,7 @@ import hashlib
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from enum import Enum, auto
 from functools import partial
@@ -13,22 +13,22 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.files.inventory import home_of, listed, own_paths
+from commune.core.arena.bots.files.inventory import ready_to_play
 from commune.core.arena.bots.loader import Loader
 from commune.core.arena.bots.local.classes import local_bot
 from commune.core.arena.bots.remote.moves import move_text
 from commune.core.arena.bots.seats.generators import seed_generators
 from commune.core.arena.bots.seats.seat import Bot, Seat
 from commune.core.arena.bots.sources.entries import Kind, Source
-from commune.core.arena.bots.tracing.opened import Watch
-from commune.core.arena.bots.tracing.reads import READS, files_in, is_library
-from commune.core.arena.faults import Fault, fault_of
+from commune.core.arena.bots.tracing.reads import READS, files_in
+from commune.core.arena.bots.tracing.syscalls import Tracer, report_opens
+from commune.core.arena.bots.trials.opened import own_files_opened
+from commune.core.arena.faults import Fault, FaultKind, fault_of
 from commune.core.arena.options import Limits
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.system import starts_by_fork
-from commune.core.arena.process.worker import PENDING, Worker, wait_for
+from commune.core.arena.process.worker import PENDING, Worker
 from commune.core.cards.deal import Deal
 from commune.core.cards.stream import keys_in
 from commune.core.game.engine import GAME_OVER
@@ -61,7 +61,7 @@ class Trial:
     fault: Fault | None = None  # The first.
     fault_at: int = 0  # How much of `moves` came before it.
     reads: dict[str, str] = field(factory=dict)  # As Python saw them.
-    opened: frozenset[Path] | None = None  # Near its files, by whatever means, if that can be told.
+    opened: frozenset[Path] | None = None  # By whatever means, if that can be told.
 
     @property
     def files(self) -> set[Path]:
@@ -84,40 +84,34 @@ def usual_tables(entrant: Entrant) -> list[Table]:
 
 
 def try_out(
-    entrant: Entrant,
-    tables: Sequence[Table],
-    limits: Limits,
-    *,
-    also_watch: Iterable[Path] = (),
-    length: Length = Length.USUAL,
+    entrant: Entrant, tables: Sequence[Table], limits: Limits, *, length: Length = Length.USUAL
 ) -> Trial:
-    source = checked_out(entrant.source)
-    if limits.sandbox:  # Finding these opens files, which must not pass for the bot's doing.
-        source = evolve(source, shown=tuple(map(str, own_paths(source))))
+    source = ready_to_play(entrant.source, limits)
     tables = [one for one in dict.fromkeys(tables) if entrant.plays(one[0])]
     _prepare_for_forks(tables)
-    tops = {home_of(source), source.working_folder, *also_watch}
-    near = {one for top in tops for one in listed(top)}
-    links = {one: one.resolve() for one in near if one.is_symlink() and one.is_file()}
-    folders = {*tops, *filter(Path.is_dir, near), *(one.parent for one in links.values())}
-    worker = Worker(limits, partial(_Player, evolve(entrant, source=source), tables, limits))
+    play = partial(_in_a_worker, evolve(entrant, source=source), tables, limits, length)
+    trial = play(is_traced=True)
+    fails_at_once = trial.fault and not trial.fault_at and trial.fault.kind is not FaultKind.TIMEOUT
+    # A traced program cannot gain privileges, as a snap or a container may need to.
+    if fails_at_once and source.starts_a_program and trial.opened is not None:
+        trial = trial if (untraced := play(is_traced=False)).fault else untraced
+    return evolve(trial, reads=trial.reads if source.copy else entrant.reads | trial.reads)
+
+
+def _in_a_worker(
+    entrant: Entrant, tables: Sequence[Table], limits: Limits, length: Length, *, is_traced: bool
+) -> Trial:
+    worker, began = Worker(limits, partial(_Player, entrant, tables, limits)), time.time()
     worker.show = lambda _: None
-    with closing(Watch(folders)) as watch:
+    with closing(Tracer(is_wanted=is_traced)) as tracer:
         try:
-            worker.send(partial(_Player.play, length=length))
-            while (outcome := worker.outcome(wait_for([worker]))) is PENDING:
+            worker.send(partial(_Player.play, length=length, tracer=tracer.address))
+            while (outcome := worker.outcome(tracer.wait_for(worker))) is PENDING:
                 pass
         finally:
             worker.stop()
-        opened = watch.files_read()
     trial = Trial(fault=outcome) if isinstance(outcome, Fault) else outcome
-    reads = trial.reads if entrant.source.copy else entrant.reads | trial.reads
-    if opened:  # By both names, where a link leads to it.
-        opened |= {one.resolve() for one in opened if one.is_file()}
-        opened |= {one for one in links if links[one] in opened}
-    if opened is not None and not is_library(home_of(source)):
-        opened = frozenset(one for one in opened if not is_library(one))
-    return evolve(trial, reads=reads, opened=opened)
+    return evolve(trial, opened=own_files_opened(tracer, entrant.source, began))
 
 
 def _prepare_for_forks(tables: Sequence[Table]) -> None:
@@ -143,7 +137,8 @@ class _Player:
         self._rivals = [local_bot(1, one, {}) for one in RIVALS]
         self._fault: Fault | None = None
 
-    def play(self, length: Length) -> Trial:
+    def play(self, length: Length, tracer: bytes | None) -> Trial:
+        report_opens(tracer)
         loader = Loader([self._entrant], self._limits, [variant for variant, _ in self._tables])
         if isinstance(bot := loader.load(0), Fault):
             return Trial(fault=bot, reads=READS.take().get(0, {}))

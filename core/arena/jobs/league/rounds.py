@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 
 from attrs import evolve
 
 from commune.core.arena.jobs.league.members import change_plan
-from commune.core.arena.jobs.league.watching import CopyWatch
 from commune.core.arena.jobs.playing import Director, Ending, Progress, play
 from commune.core.arena.jobs.unchanged import require_same_versions
 from commune.core.arena.options import MAX_GAMES, Execution
@@ -42,9 +40,7 @@ def play_league(
     if rounds.is_still_settled():
         return Ending.STOPPED
     rounds.get_ready()
-    rounds.watch = CopyWatch(rounds.plan, is_local=execution.cluster is None)
-    with closing(rounds.watch):
-        return play(writer, execution, rounds, progress)
+    return play(writer, execution, rounds, progress)
 
 
 class _Evidence:
@@ -73,8 +69,6 @@ class _Evidence:
 
 class _Rounds(Director):
     """`games` only says where to pause, so several short plays equal one long one."""
-
-    watch: CopyWatch
 
     def __init__(self, writer: RunWriter, games: int) -> None:
         super().__init__(run := writer.stored())
@@ -113,10 +107,6 @@ class _Rounds(Director):
             batch = self._batches[-1]
             batch = evolve(batch, stop=min(batch.stop, self._stop // self._count))
             yield Schedule(evolve(self.plan, batches=(batch,)))
-
-    def stop_within(self, chunk: Chunk) -> None:
-        for entrant, reads in self.watch.new_reads():
-            self._writer.add_reads(entrant, reads)
 
     def is_ended_by(self, chunk: Chunk) -> bool:
         self._evidence.add(chunk.pieces)

@@ -23,7 +23,7 @@ from commune.core.arena.bots.sources.entries import (
     require_importable,
 )
 from commune.core.arena.bots.tracing.importer import INIT
-from commune.core.arena.bots.tracing.reads import is_library
+from commune.core.arena.bots.tracing.installed import is_library
 from commune.core.arena.bots.trials.trial import Trial, has_changed, try_out
 from commune.core.arena.planning.plan import Plan
 from commune.core.inputs.errors import JobError, located

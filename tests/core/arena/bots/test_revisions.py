@@ -1,6 +1,7 @@
 """A strategy at a git revision sees its repository as it was, and nothing of it as it is."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -209,8 +210,11 @@ def test_a_new_module_and_a_stray_file_need_no_commit():
 
 def test_another_job_that_reads_todays_bot_is_not_taken_for_the_revision():
     commit({"bot.py": BOT.format("", 0.1)})
-    write({"bot.py": BOT.format(f"os.system('cat {Path.cwd()}/bot.py >/dev/null')", 0.1)})
-    assert digest("bot.py@main") == digest_with(0.1)
+    with subprocess.Popen("while :; do : < bot.py; sleep 0.002; done", shell=True) as reader:
+        try:
+            assert digest("bot.py@main") == digest_with(0.1)
+        finally:
+            reader.kill()
 
 
 def test_a_command_takes_no_revision():

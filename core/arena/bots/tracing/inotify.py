@@ -1,9 +1,9 @@
-"""Sees which files any process opens in some folders: a program, or a C library. Linux only."""
+"""Sees which of some files are opened, by any process, without slowing it. Linux only."""
 
 import os
 import struct
 import sys
-from collections.abc import Iterable
+from collections.abc import Set
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -28,20 +28,20 @@ def _inotify(process: int) -> tuple[Any, int]:
 class Watch:
     """One at a time."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
+    def __init__(self, files: Set[Path]) -> None:
         self._library, self._descriptor = _inotify(os.getpid())
-        self._folders: dict[int, Path] = {}
+        self._files, self._folders = files, dict[int, Path]()
+        self._opened, self._written = set[Path](), set[Path]()
         mask = MODIFIED | OPENED | MOVED_IN | CREATED
-        for folder in folders if self._descriptor >= 0 else ():
+        for folder in {one.parent for one in files} if self._descriptor >= 0 else ():
             number = self._library.inotify_add_watch(self._descriptor, bytes(folder), mask)
             if number >= 0 or os.access(folder, os.R_OK):
                 self._folders[number] = folder
 
-    def files_read(self) -> frozenset[Path] | None:
-        """Those that nobody wrote to. None if this system cannot tell."""
+    def files_read(self) -> set[Path] | None:
+        """So far, apart from those that were written to. None if this system cannot tell."""
         if self._descriptor < 0 or -1 in self._folders:
             return None
-        opened, written = set[Path](), set[Path]()
         with suppress(BlockingIOError):
             while events := os.read(self._descriptor, 1 << 16):
                 at = 0
@@ -52,8 +52,9 @@ class Watch:
                         return None
                     if length and number in self._folders and not mask & IS_FOLDER:
                         name = os.fsdecode(events[at - length : at].rstrip(b"\0"))
-                        (opened if mask & OPENED else written).add(self._folders[number] / name)
-        return frozenset(opened - written)
+                        if (path := self._folders[number] / name) in self._files:
+                            (self._opened if mask & OPENED else self._written).add(path)
+        return self._opened - self._written
 
     def close(self) -> None:
         for number in self._folders:

@@ -1,0 +1,102 @@
+"""Tells the files of installed software from a bot's own."""
+
+import os
+import re
+import shutil
+import sys
+import sysconfig
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+from commune.core.arena.process.resources import SYSTEM_FOLDERS
+from commune.core.arena.process.sandbox import runtime_in
+
+OURS = ("cli", "configs", "core", "strategies")
+INSTALLED = re.compile(r"((site|dist)-packages|\.(dist|egg)-info)([/\\]|$)")
+PREFIXES = [
+    Path(one) for one in (sys.prefix, sys.base_prefix, "/usr", "/usr/local", "/opt/homebrew")
+]
+SYSTEM = (
+    *("/bin", "/etc", "/lib", "/lib64", "/run", "/snap", "/nix/store", "/usr/local/etc"),
+    *("/usr/include", "/var/cache", "/var/lib/sss"),
+    *("/System", "/Library", "/var/db", os.environ.get("SYSTEMROOT")),  # Of macOS and Windows.
+)
+# In the user's home: the folders in which every program has one, and then whose it is.
+TOOLS_FILE = re.compile(r"\.(?:cache/|config/|local/share/|local/state/)?([a-zA-Z]+)")
+LIBRARY_FOLDER = re.compile(r"(?<!^/var)/(lib|lib64|node_modules)/")
+
+
+def _starts(folders: Iterable[Path]) -> tuple[str, ...]:
+    """Paths are compared as text, since a trial can open thousands."""
+    return tuple(f"{str(one).rstrip(os.sep)}{os.sep}" for one in folders)
+
+
+LIBRARIES = _starts(
+    [
+        *SYSTEM_FOLDERS,
+        *(Path(__file__).resolve().parents[4] / name for name in OURS),
+        *(Path(sysconfig.get_path(one)).resolve() for one in ("stdlib", "scripts")),
+    ]
+)
+
+
+def is_library(path: Path | str) -> bool:
+    """Python's libraries, ours, and the system's."""
+    return f"{path}{os.sep}".startswith(LIBRARIES) or bool(INSTALLED.search(str(path)))
+
+
+def system_folders() -> list[Path]:
+    """Those that `is_library` leaves out, since a Python strategy may be kept in one."""
+    folders = [part for prefix in PREFIXES for part in runtime_in(prefix)]
+    return [*folders, *(Path(one) for one in SYSTEM if one)]
+
+
+class Tools:
+    """The interpreters, launchers and libraries that a bot's processes have used."""
+
+    def __init__(self, programs: Iterable[Path], own: Iterable[Path]) -> None:
+        """`own` are the folders that hold the bot: its home, and any that it works in."""
+        self._user, self._own = Path.home().resolve(), _starts(own)
+        folders = _starts([*system_folders(), *filter(None, map(self._installation, programs))])
+        self._folders = tuple(
+            folder for folder in folders if not any(one.startswith(folder) for one in self._own)
+        )
+
+    def _installation(self, program: Path) -> Path | None:
+        """Such as /opt/jdk or ~/.pyenv. Among the bot's folders, `bin` may hold its own program."""
+        top, prefix = self._hidden_name(str(program)).partition("/")[0], program.parent.parent
+        if top not in ("", ".cache", ".local"):
+            return self._user / top
+        if program.parent.name != "bin":
+            return None
+        if prefix in (Path(prefix.anchor), self._user, self._user / ".local", *PREFIXES):
+            return program.parent
+        is_marked = (prefix / "pyvenv.cfg").exists() or (prefix / "conda-meta").exists()
+        return prefix if is_marked or not self._is_own(str(program)) else None
+
+    def _hidden_name(self, name: str) -> str:
+        """From the user's home, if it is in one of the hidden folders there."""
+        rest = name.removeprefix(*_starts([self._user]))
+        return rest if rest.startswith(".") else ""
+
+    def _is_own(self, name: str) -> bool:
+        """To work in the user's home is not to own its hidden folders."""
+        own = tuple(filter(self._hidden_name, self._own)) if self._hidden_name(name) else self._own
+        return name.startswith(own)
+
+    def have(self, path: Path, *, is_for_update: bool) -> bool:
+        """A hidden file of the user's that is opened for update is taken to be a cache."""
+        if (name := f"{path}/").startswith(self._folders) or ".git" in path.parts:
+            return True
+        owner = TOOLS_FILE.match(self._hidden_name(name))
+        return not self._is_own(name) and bool(
+            LIBRARY_FOLDER.search(name) or (owner and (is_for_update or _is_tool(owner[1])))
+        )
+
+
+def _is_tool(name: str) -> bool:
+    """As ~/.cache/uv, ~/.npmrc and ~/.keras are named after theirs."""
+    spec = None if name in sys.modules else find_spec(name)
+    is_package = name in sys.modules or bool(spec and spec.origin and is_library(spec.origin))
+    return is_package or any(map(shutil.which, {name, name.removesuffix("rc")}))

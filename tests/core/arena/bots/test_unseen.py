@@ -1,0 +1,134 @@
+"""What a program or a C library reads counts, wherever it is and however rarely it is read."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from commune.core import InputError, run
+from commune.core.arena.bots.tracing.installed import Tools
+from tests.cli.league.leagues import add, new
+from tests.cli.running import commune, write_bot
+from tests.core.arena.bots.projects import commit, write
+from tests.core.arena.bots.test_changes import BOT, IN_C
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of such reads")
+
+# It plays the move that the shell's words leave in `m`. `n` counts its decisions.
+PROGRAM = """read l; echo '{"protocol": 1, "decisions": ["bet"]}'; n=0
+while read l; do case $l in
+*'"view"'*) n=$((n + 1)); m=call; %s; echo '{"move": "'$m'"}';;
+*) echo {};; esac; done
+"""
+CASH = ("-v", "holdem", "--rule", "mode=cash", "-s", "caller", "-j", 1)
+
+
+def program(words):
+    return {"bot/entrant.toml": 'run = "sh bot.sh"', "bot/bot.sh": PROGRAM % words}
+
+
+def play(*strategies, **options):
+    return run(strategies=strategies, variants=["holdem"], games=2, jobs=1, **options)
+
+
+@pytest.fixture
+def outside(monkeypatch):
+    """A folder beside the working one."""
+    write({"models/move": "call\n", "models/doubt": "0.1", "project/notes": ""})
+    monkeypatch.chdir("project")
+    return Path("../models").resolve()
+
+
+def test_a_programs_revision_is_refused_a_file_outside_the_repository(outside):
+    commit(program(f"read m < {outside}/move"))
+    with pytest.raises(InputError, match=f"--share {outside}/move"):
+        play("bot/entrant.toml@main")
+    commune("compare", "bot/entrant.toml", "bot/entrant.toml@main", "-v", "holdem", "-n", 4,
+            "-j", 1, "--undecided", "pass", "--share", outside / "move")  # fmt: skip
+
+
+@pytest.mark.parametrize("is_inside", [False, True], ids=["outside", "in the working tree"])
+def test_so_is_a_c_library_that_only_the_revision_used(outside, is_inside):
+    model = Path("doubt").resolve() if is_inside else outside / "doubt"
+    write_bot(Path("bot.py"), IN_C + BOT % f"self.read({str(model)!r})")
+    commit({"doubt": "0.1"})
+    write_bot(Path("bot.py"), BOT % 0.2)
+    error = commune("compare", "bot.py", "bot.py@main", "-n", 4, "-j", 1, status=2).stderr
+    assert ("reads doubt, by an absolute path" if is_inside else f"--share {model}") in error
+
+
+def test_a_far_file_makes_a_new_version_even_if_no_trial_plays_otherwise(outside):
+    bot = write_bot(Path("bot.py"), IN_C + BOT % f"self.read('{outside}/doubt')")
+    new("-s", bot, "-s", "odds")
+    (outside / "doubt").write_text("0.100001")
+    assert f"{outside}/doubt" in commune("league", "play", "l.db", "-n", 4, status=2).stderr
+    assert add(bot) == [("bot", 2, "added")]
+
+
+def test_resume_notices_a_far_file_of_a_bot_that_does_not_repeat_itself(outside):
+    doubt = f"float(self.read('{outside}/doubt')) + 2 * (next(self.made) % 3 == 0)"
+    bot = write_bot(Path("bot.py"), f"{IN_C}made = iter(range(10**6))" + BOT % doubt)
+    commune("run", "-s", bot, "-n", 8, "-j", 1, "--out", "r.db")
+    commune("resume", "r.db", "-n", 16, "-j", 1)
+    (outside / "doubt").write_text("0.2")
+    os.utime("r.db", (10**9, 10**9))
+    assert f"{outside}/doubt" in commune("resume", "r.db", "-n", 24, status=2).stderr
+
+
+def test_resume_notices_a_file_that_a_program_reads_only_late_in_a_run():
+    """No trial makes 500 decisions, and the change is to a line that it ignores."""
+    write(program("[ $n = 500 ] && read m < rare; [ $n = 1 ] && exec 3>>log && echo $n >&3"))
+    write({"bot/rare": "call\n", "bot/notes": "", "bot/log": ""})
+    commune("run", "-s", "bot/entrant.toml", *CASH, "-n", 4, "--out", "r.db")
+    write({"bot/rare": "call\nretrained\n"})
+    assert "bot/rare" in commune("resume", "r.db", "-n", 6, "-j", 1, status=2).stderr
+    write({"bot/rare": "call\n", "bot/notes": "unrelated"})
+    commune("resume", "r.db", "-n", 6, "-j", 1)
+
+
+def test_a_trial_does_not_take_another_processs_reads_for_the_bots():
+    commit(program(":") | {".gitignore": "scratch", "bot/scratch": ""})
+    with subprocess.Popen("while :; do : < bot/scratch; sleep 0.01; done", shell=True) as reader:
+        try:
+            assert not play("bot/entrant.toml@main").faults
+        finally:
+            reader.kill()
+
+
+def test_a_program_that_cannot_run_traced_is_tried_untraced():
+    """As one that must gain privileges."""
+    write(program(":"))
+    check = "grep -q 'NoNewPrivs:.1' /proc/self/status && exit 1\n"
+    if "NoNewPrivs:\t1" in Path("/proc/self/status").read_text():
+        pytest.skip("no process here can gain privileges")
+    write({"bot/bot.sh": check + PROGRAM % "test -e ../move && m=fold", "move": ""})
+    error = commune("league", "new", "l.db", "-v", "holdem", "-s", "bot/entrant.toml", status=2)
+    assert "makes other moves" in error.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "is_installed"),
+    [
+        ("/opt/jdk/conf/security/java.security", True),
+        ("/opt/cuda/lib64/libcudart.so.12", True),
+        ("~/.pyenv/version", True),
+        ("~/.cache/git/index", True),
+        ("~/.shrc", True),
+        ("~/.config/numpy/settings", True),
+        ("~/perl5/lib/perl5/JSON.pm", True),
+        ("~/bot/.git/HEAD", True),
+        ("~/.cache/sharkbait/model.onnx", False),
+        ("~/models/w.bin", False),
+        ("~/share/w.bin", False),
+        ("~/bot/lib/helper.pl", False),
+        ("~/bot/engine/weights", False),
+        ("/var/lib/bots/w.bin", False),
+    ],
+)
+def test_an_interpreters_files_are_not_the_bots(name, is_installed, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ann")
+    ran = ["/opt/jdk/bin/java", "~/.pyenv/shims/python", "~/bin/start", "~/bot/engine/bin/solver"]
+    tools = Tools([Path(one).expanduser() for one in ran], [Path("~/bot").expanduser()])
+    assert tools.have(Path(name).expanduser(), is_for_update=False) == is_installed
