@@ -19,12 +19,13 @@ PREFIXES = [
 ]
 SYSTEM = (
     *("/bin", "/etc", "/lib", "/lib64", "/run", "/snap", "/nix/store", "/usr/local/etc"),
-    *("/usr/include", "/var/cache", "/var/lib/sss"),
+    *("/var/cache", "/var/lib/sss"),
     *("/System", "/Library", "/var/db", os.environ.get("SYSTEMROOT")),  # Of macOS and Windows.
 )
 # In the user's home: the folders in which every program has one, and then whose it is.
 TOOLS_FILE = re.compile(r"\.(?:cache/|config/|local/share/|local/state/)?([a-zA-Z]+)")
-LIBRARY_FOLDER = re.compile(r"(?<!^/var)/(lib|lib64|node_modules)/")
+# Away from the bot: folders of libraries, and Java's and Node's among the temporary files.
+TOOLS_FOLDER = re.compile(r"(?<!^/var)/(lib|lib64|node_modules|hsperfdata_[^/]+|node-[^/]*cache)/")
 
 
 def _starts(folders: Iterable[Path]) -> tuple[str, ...]:
@@ -58,7 +59,8 @@ class Tools:
     def __init__(self, programs: Iterable[Path], own: Iterable[Path]) -> None:
         """`own` are the folders that hold the bot: its home, and any that it works in."""
         self._user, self._own = Path.home().resolve(), _starts(own)
-        folders = _starts([*system_folders(), *filter(None, map(self._installation, programs))])
+        installations = filter(None, map(self._installation, programs))
+        folders = _starts([Path("/usr"), *system_folders(), *installations])
         self._folders = tuple(
             folder for folder in folders if not any(one.startswith(folder) for one in self._own)
         )
@@ -86,12 +88,12 @@ class Tools:
         return name.startswith(own)
 
     def have(self, path: Path, *, is_for_update: bool) -> bool:
-        """A hidden file of the user's that is opened for update is taken to be a cache."""
+        """A far file that is opened for update is taken to be a cache or a lock."""
         if (name := f"{path}/").startswith(self._folders) or ".git" in path.parts:
             return True
         owner = TOOLS_FILE.match(self._hidden_name(name))
         return not self._is_own(name) and bool(
-            LIBRARY_FOLDER.search(name) or (owner and (is_for_update or _is_tool(owner[1])))
+            is_for_update or TOOLS_FOLDER.search(name) or (owner and _is_tool(owner[1]))
         )
 
 
@@ -99,4 +101,4 @@ def _is_tool(name: str) -> bool:
     """As ~/.cache/uv, ~/.npmrc and ~/.keras are named after theirs."""
     spec = None if name in sys.modules else find_spec(name)
     is_package = name in sys.modules or bool(spec and spec.origin and is_library(spec.origin))
-    return is_package or any(map(shutil.which, {name, name.removesuffix("rc")}))
+    return is_package or any(map(shutil.which, {name, re.sub("(rc|config|ignore)$", "", name)}))
