@@ -55,7 +55,7 @@ class Dispatcher:
             start = self._ordered
             size = self._size
             if pool.size > 1:  # Orders shrink towards the end, so that all workers finish together.
-                size = min(size, max((stop - start) / (2 * pool.size), size / 16))
+                size = min(size, max((stop - start) / pool.size, size / 8))
             end = self._schedule.next_block(self._schedule.next_block(start) + max(int(size), 1))
             batch = self._schedule.batch_at(start)
             if self._has_lockstep:  # A window that is cut in two may be played by two workers.

@@ -116,7 +116,9 @@ class BlockPlayer:
         self.load(order, self.unloaded(order, games))  # Or it would count as time in play.
         chunk = self._play(order, games, Counter(game.setting for game in games).__getitem__)
         is_wanted = self._watched and (turn.is_control or self._may_have_learnt(order))
-        return Played(chunk, self._handovers, self._watched if is_wanted else {})
+        watched = self._watched if is_wanted else {}
+        texts = {game: list(map(str, moves)) for game, moves in watched.items()}
+        return Played(chunk, self._handovers, texts)
 
     def _may_have_learnt(self, order: Order) -> bool:
         """What goes on in another process cannot be seen, nor behind an adapter, which is ours."""
@@ -127,7 +129,7 @@ class BlockPlayer:
     def _begin(self, order: Order, turn: Turn | None) -> None:
         self._turn = turn
         self._handovers: list[Handover] = []
-        self._watched: dict[int, list[str]] = {}
+        self._watched: dict[int, list[object]] = {}
         if (order.apart or order.retrials) and not self.plan.limits.sandbox:
             _ = self._loader.hosts.clean
 
@@ -232,7 +234,7 @@ class BlockPlayer:
             if is_kept or len(faults) > known_faults:
                 moves[game] = pack_moves(sheet.table.moves, sheet.table.notes)
             if turn is not None and game in turn.watched and len(faults) == known_faults:
-                self._watched[game] = list(map(str, sheet.table.moves))
+                self._watched[game] = sheet.table.moves
         if turn is not None:
             self._handovers.append((sheet.digest, None if is_duel else generators.drawn()))
         for game, lineup, engine, played in ended:

@@ -8,7 +8,7 @@ MAX_QUOTED = 60
 
 class Word(Enum):
     def __str__(self) -> str:
-        return str(self.value)
+        return str(self._value_)
 
     def __repr__(self) -> str:
         return self.name

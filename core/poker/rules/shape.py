@@ -117,7 +117,7 @@ class Shape(Variant):
         wilds = [card for card in cards if card.is_joker or card.rank in ranks]
         return card_set(cards), card_set(wilds)
 
-    @property
+    @cached_property
     def centre_size(self) -> int:
         return sum(self.reveal)
 
