@@ -1,3 +1,4 @@
 from commune.core.poker.views.log cimport Log
 from commune.core.poker.views.context cimport SeatContext
-from commune.core.poker.views.views cimport BetView, DeclareView, DiscardView, PokerView, made_ready, spare_bet_view
+from commune.core.poker.views.making cimport bet_view, unpriced_view
+from commune.core.poker.views.views cimport BetView, DiscardView, PokerView

@@ -15,13 +15,11 @@ from commune.core.poker.rules.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views.archive import Archive
 from commune.core.poker.views.context import SeatContext
 from commune.core.poker.views.log import Log
+from commune.core.poker.views.making import bet_view, unpriced_view
 from commune.core.poker.views.views import (
     BetView,
-    DeclareView,
     DiscardView,
     PokerView,
-    made_ready,
-    spare_bet_view,
 )
 
 WORDS = (FOLD, CALL, HIGH, LOW, BOTH)  # Their codes. A raise's is its total after these.
@@ -85,21 +83,11 @@ class PokerCodec(Codec):
             log._stakes.append(stakes or log._stakes[-1])
         log.extend(entries)
         context.dealt += cards
-        view: PokerView
-        if prices is True:
-            view = DiscardView.__new__(DiscardView)
-        elif prices is False:
-            view = DeclareView.__new__(DeclareView)
-        else:
-            view = spare_bet_view()
-            view._to_call, view._least, view._most = prices
-        view._context, view._hole, view._end = context, hole, log.length
-        view.hand_number, view.round, view.pot = (
-            context.first_hand + len(log._starts) - 1,
-            round,
-            pot,
-        )
-        return made_ready(view) if isinstance(view, BetView) else view
+        hand = context.first_hand + len(log._starts) - 1
+        if isinstance(prices, bool):
+            return unpriced_view(context, hole, hand, round, pot, prices)
+        to_call, least, most = prices
+        return bet_view(context, hole, hand, round, pot, to_call, least, most)
 
     def code_of(self, move: object) -> int:
         if type(move) is Raise and type(move.total) is int and 0 <= move.total < 2**61:

@@ -4,7 +4,7 @@ from commune.core.game.tally cimport Tally
 from commune.core.poker.engine.hand cimport Hand
 from commune.core.poker.engine.pots cimport next_seat, several
 from commune.core.poker.views.context cimport SeatContext
-from commune.core.poker.views.views cimport BetView, DeclareView, DiscardView, PokerView, made_ready, spare_bet_view
+from commune.core.poker.views.making cimport bet_view, let_go_of_view, unpriced_view
 
 cdef int BIG_BLIND, SMALL_BLIND, CAPPED_GAMES, GAME_OVER
 
@@ -26,7 +26,6 @@ cdef class PokerEngine(Engine):
     cdef list _set_up_games(self, object rules)
     cdef int _change_game(self) except -1
     cpdef object view(self)
-    cdef inline void _fill(self, PokerView view) noexcept
     cpdef long long apply(self, object move) except -1
     cpdef int place(self, int seat) except -1
     cpdef long long chips(self, int seat) except? -1

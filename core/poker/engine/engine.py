@@ -25,18 +25,10 @@ from commune.core.poker.rules.statistics import CAPPED_GAMES
 from commune.core.poker.views.archive import Archive
 from commune.core.poker.views.context import SeatContext
 from commune.core.poker.views.log import Log
+from commune.core.poker.views.making import bet_view, let_go_of_view, unpriced_view
 from commune.core.poker.views.scene import draw_scene
 from commune.core.poker.views.summary import PokerSummary
-from commune.core.poker.views.views import (
-    BetView,
-    DeclareView,
-    DiscardView,
-    PokerView,
-    made_ready,
-    spare_bet_view,
-)
 
-ENTRIES_A_SEAT = 9  # In the log of a hand that all play to the end.
 HOLE_BYTES = cython.declare(cython.int, MAX_HOLE_CARDS)
 MORE_ROOM = cython.declare(bytes, bytes(128 * MAX_HOLE_CARDS))
 
@@ -70,7 +62,7 @@ class PokerEngine(Engine):
 
     def restart(self) -> bool:
         first: Hand = self._games[0][1]
-        spare_bet_view()  # A view that is still held is made ready from the log as it was.
+        let_go_of_view()
         first.log.clear()
         if self._next_change > 0:
             self._archive.changes.clear()
@@ -89,8 +81,7 @@ class PokerEngine(Engine):
 
     def _set_up_games(self, rules: PokerRules) -> list[Any]:
         """For each, its rules, its Hand and its contexts. All share one log."""
-        expected = rules.hands * self.seats * ENTRIES_A_SEAT if rules.is_cash else 0
-        log, keys, games = Log(self.seats, expected), self._deal.seat_keys, []
+        log, keys, games = Log(self.seats), self._deal.seat_keys, []
         self._archive = Archive(rules, log)
         dealt = [bytearray() for _ in range(self.seats)]
         for game in rules.games:
@@ -115,28 +106,16 @@ class PokerEngine(Engine):
     def view(self) -> Any:
         if self.actor == GAME_OVER:
             raise ValueError("the game is over: no seat has a decision to view.")
+        context: SeatContext = self._contexts[self.actor]
+        hole: cython.ulonglong = self._hand.dealer.packed_holes[self.actor]
+        round: cython.int = self._hand.round
+        pot: cython.longlong = self._hand.pots.total
         if self.decision:
-            other: PokerView
-            if self._hand.discarding:
-                other = DiscardView.__new__(DiscardView)
-            else:
-                other = DeclareView.__new__(DeclareView)
-            self._fill(other)
-            return other
-        bet: BetView = spare_bet_view()
-        self._fill(bet)
-        bet._to_call = self._hand.betting.to_call
-        bet._least = self._hand.betting.min_raise_to
-        bet._most = self._hand.betting.max_raise_to
-        return made_ready(bet)
-
-    def _fill(self, view: PokerView) -> None:
-        view._context = self._contexts[self.actor]
-        view._hole = self._hand.dealer.packed_holes[self.actor]
-        view._end = self._hand.log.length
-        view.hand_number = self.hands
-        view.round = self._hand.round
-        view.pot = self._hand.pots.total
+            return unpriced_view(context, hole, self.hands, round, pot, self._hand.discarding != 0)
+        to_call: cython.longlong = self._hand.betting.to_call
+        least: cython.longlong = self._hand.betting.min_raise_to
+        most: cython.longlong = self._hand.betting.max_raise_to
+        return bet_view(context, hole, self.hands, round, pot, to_call, least, most)
 
     def apply(self, move: object) -> cython.longlong:
         code: cython.longlong = self._hand.apply(move)

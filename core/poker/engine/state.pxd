@@ -5,7 +5,8 @@ from commune.core.game.state cimport State, stream_from
 from commune.core.poker.engine.hand cimport Hand
 from commune.core.poker.views.log cimport Log
 from commune.core.poker.views.context cimport SeatContext
-from commune.core.poker.views.views cimport BetView, DeclareView, DiscardView, PokerView, made_ready, spare_bet_view
+from commune.core.poker.views.making cimport bet_view, unpriced_view
+from commune.core.poker.views.views cimport PokerView
 
 
 @cython.final

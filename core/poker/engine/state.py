@@ -16,14 +16,10 @@ from commune.core.poker.equity.discarding import legal_discards
 from commune.core.poker.rules.moves import CALL, FOLD, shared_raise
 from commune.core.poker.rules.showdown import BOTH, HIGH, LOW
 from commune.core.poker.views.log import Log
+from commune.core.poker.views.making import bet_view, unpriced_view
 from commune.core.poker.views.position import STRADDLE, UNREAD_TALLY, Discards, Position
 from commune.core.poker.views.views import (
-    BetView,
-    DeclareView,
-    DiscardView,
     PokerView,
-    made_ready,
-    spare_bet_view,
     unpack_hole,
 )
 
@@ -120,25 +116,18 @@ class PokerState(State):
 
     def _view(self) -> object:
         hand: Hand = self._hand
-        view: PokerView
-        if hand.undeclared:
-            view = DeclareView.__new__(DeclareView)
-        elif hand.discarding:
-            view = DiscardView.__new__(DiscardView)
-        else:
-            view = spare_bet_view()
-            view._to_call = hand.betting.to_call
-            view._least, view._most = hand.betting.min_raise_to, hand.betting.max_raise_to
         if self._contexts is None:
             self._contexts = [None] * self._start.seats
         if self._contexts[hand.actor] is None:
             self._contexts[hand.actor] = self._start.context.beside(
                 hand.actor, hand.log, self._start.hand_number
             )
-        view._context, view._hole = self._contexts[hand.actor], hand.dealer.packed_holes[hand.actor]
-        view._end, view.hand_number = hand.log.length, self._start.hand_number
-        view.round, view.pot = hand.round, hand.pots.total
-        return made_ready(view) if isinstance(view, BetView) else view
+        context, hole = self._contexts[hand.actor], hand.dealer.packed_holes[hand.actor]
+        number, pot = self._start.hand_number, hand.pots.total
+        if hand.undeclared | hand.discarding:
+            return unpriced_view(context, hole, number, hand.round, pot, not hand.undeclared)
+        least, most = hand.betting.min_raise_to, hand.betting.max_raise_to
+        return bet_view(context, hole, number, hand.round, pot, hand.betting.to_call, least, most)
 
     def _key(self) -> Any:
         log: Log = self._hand.log

@@ -23,8 +23,9 @@ from commune.core.poker.rules.moves import LEGAL_DECLARES, Bet, legal_bets
 from commune.core.poker.rules.rules import PokerRules
 from commune.core.poker.rules.showdown import Declare
 from commune.core.poker.views import wording
+from commune.core.poker.views.making import view_from_json
 from commune.core.poker.views.summary import PokerSummary, summary_from_json
-from commune.core.poker.views.views import BetView, DiscardView, PokerView, view_from_json
+from commune.core.poker.views.views import BetView, DiscardView, PokerView
 
 
 @frozen(kw_only=True, cache_hash=True)

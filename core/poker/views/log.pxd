@@ -21,7 +21,7 @@ cdef class Log:
     cpdef open_hand(self, int button, object stakes)
     cpdef int write(self, int kind, int seat, long long value) except -1
     cpdef extend(self, bytes entries)
-    cdef _grow(self, Py_ssize_t times)
+    cdef _use(self, object buffer)
     cdef tuple centre(self, Py_ssize_t start, Py_ssize_t end)
     cdef tuple history(self, Py_ssize_t start, Py_ssize_t end)
     cpdef HandLog hand_log(self, Py_ssize_t hand, Py_ssize_t end=*)

@@ -3,7 +3,6 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 
 from commune.core.cards.stream cimport Key
-from commune.core.game.engine cimport is_spare
 from commune.core.poker.views.context cimport SeatContext
 from commune.core.poker.views.log cimport Log, HandLog
 from commune.core.poker.equity.percentiles cimport Percentiles
@@ -40,11 +39,8 @@ cdef class DiscardView(PokerView):
     pass
 
 
-cdef BetView _latest
-cdef bint _reads_inline
+cdef bint hand_was_read
 
-cpdef BetView spare_bet_view()
-cpdef BetView made_ready(BetView view)
-cdef int _make_ready(BetView view) except -1
-cdef int _read_inline_from_now() except -1
+cpdef tuple hand_of(PokerView view)
+cpdef tuple board_of(PokerView view)
 cpdef tuple unpack_hole(unsigned long long packed, int size)

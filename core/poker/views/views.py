@@ -1,11 +1,6 @@
 # cython: binding=True, nonecheck=True
 # cc: -O2
-"""What one seat knows when it must decide. All but a few numbers is read on demand.
-
-Compiled, the first read of `view.hand` in a process changes that for the attributes in READY:
-from then on each BetView comes with them worked out, and the interpreter reads them inline. That
-takes a third off the decisions of a bot that reads them, and would add a quarter to the others'.
-"""
+"""What one seat knows when it must decide. All but a few numbers is read on demand."""
 
 from __future__ import annotations
 
@@ -16,10 +11,9 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from commune.core.cards.card import DECK, Card, cards_text
-from commune.core.cards.sealing import read_inline, seal
-from commune.core.cards.stream import Key, parse_key
+from commune.core.cards.sealing import seal
+from commune.core.cards.stream import Key
 from commune.core.game.discards import Discard, discard
-from commune.core.game.engine import is_spare
 from commune.core.game.state import State
 from commune.core.game.strategies.clock import CLOCK
 from commune.core.game.strategies.notes import NOTEPAD
@@ -37,17 +31,15 @@ from commune.core.poker.rules.moves import Action, Bet
 from commune.core.poker.rules.rules import PokerRules
 from commune.core.poker.rules.showdown import Declare
 from commune.core.poker.rules.stakes import Stakes
-from commune.core.poker.views.archive import Archive
 from commune.core.poker.views.context import SeatContext
 from commune.core.poker.views.log import HandLog, Log
 from commune.core.poker.views.prompts import decision_text, move_in_reply
 from commune.core.poker.views.side_pots import Pot, pots_of
-from commune.core.poker.views.summary import DECLARES, PokerSummary, cards_from_json, cards_to_json
-from commune.core.poker.views.view_forms import log_from_json, values_of
+from commune.core.poker.views.summary import DECLARES, PokerSummary, cards_to_json
+from commune.core.poker.views.view_forms import values_of
 
 DEFAULT_TRIALS = 500
-READY = ("hand", "board", "pot", "to_call", "min_raise_to", "max_raise_to")
-ONE_DISCARD = 0x1000000000000000  # In a packed hole.
+hand_was_read = False  # By anybody in this process. See making.py.
 
 Seats = Iterable[int] | None
 Ranges = float | str | Mapping[int, float | str] | Iterable[float | str] | None
@@ -99,9 +91,9 @@ class PokerView:
     @property
     def hand(self) -> tuple[Card, ...]:
         """The seat's hole cards, dead ones too, but not its discards."""
-        if cython.compiled and not _reads_inline:
-            _read_inline_from_now()
-        return _hand(self)
+        global hand_was_read
+        hand_was_read = True
+        return hand_of(self)
 
     @property
     def discarded(self) -> tuple[Card, ...]:
@@ -111,7 +103,7 @@ class PokerView:
     @property
     def board(self) -> tuple[Card, ...]:
         """The face-up centre cards, in the order they turned up."""
-        return _board(self)
+        return board_of(self)
 
     @property
     def stakes(self) -> Stakes:
@@ -300,7 +292,7 @@ class PokerView:
         return f"<{type(self).__name__} of seat {self.seat} in hand {self.hand_number}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return view_from_json, (self.rules, self.to_json(), self.earlier_hands)
+        return self.rules.view_from_json, (self.to_json(), self.earlier_hands)
 
 
 @cython.no_gc
@@ -374,61 +366,9 @@ def _code_of(card: Card) -> int:
 
 
 seal(PokerView)
-_latest = BetView.__new__(BetView)
-_reads_inline = False
 
 
-def spare_bet_view() -> BetView:
-    """A view to fill, and then to pass through `made_ready`. Few strategies keep theirs.
-
-    Only this one is ever not ready, so that a view that is kept stays right after the change.
-    """
-    global _latest
-    view: BetView = _latest
-    if not is_spare(view):
-        _latest = BetView.__new__(BetView)
-        if cython.compiled and not _reads_inline:
-            _make_ready(view)
-    return _latest
-
-
-def made_ready(view: BetView) -> BetView:
-    if _reads_inline:
-        _make_ready(view)
-    return view
-
-
-def _read_inline_from_now() -> cython.int:
-    global _reads_inline
-    spare_bet_view()
-    _reads_inline = True
-    for name in READY:
-        read_inline(BetView, name, f"_ready_{name}")
-    return 0
-
-
-def _make_ready(view: BetView) -> cython.int:
-    view._ready_hand, view._ready_board = _hand(view), _board(view)
-    view._ready_pot = _boxed(view._ready_pot, view.pot)
-    view._ready_to_call = _boxed(view._ready_to_call, view._to_call)
-    if view._most:
-        view._ready_min_raise_to = _boxed(view._ready_min_raise_to, view._least)
-        view._ready_max_raise_to = _boxed(view._ready_max_raise_to, view._most)
-    else:
-        view._ready_min_raise_to = view._ready_max_raise_to = None
-    return 0
-
-
-@cython.cfunc
-@cython.inline
-def _boxed(old: Any, value: cython.longlong) -> Any:
-    """The last decision's object, if that has the same value."""
-    return old if old is not None and cython.cast(cython.longlong, old) == value else value
-
-
-@cython.cfunc
-@cython.inline
-def _hand(view: PokerView) -> tuple[Card, ...]:
+def hand_of(view: PokerView) -> tuple[Card, ...]:
     context: SeatContext = view._context
     if context.cards is None or context.packed != view._hole:
         gone: cython.int = view._hole >> 60  # As the dealer packs a hole.
@@ -437,9 +377,7 @@ def _hand(view: PokerView) -> tuple[Card, ...]:
     return context.cards
 
 
-@cython.cfunc
-@cython.inline
-def _board(view: PokerView) -> tuple[Card, ...]:
+def board_of(view: PokerView) -> tuple[Card, ...]:
     """Cards turn up only between rounds."""
     log: Log = view._context.log
     hand: cython.int = view.hand_number - view._context.first_hand
@@ -473,30 +411,3 @@ def _range_of_each(ranges: Ranges, rivals: Sequence[int], seats: int) -> list[fl
     if isinstance(ranges, str) or not isinstance(ranges, Iterable):
         return [ranges] * len(rivals)
     return list(ranges)
-
-
-def view_from_json(
-    rules: PokerRules, data: Mapping[str, Any], earlier: Sequence[PokerSummary]
-) -> PokerView:
-    view: PokerView
-    if "to_discard" in data:
-        view = DiscardView.__new__(DiscardView)
-    else:
-        view = _bet_view(data) if "to_call" in data else DeclareView.__new__(DeclareView)
-    archive = Archive(rules, log_from_json(data), data["hand_number"], earlier)
-    view._context = SeatContext(data["seat"], parse_key(data["key"]), rules, archive, bytearray())
-    gone = data.get("discarded", ())
-    dealt = enumerate(cards_from_json([*data["hand"], *gone]))
-    view._hole = sum([card.code << 6 * at for at, card in dealt], len(gone) * ONE_DISCARD)
-    view._end = view._context.log.length
-    view.hand_number, view.round, view.pot = data["hand_number"], data["round"], data["pot"]
-    if cython.compiled and isinstance(view, BetView):
-        _make_ready(view)
-    return view
-
-
-def _bet_view(data: Mapping[str, Any]) -> BetView:
-    view: BetView = BetView.__new__(BetView)
-    view._to_call = data["to_call"]
-    view._least, view._most = data["min_raise_to"] or 0, data["max_raise_to"] or 0
-    return view
