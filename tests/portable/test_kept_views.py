@@ -1,4 +1,4 @@
-"""Compiled, views change how they are read at a process's first `view.hand`."""
+"""Compiled, views change how they are read after a process's first `view.hand`."""
 
 import subprocess
 import sys
@@ -21,7 +21,7 @@ def read(view):
 moves = [raise_to(300), CALL, CALL, raise_to(1700), CALL]
 kept = list(views(moves))
 late = [read(view) for view in reversed(kept)][::-1]
-assert late == list(map(read, views(moves)))
+assert late == list(map(read, views(moves))) == list(map(read, kept))
 assert [one[:5] for one in late] == [
     (0, 30, 10, 40, 2000),
     (0, 320, 280, 580, 2000),

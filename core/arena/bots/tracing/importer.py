@@ -12,14 +12,13 @@ import importlib.util
 import linecache
 import sys
 import tokenize
-import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 
 from commune.core.inputs.errors import InputError, located
 from commune.core.inputs.files import decode, read_bytes
@@ -173,7 +172,8 @@ _IMPORT_MODULE = importlib.import_module
 
 def _callers_home(name: str) -> str | None:
     """For a library that imports a module by its name on a strategy's behalf."""
-    for frame, _ in traceback.walk_stack(sys._getframe()):
+    frame: FrameType | None = sys._getframe()
+    while frame := frame and frame.f_back:  # Not `walk_stack`: its line numbers slow every turn.
         if isinstance(
             folder := getattr(frame.f_builtins.get("__import__"), "__self__", None), _Folder
         ):
