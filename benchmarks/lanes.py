@@ -23,7 +23,8 @@ from tabulate import tabulate
 
 from benchmarks.against import install
 
-BOT = "import random\nfrom commune.core import *\n\nclass Bot(Strategy):\n{}\n"
+BOT = "import random\nfrom commune.core import {}\n\nclass Bot(Strategy):\n{}\n"
+NAMES = "CALL, FOLD, Strategy, preloaded"  # `*` would flatter us: at 690e46b it brings NumPy.
 BET = "    def bet(self, view): return {}"
 MODEL = """
     @preloaded
@@ -53,6 +54,7 @@ class Bot(Strategy):
 SIX_SEATS = "run -v holdem -p 6"
 SPEEDS = {
     "always calls, against caller": "-s calls.py -s caller -n 6000",
+    "the same, with `import *`": "-s star.py -s caller -n 6000",
     "always calls, against caller, cash": "-s calls.py -s caller -n 9000 --rule mode=cash",
     "draws from `random`, against caller": "-s draws.py -s caller -n 6000",
     "always calls, against random": "-s calls.py -s random -n 36000",
@@ -165,7 +167,8 @@ def main(revision: str, python: Path | None, rounds: int) -> None:
         Path("bots").mkdir()
         os.chdir("bots")
         for name, body in BOTS.items():
-            Path(f"{name}.py").write_text(BOT.format(body))
+            Path(f"{name}.py").write_text(BOT.format(NAMES, body))
+        Path("star.py").write_text(BOT.format("*", BOTS["calls"]))
         rows = [*digests(ours, theirs), two_games(ours, theirs, rounds), memory(ours, theirs)]
         rows += [*speeds(ours, theirs, rounds), *comparison(ours, theirs, rounds)]
     table = [(*row[:3], "met" if row[3] else "MISSED") for row in rows]
