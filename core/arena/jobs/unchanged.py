@@ -1,5 +1,6 @@
 """Checks, before a stored run or league goes on, that its strategies still play as they did."""
 
+import math
 import time
 from collections.abc import Sequence
 from contextlib import closing
@@ -37,7 +38,7 @@ def require_same_run(run: StoredRun) -> None:
     run.fetch_copies(plan.entrants)
     require_unchanged(plan.entrants, plan.limits)
     users = {at for at, one in enumerate(plan.entrants) if not (one.error or one.source.is_bundled)}
-    sample = _sample(run) if users else []
+    sample, patience = _sample(run) if users else [], SAMPLE_SECONDS
     seated = {one for block in sample for lineup in block.lineups for one in lineup}
     for index in sorted(users):
         entrant = plan.entrants[index]
@@ -47,16 +48,20 @@ def require_same_run(run: StoredRun) -> None:
             trial = try_out(entrant, plan.tables, plan.limits, length=length)
             if is_known_to_vary(plan, index):  # A short trial may repeat itself by chance.
                 trial = evolve(trial, is_repeatable=False)
-            near = changes_read(entrant, changed, trial)
-            if files := ", ".join(map(str, (near or changed_afar(entrant, trial, stopped))[:3])):
+            files = changes_read(entrant, changed, trial)
+            if far := changed_afar(entrant, trial, stopped):
+                patience = math.inf  # Only all of the run's games can clear it.
+                is_whole = len(sample) == run.schedule.count_blocks(0, run.stop)
+                files += [] if is_whole and trial.is_repeatable else far
+            if files:
                 raise InputError(
-                    f"the source has changed since the run began: {entrant.label} ({files}). "
-                    f"{ADVICE}"
+                    f"the source has changed since the run began: {entrant.label} "
+                    f"({', '.join(map(str, files[:3]))}). {ADVICE}"
                 )
             if not trial.is_repeatable:
                 sample = [one for one in sample if index not in _seated(one)]
                 seated = {one for block in sample for one in _seated(block)}
-    if block := _changed_block(run, [one for one in sample if _seated(one) & users]):
+    if block := _changed_block(run, [one for one in sample if _seated(one) & users], patience):
         labels = " or ".join(plan.entrants[one].label for one in sorted(_seated(block) & users))
         raise InputError(
             f"{labels} has changed since the run began: the block of game {block.first_game} now "
@@ -80,14 +85,14 @@ def _sample(run: StoredRun) -> list[Block]:
     return sample
 
 
-def _changed_block(run: StoredRun, sample: Sequence[Block]) -> Block | None:
+def _changed_block(run: StoredRun, sample: Sequence[Block], patience: float) -> Block | None:
     """One that steadily comes out otherwise: a bot that learns or gambles proves nothing."""
     limits = run.plan.limits
     if limits.on_fault is OnFault.ABORT:
         limits = evolve(limits, on_fault=OnFault.FORFEIT)
     plan = evolve(run.plan, limits=limits)
     with closing(LocalPool(plan, 1)) as pool:
-        hash_of, deadline = partial(_hash_of, run, pool), time.monotonic() + SAMPLE_SECONDS
+        hash_of, deadline = partial(_hash_of, run, pool), time.monotonic() + patience
         for block in sample:
             if (now := hash_of(block)) != run.block_hash(block.position):
                 deadline = time.monotonic() + CONFIRMING_SECONDS
@@ -98,7 +103,7 @@ def _changed_block(run: StoredRun, sample: Sequence[Block]) -> Block | None:
                         break
                 return block
             if block is sample[0]:
-                deadline = time.monotonic() + SAMPLE_SECONDS  # Loading took the time so far.
+                deadline = time.monotonic() + patience  # Loading took the time so far.
             elif time.monotonic() > deadline:
                 break
     return None

@@ -15,13 +15,16 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
+from commune.core.arena.bots.cache.copies import LEFT_OUT
 from commune.core.arena.bots.cache.lending import installed_projects, is_unlent
 from commune.core.arena.bots.cache.revisions import not_in_git
+from commune.core.arena.bots.files.inventory import home_of
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
 from commune.core.arena.bots.tracing.importer import PRIVATE_PREFIX, package_root
 from commune.core.arena.bots.tracing.installed import is_library
 from commune.core.arena.bots.tracing.reads import READS
 from commune.core.arena.faults import FaultError, FaultKind, fault_error
+from commune.core.inputs.outputs import cache_home
 
 REFUSED = "cannot play as it was at"
 KEPT = ("commune", "__main__", "__mp_main__")  # These modules are the same for everybody.
@@ -157,10 +160,21 @@ class Past(MetaPathFinder):
             if reason := self._checkout.gaps.get(gap):
                 raise self._refusal(f"{path.relative_to(self._copy)} {reason}")
         with READS.unguarded():
+            if self._source.copy and self._is_beyond_copy(path):
+                raise self._refusal(f"{self._source.original_of(path)} {LEFT_OUT}")
             if self._source.copy is None and self._source.revision and self._is_unheld(path):
                 name = self._source.now(path)
                 name = name.relative_to(self._top) if self._top in name.parents else name
                 raise self._refusal(f"git does not hold {name}. Commit it, or lend it by --share")
+
+    def _is_beyond_copy(self, path: Path) -> bool:
+        """A copy has stand-ins for the files of the bot's home, and knows of no others."""
+        if path.exists() or cache_home() not in path.parents:
+            return False
+        original = self._source.original_of(path)
+        return (
+            original.is_file() and self._source.now(home_of(self._source)) not in original.parents
+        )
 
     def _is_unheld(self, path: Path) -> bool:
         """A trial of today's bot finds most such files, but not one that is read only rarely."""

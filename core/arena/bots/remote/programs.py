@@ -11,7 +11,7 @@ from pathlib import Path
 
 from commune.core.arena.bots.files.inventory import own_paths
 from commune.core.arena.bots.remote.protocol import Greeting, hello, read_greeting
-from commune.core.arena.bots.sources.commands import files_named_by, words_of
+from commune.core.arena.bots.sources.commands import command_of, files_named_by, words_of
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.faults import printable
 from commune.core.arena.options import Limits
@@ -44,7 +44,7 @@ def greeted(
     environment = bare_environment() if limits.isolate else None
     sandbox = sandbox_words(_needed_by(source), source.folder) if limits.sandbox else ()
     try:
-        peer = Peer(start_program(source.location, source.folder, environment, sandbox), limits)
+        peer = Peer(start_program(command_of(source), source.folder, environment, sandbox), limits)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be run: {error}") from None
     try:

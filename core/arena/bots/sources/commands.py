@@ -8,6 +8,7 @@ from pathlib import Path
 
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.bots.tracing.installed import is_library
+from commune.core.inputs.paths import command_line
 
 
 def words_of(command: str) -> list[str]:
@@ -44,6 +45,17 @@ def own_files_named_by(source: Source) -> list[Path]:
         return in_bin and (is_far or (path.parents[1] / "pyvenv.cfg").exists())
 
     return [one for one in files_named_by(source) if not (is_installed(one) or is_library(one))]
+
+
+def command_of(source: Source) -> str:
+    """A copy has no virtual environment, so its command names the original's."""
+    first, space, rest = source.location.partition(" ")
+    program = Path(source.folder or "", first)
+    if source.checkout is None or "/" not in first or Path(first).anchor or os.path.exists(program):  # noqa: PTH110
+        return source.location
+    today = source.original_of(program)
+    is_installed = os.path.isfile(today.parent.parent / "pyvenv.cfg")  # noqa: PTH113
+    return f"{command_line(str(today))}{space}{rest}" if is_installed else source.location
 
 
 def files_hash(source: Source) -> str:

@@ -130,6 +130,14 @@ class Source:
             return path
         return Path(self.checkout.top, path.relative_to(self.checkout.copy))
 
+    def original_of(self, path: Path) -> Path:
+        """As `now`, for a path that may have left the copy by `..`."""
+        if self.checkout is None:
+            return path
+        return Path(
+            os.path.normpath(Path(self.checkout.top, os.path.relpath(path, self.checkout.copy)))
+        )
+
     def text(self, folder: Path | None, parameters: Mapping[str, object]) -> str:
         """What `--strategy` takes to enter it again, from that folder or else from any."""
         revision = f"@{self.revision}" if self.revision else ""

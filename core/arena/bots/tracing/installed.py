@@ -24,8 +24,10 @@ SYSTEM = (
 )
 # In the user's home: the folders in which every program has one, and then whose it is.
 TOOLS_FILE = re.compile(r"\.(?:cache/|config/|local/share/|local/state/)?([a-zA-Z]+)")
-# Away from the bot: folders of libraries, and Java's and Node's among the temporary files.
-TOOLS_FOLDER = re.compile(r"(?<!^/var)/(lib|lib64|node_modules|hsperfdata_[^/]+|node-[^/]*cache)/")
+# Away from the bot: libraries, unless they are built into it, and Java's and Node's scratch files.
+TOOLS_FOLDER = re.compile(
+    r"(?<!^/var)/(lib|lib64|node_modules|pkg/mod|hsperfdata_[^/]+|node-[^/]*cache)/(?!.*\.a/$)"
+)
 
 
 def _starts(folders: Iterable[Path]) -> tuple[str, ...]:

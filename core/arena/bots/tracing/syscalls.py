@@ -2,23 +2,31 @@
 
 The worker has the kernel hold up each call that opens a file, until its parent has read the name
 and let the call go on. See seccomp_unotify(2). That would charge a busy parent's delays to the bot,
-so it is for trials alone. It needs Linux 5.5, and fails under a supervisor that does the same.
+so it is not used in play. It needs Linux 5.5, and fails under a supervisor that does the same.
 """
 
 import os
 import re
 import select
+import signal
 import socket
 import struct
 import sys
 import time
 from collections import defaultdict
-from contextlib import suppress
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import cache, partial
+from pathlib import Path
+from stat import S_ISGID, S_ISUID
+from typing import Any, NamedTuple, TypeVar
 
+from commune.core.arena.faults import Fault
+from commune.core.arena.options import Limits
 from commune.core.arena.process.children import TICK
-from commune.core.arena.process.worker import Worker, wait_for
+from commune.core.arena.process.worker import PENDING, Worker, wait_for
+
+T = TypeVar("T")
 
 
 class Machine(NamedTuple):
@@ -52,7 +60,45 @@ def _kernel() -> tuple[Any, Machine] | None:
     return (ctypes, MACHINES[os.uname().machine]) if is_recent else None
 
 
-def report_opens(address: bytes | None) -> None:
+def traced(limits: Limits, call: Callable[[], T]) -> tuple[T | Fault, "Tracer"]:
+    """Makes the call in a worker, whose prints are dropped.
+
+    A traced program cannot gain privileges, as a snap must. Then the call is made again, untraced.
+    """
+    for is_wanted in (True, False):
+        with closing(tracer := Tracer(is_wanted=is_wanted)):
+            worker = Worker(limits, partial(_report_opens, tracer.address))
+            worker.show = len
+            try:
+                worker.send(partial(_make, call))
+                while (outcome := worker.outcome(tracer.wait_for(worker))) is PENDING:
+                    pass
+            finally:
+                worker.stop()
+        if not any(map(_is_privileged, tracer.programs)):
+            break
+    return outcome, tracer
+
+
+def _make(call: Callable[[], T], _: None) -> T:
+    return call()
+
+
+def _is_privileged(program: str) -> bool:
+    with suppress(OSError):
+        mode = Path(program).stat().st_mode
+        return bool(mode & (S_ISUID | S_ISGID)) or "security.capability" in os.listxattr(program)
+    return False
+
+
+def _birth_of(process: int) -> bytes | None:
+    """Tells it from a later process with the same id."""
+    with suppress(OSError):
+        return Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[19]
+    return None
+
+
+def _report_opens(address: bytes | None) -> None:
     """The worker's side. From now on it cannot open a file unless the tracer there is waiting."""
     if address is None or (kernel := _kernel()) is None:
         return
@@ -79,7 +125,7 @@ class Tracer:
         self.flags: dict[str, int] = defaultdict(int)  # By each name that was opened, or tried.
         self.programs: set[str] = set()
         self.has_seen_all = False
-        self._listener = -1
+        self.began, self._listener, self._births = time.time(), -1, dict[int, bytes | None]()
         if is_wanted and (kernel := _kernel()):
             self._ctypes, self._machine = kernel
             self._library, self._page = kernel[0].CDLL(None), kernel[0].create_string_buffer(PAGE)
@@ -88,6 +134,11 @@ class Tracer:
             self.address = self._door.getsockname()
 
     def close(self) -> None:
+        """A daemon that was started meanwhile is ended, since it could never open a file again."""
+        for process, birth in self._births.items():
+            if birth and birth == _birth_of(process):
+                with suppress(OSError):
+                    os.kill(process, signal.SIGKILL)
         if self.address is not None:
             self._door.close()
         if self._listener >= 0:
@@ -116,6 +167,8 @@ class Tracer:
         if self._library.ioctl(self._listener, self._ctypes.c_ulong(RECEIVE), call) < 0:
             return  # A signal has ended the call.
         number, process, kind, *arguments = CALL.unpack(call.raw)
+        if process not in self._births:
+            self._births[process] = _birth_of(process)
         if kind not in (self._machine.openat, OPENAT2):
             arguments = [AT_FDCWD, *arguments]
         with suppress(OSError):  # A bad argument, which the call itself will refuse.

@@ -6,11 +6,13 @@ import os
 import shlex
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePath
 
 from attrs import evolve
 
 from commune.core.arena.bots.cache import copies
+from commune.core.arena.bots.cache.lending import is_unlent
 from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.files.collecting import check_size, copy_of, fits
 from commune.core.arena.bots.files.entrant_toml import Settings, read_settings
@@ -19,9 +21,14 @@ from commune.core.arena.bots.remote.programs import BUILD_SECONDS, bare_environm
 from commune.core.arena.bots.sources.dialects import adapter_of
 from commune.core.arena.bots.sources.entries import Kind, Source, is_settings, read_source
 from commune.core.arena.bots.sources.names import ENTRY_POINT_GROUP
+from commune.core.arena.bots.tracing.reads import UNHASHED, USERS_HIDDEN, Reads, hashed
+from commune.core.arena.bots.tracing.syscalls import traced
+from commune.core.arena.bots.trials.opened import own_files_opened
+from commune.core.arena.faults import Fault
 from commune.core.arena.options import Limits
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.sandbox import sandbox_words
+from commune.core.arena.process.worker import unexplained
 from commune.core.inputs.errors import InputError, located, unknown
 from commune.core.inputs.files import read_toml
 from commune.core.inputs.outputs import cache_folder, note_input, replacing
@@ -116,24 +123,37 @@ def _built(source: Source, command: str, limits: Limits) -> Source:
     what = [inputs.top, inputs.files, inputs.programs, inputs.left_out, by_age]
     key = copies.hash_of(json.dumps([*what, command, limits.isolate, limits.sandbox]).encode())
     record = cache_folder("builds") / key
-    with suppress(OSError, InputError):
-        if all(map(copies.is_kept, copies.manifest_of(record.read_text()).files.values())):
-            return checked_out(evolve(source, copy=record.read_text(), checkout=None))
+    with suppress(OSError, ValueError, InputError):
+        copy, far = json.loads(record.read_bytes())
+        if all(map(copies.is_kept, copies.manifest_of(copy).files.values())) and hashed(far) == far:
+            return _as_built(source, copy, far)
     place = record.with_name(copies.hash_of(inputs.top.encode())[:16])  # A compiler may note it.
     with locked(place.with_suffix(".lock"), on_wait=lambda: None):
         try:
             shutil.rmtree(place, ignore_errors=True)
-            outputs = _build(source, inputs, place, command, limits)
+            outputs, far = _build(source, inputs, place, command, limits)
         finally:
             shutil.rmtree(place, ignore_errors=True)
     with replacing(record) as draft:
-        draft.write_text(copy := outputs.keep())
+        draft.write_text(json.dumps([copy := outputs.keep(), far]))
+    return _as_built(source, copy, far)
+
+
+def _as_built(source: Source, copy: str, far: Reads) -> Source:
+    """`far` is what the build read outside its copy."""
+    if source.revision is not None and source.copy is None:
+        todays = {one for one in map(Path, far) if source.then(one) != one}
+        if paths := sorted(todays | {one for one in map(Path, far) if is_unlent(source, one)}):
+            raise InputError(
+                f"its build reads today's {paths[0]}. Commit that and find it by a relative path, "
+                "or lend it by --share if it is outside the repository."
+            )
     return checked_out(evolve(source, copy=copy, checkout=None))
 
 
 def _build(
     source: Source, inputs: copies.Manifest, place: Path, command: str, limits: Limits
-) -> copies.Manifest:
+) -> tuple[copies.Manifest, Reads]:
     copies.lay_out(inputs, place)
     folder = place / Path(str(source.home)).relative_to(inputs.top)
     named = {source.now(path) for path in code_of(source)[:1] if source.kind is Kind.EXEC}
@@ -147,8 +167,15 @@ def _build(
         sandbox[at:at] = ["--bind", str(place), str(place)]
     environment = bare_environment() if limits.isolate else None
     seconds = BUILD_SECONDS if limits.load_timeout is None else limits.load_timeout
-    if failure := run_to_end(command, folder, environment, sandbox, seconds):
+    build = partial(run_to_end, command, folder, environment, sandbox, seconds)
+    failure, tracer = traced(Limits(memory_limit=0), build)
+    if isinstance(failure, Fault):
+        raise unexplained(failure)
+    if failure:
         raise InputError(f'build = "{command}" {failure}'.replace(f"{folder}{os.sep}", ""))
+    # A package manager's downloads are in hidden folders, and a lock file names them.
+    read = () if sandbox else own_files_opened(tracer, source).read or ()
+    far = hashed({str(one): UNHASHED for one in read if not str(one).startswith(USERS_HIDDEN)})
     paths = sorted(one for one in place.rglob("*") if one.is_file())
     made = {one.relative_to(place).as_posix(): one for one in paths}
     made = {
@@ -159,9 +186,10 @@ def _build(
     }
     check_size(list(made.values()))
     files = {name: copies.keep(path.read_bytes()) for name, path in made.items()}
-    return evolve(
+    outputs = evolve(
         inputs,
         files=files,
         programs=tuple(name for name, path in made.items() if os.access(path, os.X_OK)),
         left_out=tuple(name for name in inputs.left_out if name not in files),
     )
+    return outputs, far

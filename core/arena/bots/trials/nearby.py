@@ -108,8 +108,8 @@ def changes_read(entrant: Entrant, changed: set[Path], trial: Trial) -> list[Pat
 
 
 def changed_afar(entrant: Entrant, trial: Trial, since: float) -> list[Path]:
-    """Files with no mark or hash go by their dates, unless play itself would show a change."""
-    if entrant.nearby is None or trial.is_repeatable:
+    """Files with no mark or hash go by their dates."""
+    if entrant.nearby is None:
         return []
     unmarked = {str(one) for one in trial.opened or ()} - {*entrant.nearby, *entrant.reads}
     return sorted(one for one in map(Path, unmarked) if one.stat().st_mtime > since)

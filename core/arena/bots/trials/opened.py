@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import source_from_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from commune.core.arena.bots.files.inventory import home_of
 from commune.core.arena.bots.sources.entries import Source
@@ -14,35 +15,47 @@ from commune.core.arena.bots.tracing.syscalls import Tracer
 from commune.core.inputs.outputs import cache_home
 
 
-def own_files_opened(tracer: Tracer, source: Source, began: float) -> frozenset[Path] | None:
-    """Those that it has read and not written. None if this system cannot tell."""
+class Opened(NamedTuple):
+    read: frozenset[Path] | None  # And not written. None if this system cannot tell.
+    sought: frozenset[
+        Path
+    ]  # Today's files that it tried to open, in a copy or sandbox without them.
+
+
+def own_files_opened(tracer: Tracer, source: Source) -> Opened:
     if not tracer.has_seen_all:
-        return None
-    home, ended, found, cache = home_of(source), time.time(), set[Path](), cache_home()
+        return Opened(None, frozenset())
+    home, ended, cache = home_of(source), time.time(), cache_home()
     copy = Path(source.checkout.copy) if source.checkout else home
-    places = [home, copy, source.now(home), source.working_folder, source.repository.absolute()]
+    places = [home, copy, source.now(home), source.working_folder, source.repository, Path.cwd()]
     programs = [one for name in tracer.programs if os.path.isfile(name) for one in _names_of(name)]  # noqa: PTH113
-    tools, shown = Tools(programs, places), set(map(Path, source.shown))
-    installed_home = (str(home),) if is_library(home) else ()
+    tools, installed_home = (
+        Tools(programs, map(Path.absolute, places)),
+        (str(home),) if is_library(home) else (),
+    )
 
     def is_others(name: str) -> bool:
         return is_library(name) and not name.startswith(installed_home)
 
+    def own_names(file: Path, flags: int) -> Iterator[Path]:
+        if file.is_file() and not tracer.began < file.stat().st_mtime < ended:
+            for one in _names_of(str(file)):
+                is_ours = is_others(str(one)) or (cache in one.parents and copy not in one.parents)
+                if not (is_ours or tools.have(one, is_for_update=bool(flags & os.O_RDWR))):
+                    yield one
+
+    read, sought = set[Path](), set[Path]()
     for name, flags in tracer.flags.items():
         if flags & (os.O_WRONLY | os.O_TRUNC | os.O_DIRECTORY | os.O_PATH) or is_others(name):
             continue
         with suppress(OSError, ValueError):
             file = Path(source_from_cache(name) if "/__pycache__/" in name else name)
-            if file.is_file() and not began < file.stat().st_mtime < ended:
-                found |= {
-                    one
-                    for one in _names_of(str(file))
-                    if not is_others(str(one))
-                    and (copy in one.parents or cache not in one.parents)
-                    and not (shown and shown.isdisjoint([one, *one.parents]))
-                    and not tools.have(one, is_for_update=bool(flags & os.O_RDWR))
-                }
-    return frozenset(found)
+            if cache in file.parents and not file.exists():
+                sought.update(own_names(source.original_of(file), flags))
+            read.update(own_names(file, flags))
+    shown = set(map(Path, source.shown))
+    withheld = {one for one in read if shown and shown.isdisjoint([one, *one.parents])}
+    return Opened(frozenset(read - withheld), frozenset(sought | withheld))
 
 
 def _names_of(name: str) -> Iterator[Path]:

@@ -13,6 +13,7 @@ from commune.core.arena.bots.cache.lending import is_unlent
 from commune.core.arena.bots.cache.revisions import checked_out, not_in_git
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.collecting import copy_of, fits, in_its_surroundings
+from commune.core.arena.bots.files.entrant_toml import included
 from commune.core.arena.bots.files.inventory import (
     CODE,
     MOST_SPARE,
@@ -83,7 +84,9 @@ def proved_copy(
     outside = [
         one for one in files.used if not source.now(one).is_relative_to(source.now(files.home))
     ]
-    far = {one for one in outside if is_hidden(one, files.home) or one.anchor != files.home.anchor}
+    far = {one for one in outside if is_hidden(one, files.home) and "node_modules" not in one.parts}
+    far = far.difference(included(files.home))
+    far |= {one for one in outside if one.anchor != files.home.anchor}
     far |= {one for one in outside if one.stat().st_size > copies.MAX_BYTES}
     far |= set() if fits(set(files.used) - far) else set(outside)
     taken = [one for one in [*files.used, *files.spare] if one not in far and one not in without]
@@ -126,6 +129,8 @@ def _require_same(
     what: str,
     advice: str = ADVICE,
 ) -> None:
+    if trial.sought:
+        advice = f"It looked in vain for {_names(trial.sought)}. {advice}"
     if trial.is_broken_beside(original) and again().fault is not None and play().fault is None:
         assert trial.fault is not None
         raise InputError(f"{what} cannot play: {trial.fault.message.rstrip('.')}. {advice}.")
@@ -152,7 +157,9 @@ def require_whole(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> 
     play = partial(try_out, entrant, tables, limits)
     _require_within(source, trial := play())
     own = [path for path in Path(source.checkout.copy).rglob("*") if path.is_file()]
-    if not limits.sandbox and Path(source.checkout.top).is_dir() and fits(own):
+    if limits.sandbox:
+        _refuse_unshown(trial.sought)
+    elif Path(source.checkout.top).is_dir() and fits(own):
         with in_its_surroundings(source) as placed:
             play_there = partial(try_out, evolve(entrant, source=placed), tables, limits)
             advice = ADVICE if source.copy else REVISION_ADVICE
@@ -251,7 +258,7 @@ def _prove_sandbox(entrant: Entrant, tables: Sequence[Table], limits: Limits) ->
     withheld = [one for one in [*files.large, *files.private] if one not in shown]
     play_boxed = partial(try_out, entrant, tables, limits)
     boxed = play_boxed()
-    sought = [one for one in files_in(boxed.reads) if one not in shown and one.is_file()]
+    sought = [one for one in {*files_in(boxed.reads), *boxed.sought} - shown if one.is_file()]
     sought = [one for one in sought if one in withheld or not (is_run(one) or CODE.match(one.name))]
     if withheld and not sought:
         wide = evolve(source, shown=tuple(map(str, [*shown, *withheld[:MOST_SPARE]])))
@@ -259,5 +266,9 @@ def _prove_sandbox(entrant: Entrant, tables: Sequence[Table], limits: Limits) ->
         sought = list((original := play()).files.intersection(withheld))
         if not sought:
             _require_same(original, boxed, play, play_boxed, "in the sandbox it")
+    _refuse_unshown(sought)
+
+
+def _refuse_unshown(sought: Collection[Path]) -> None:
     if sought:
         raise InputError(f"it needs {_names(sought)}, which the sandbox does not show. {ADVICE}.")

@@ -5,7 +5,6 @@ import sys
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from enum import Enum, auto
 from functools import partial
 from importlib import import_module
@@ -22,13 +21,12 @@ from commune.core.arena.bots.seats.generators import seed_generators
 from commune.core.arena.bots.seats.seat import Bot, Seat
 from commune.core.arena.bots.sources.entries import Kind, Source
 from commune.core.arena.bots.tracing.reads import READS, files_in
-from commune.core.arena.bots.tracing.syscalls import Tracer, report_opens
+from commune.core.arena.bots.tracing.syscalls import traced
 from commune.core.arena.bots.trials.opened import own_files_opened
-from commune.core.arena.faults import Fault, FaultKind, fault_of
+from commune.core.arena.faults import Fault, fault_of
 from commune.core.arena.options import Limits
 from commune.core.arena.process.heartbeat import HEARTBEAT
 from commune.core.arena.process.system import starts_by_fork
-from commune.core.arena.process.worker import PENDING, Worker
 from commune.core.cards.deal import Deal
 from commune.core.cards.stream import keys_in
 from commune.core.game.engine import GAME_OVER
@@ -62,6 +60,7 @@ class Trial:
     fault_at: int = 0  # How much of `moves` came before it.
     reads: dict[str, str] = field(factory=dict)  # As Python saw them.
     opened: frozenset[Path] | None = None  # By whatever means, if that can be told.
+    sought: frozenset[Path] = frozenset()  # Today's files that its copy or sandbox does not have.
 
     @property
     def files(self) -> set[Path]:
@@ -89,29 +88,17 @@ def try_out(
     source = ready_to_play(entrant.source, limits)
     tables = [one for one in dict.fromkeys(tables) if entrant.plays(one[0])]
     _prepare_for_forks(tables)
-    play = partial(_in_a_worker, evolve(entrant, source=source), tables, limits, length)
-    trial = play(is_traced=True)
-    fails_at_once = trial.fault and not trial.fault_at and trial.fault.kind is not FaultKind.TIMEOUT
-    # A traced program cannot gain privileges, as a snap or a container may need to.
-    if fails_at_once and source.starts_a_program and trial.opened is not None:
-        trial = trial if (untraced := play(is_traced=False)).fault else untraced
-    return evolve(trial, reads=trial.reads if source.copy else entrant.reads | trial.reads)
-
-
-def _in_a_worker(
-    entrant: Entrant, tables: Sequence[Table], limits: Limits, length: Length, *, is_traced: bool
-) -> Trial:
-    worker, began = Worker(limits, partial(_Player, entrant, tables, limits)), time.time()
-    worker.show = lambda _: None
-    with closing(Tracer(is_wanted=is_traced)) as tracer:
-        try:
-            worker.send(partial(_Player.play, length=length, tracer=tracer.address))
-            while (outcome := worker.outcome(tracer.wait_for(worker))) is PENDING:
-                pass
-        finally:
-            worker.stop()
+    outcome, tracer = traced(
+        limits, partial(_play, evolve(entrant, source=source), tables, limits, length)
+    )
     trial = Trial(fault=outcome) if isinstance(outcome, Fault) else outcome
-    return evolve(trial, opened=own_files_opened(tracer, entrant.source, began))
+    reads = trial.reads if source.copy else entrant.reads | trial.reads
+    opened, sought = own_files_opened(tracer, source)
+    return evolve(trial, reads=reads, opened=opened, sought=sought)
+
+
+def _play(entrant: Entrant, tables: Sequence[Table], limits: Limits, length: Length) -> Trial:
+    return _Player(entrant, tables, limits).play(length)
 
 
 def _prepare_for_forks(tables: Sequence[Table]) -> None:
@@ -137,8 +124,7 @@ class _Player:
         self._rivals = [local_bot(1, one, {}) for one in RIVALS]
         self._fault: Fault | None = None
 
-    def play(self, length: Length, tracer: bytes | None) -> Trial:
-        report_opens(tracer)
+    def play(self, length: Length) -> Trial:
         loader = Loader([self._entrant], self._limits, [variant for variant, _ in self._tables])
         if isinstance(bot := loader.load(0), Fault):
             return Trial(fault=bot, reads=READS.take().get(0, {}))

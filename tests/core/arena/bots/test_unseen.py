@@ -1,16 +1,23 @@
 """What a program or a C library reads counts, wherever it is and however rarely it is read."""
 
 import os
+import shutil
 import subprocess
 import sys
+import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from commune.core import InputError, run
 from commune.core.arena.bots.tracing.installed import Tools
+from commune.core.arena.bots.tracing.syscalls import traced
+from commune.core.arena.options import Limits
 from tests.cli.league.leagues import add, new
-from tests.cli.running import commune, write_bot
+from tests.cli.running import commune, commune_json, write_bot
 from tests.core.arena.bots.projects import commit, write
 from tests.core.arena.bots.test_changes import BOT, IN_C
 
@@ -97,15 +104,68 @@ def test_a_trial_does_not_take_another_processs_reads_for_the_bots():
             reader.kill()
 
 
-def test_a_program_that_cannot_run_traced_is_tried_untraced():
-    """As one that must gain privileges."""
-    write(program(":"))
-    check = "grep -q 'NoNewPrivs:.1' /proc/self/status && exit 1\n"
+def test_a_program_that_gains_privileges_is_tried_untraced():
     if "NoNewPrivs:\t1" in Path("/proc/self/status").read_text():
         pytest.skip("no process here can gain privileges")
+    Path(shutil.copy(shutil.which("grep"), "grep")).chmod(0o4755)
+    check = f"{Path.cwd()}/grep -q 'NoNewPrivs:.1' /proc/self/status && exit 1\n"
+    write(program(":"))
     write({"bot/bot.sh": check + PROGRAM % "test -e ../move && m=fold", "move": ""})
     error = commune("league", "new", "l.db", "-v", "holdem", "-s", "bot/entrant.toml", status=2)
     assert "makes other moves" in error.stderr
+
+
+def test_no_daemon_is_left_unable_to_open_files():
+    start = "setsid sh -c 'echo $$ > pid; exec sleep 60' & until test -s pid; do sleep 0.01; done"
+    assert traced(Limits(), partial(os.system, start))[0] == 0
+    with suppress(psutil.NoSuchProcess):
+        daemon = psutil.Process(int(Path("pid").read_text()))
+        while daemon.status() != psutil.STATUS_ZOMBIE:
+            assert time.time() < daemon.create_time() + 50
+            time.sleep(0.01)
+
+
+def test_a_build_is_made_again_when_a_far_file_of_it_changes(outside):
+    files = program("read m < made")
+    commit(files | {"bot/entrant.toml": f'run = "sh bot.sh"\nbuild = "cat {outside}/move > made"'})
+    calling = play("bot/entrant.toml", "maniac").digest
+    with pytest.raises(InputError, match=f"its build reads today's {outside}/move"):
+        play("bot/entrant.toml@main")
+    (outside / "move").write_text("fold\n")
+    assert play("bot/entrant.toml", "maniac").digest != calling
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+@pytest.mark.parametrize("build", ["", 'build = "true"'], ids=["as it is", "built"])
+def test_the_sandbox_refuses_a_program_that_would_do_without_its_model(build):
+    write(program("test $n = 1 && cat ../models/move >/dev/null 2>&1") | {"models/move": ""})
+    write({"bot/entrant.toml": f'run = "sh bot.sh"\n{build}'})
+    with pytest.raises(InputError, match="needs models/move, which the sandbox does not show"):
+        play("bot/entrant.toml", sandbox=True)
+
+
+def test_a_copy_uses_the_projects_virtual_environment_and_takes_the_packages_that_it_reads():
+    write(program("read m < ../node_modules/h/move") | {"node_modules/h/move": "call\n"})
+    write({".venv/pyvenv.cfg": "", ".venv/bin/start": 'exec sh "$@"'})
+    Path(".venv/bin/start").chmod(0o755)
+    write({"bot/entrant.toml": 'run = "../.venv/bin/start bot.sh"'})
+    new("-v", "holdem", "-s", "bot/entrant.toml", "-s", "caller")
+    write({"node_modules/h/move": "fold\n"})
+    assert add("bot/entrant.toml") == [("bot", 2, "added")]
+
+
+def test_a_copy_does_not_play_on_without_a_far_file_that_no_trial_needed():
+    late = """
+def bid(self, view):
+    if view.hand_number > 32:
+        try: open(os.path.dirname(__file__) + "/../models/w").close()
+        except OSError: pass
+    return CHALLENGE if view.last_bid else view.min_bid
+"""
+    write({"models/w": ""})
+    new("-s", write_bot(Path("in/bot.py"), late), "-s", "caller", "--rule", "lives=25")
+    faults = commune_json("league", "play", "l.db", "-n", 2, "-j", 1)["faults"]
+    assert "models/w was not copied" in faults[0]["message"]
 
 
 @pytest.mark.parametrize(
