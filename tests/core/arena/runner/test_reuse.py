@@ -1,6 +1,7 @@
 """Against a field, a baseline's games are played once."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,15 @@ import pytest
 from commune.core import compare
 from commune.core.arena.runner import reuse
 from tests.cli.running import commune_json, write_bot
+from tests.core.arena.bots.test_changes import IN_C
 
-# A folder is no file that it reads or writes, so counting its games changes nothing.
+# A folder is no file that it reads or writes, so counting its games changes nothing. Those of
+# a trial are not counted.
 BASELINE = """
-def __init__(self): os.mkdir(f"count/{os.getpid()}-{time.time_ns()}")
+def __init__(self):
+    import traceback
+    if all(frame.f_code.co_name != "try_out" for frame, _ in traceback.walk_stack(None)):
+        os.mkdir(f"count/{os.getpid()}-{time.time_ns()}")
 def bid(self, view):
     return CHALLENGE if view.last_bid and %s < 0.5 else view.min_bid or CHALLENGE
 def bet(self, view): return CALL
@@ -121,3 +127,13 @@ def test_the_least_recently_used_baseline_makes_room(monkeypatch):
     played(seed=2)
     assert not first.exists()
     assert played(seed=2)[1] < 150
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads through Linux's C library")
+def test_a_far_file_that_only_a_c_library_reads_counts_though_no_move_changes(monkeypatch):
+    write_bot(Path("in/old.py"), IN_C + BASELINE % f"float(self.read('{Path.cwd()}/weight'))")
+    monkeypatch.chdir("in")
+    _, everything = played()
+    assert played()[1] < everything
+    Path("../weight").write_text("2")
+    assert played()[1] == everything
