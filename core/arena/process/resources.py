@@ -2,6 +2,7 @@
 
 import errno
 import math
+import mmap
 import os
 import sys
 import tempfile
@@ -76,15 +77,31 @@ def _size(limit: int) -> float:
 
 def usage_of(pid: int) -> tuple[float, int]:
     """The megabytes that a process and its descendants use, not reserve, and how many they are."""
+    is_listed = Path("/proc/thread-self/children").exists()
+    used = list(_bytes_by_descent(pid) if is_listed else _bytes_by_search(pid))
+    return sum(used) / MEGABYTE, len(used)
+
+
+def _bytes_by_descent(pid: int) -> Iterator[int]:
+    """Most Linux kernels list each thread's children."""
+    family = [Path(f"/proc/{pid}")]
+    for process in family:
+        if pages := _words(process / "statm"):
+            yield (int(pages[1]) - int(pages[2])) * mmap.PAGESIZE
+        with suppress(OSError):
+            for thread in (process / "task").iterdir():
+                family += [process.with_name(child) for child in _words(thread / "children")]
+
+
+def _bytes_by_search(pid: int) -> Iterator[int]:
+    """This looks at every process on the machine, which may be thousands."""
     import psutil  # Only runs with programs or a sandbox need it.
 
-    used = []
     with suppress(psutil.Error):
         for process in [top := psutil.Process(pid), *top.children(recursive=True)]:
             with suppress(psutil.Error):
                 memory = process.memory_info()
-                used.append(memory.rss - getattr(memory, "shared", 0))
-    return sum(used) / MEGABYTE, len(used)
+                yield memory.rss - getattr(memory, "shared", 0)
 
 
 def allow_open_files() -> int:
