@@ -26,6 +26,7 @@ FLAGS = [
     # What runs once, at import. Without the second option GCC loses a register in the whole file.
     '-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0", "omit-frame-pointer")))',
 ]
+LAST_FLAGS = os.environ.get("COMMUNE_CFLAGS", "")  # Unlike CFLAGS, these overrule ours.
 # A module with public functions sets `binding=True`, which lets `inspect` read their signatures.
 DIRECTIVES = {"language_level": 3, "auto_pickle": False, "binding": False}
 MAX_CYTHON_PROCESSES = 4  # Each takes a second to warm up.
@@ -51,7 +52,7 @@ def extensions() -> list[Extension]:
         text = source.read_text(encoding="utf-8")
         if "\nimport cython\n" in text:
             name = ".".join(("commune", *source.with_suffix("").parts))
-            flags = FLAGS + " ".join(OWN_FLAGS.findall(text)).split()
+            flags = FLAGS + " ".join([*OWN_FLAGS.findall(text), LAST_FLAGS]).split()
             modules.append(Extension(name, [source.as_posix()], extra_compile_args=flags))
     return modules
 

@@ -7,12 +7,12 @@ and so is each `$ ` line of a `console` block. The lines below a command must be
 import os
 import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.cli import warm
 from tests.cli.running import commune
 
 ROOT = Path(__file__).parents[1]
@@ -23,9 +23,7 @@ SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~{]")
 
 def succeeds(*command):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        command, input="", capture_output=True, text=True, env=os.environ | {"PATH": path}
-    )
+    done = warm.run(command, env=os.environ | {"PATH": path})
     assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
     return done
 

@@ -13,7 +13,7 @@ from commune.cli.main import main
 from commune.core import InputError
 from commune.core.arena.results.summary import summarise
 from commune.core.arena.runfile.reader import open_run
-from tests.cli.running import COMMAND, commune, commune_json, write_bot
+from tests.cli.running import COMMAND, commune, commune_json, shared_run, write_bot
 from tests.libraries import pandas, pokerkit
 from tests.samples import SAMPLES
 
@@ -147,7 +147,7 @@ def test_pokerkit_and_audit_replay_the_exported_hands():
     ],
 )
 def test_a_foreign_or_altered_file_is_refused(change, message):
-    commune(*JOB, "-n", 20, "--out", "run.db")
+    shared_run(*JOB, "-n", 20)
     with closing(sqlite3.connect("run.db")) as database:
         database.executescript(change)
     assert message in commune("report", "run.db", status=2).stderr

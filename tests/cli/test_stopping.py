@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.cli.running import COMMAND, commune, commune_json, write_bot
+from tests.cli.running import commune, commune_json, launch, write_bot
 
 # It dawdles for as long as the file `slow` exists, and sticks in C once `stuck` does.
 DAWDLER = """
@@ -48,12 +48,11 @@ def is_gone(process):
 
 
 @contextmanager
-def run_under_way(*arguments, env=None):
+def run_under_way(*arguments, **options):
     write_bot(Path("bot.py"), DAWDLER)
     Path("slow").touch()
-    command = [*COMMAND, *JOB, "--out", "run.db", *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=os.environ | (env or {}), **pipes) as process:
+    with launch(*JOB, "--out", "run.db", *arguments, **pipes, **options) as process:
         try:
             until(has_games)
             yield process
@@ -86,7 +85,7 @@ def assert_resumes_to_the_unbroken_result():
     ],
 )
 def test_a_stopped_run_leaves_no_process_and_resumes(stop, method):
-    with run_under_way(env={"COMMUNE_START_METHOD": method}) as process:
+    with run_under_way(env=os.environ | {"COMMUNE_START_METHOD": method}, real=True) as process:
         Path("stuck").touch()
         until(Path("sticking").exists)
         workers = psutil.Process(process.pid).children(recursive=True)

@@ -88,7 +88,7 @@ def test_a_bot_that_touches_them_passes_strict_mypy(tmp_path):
     (tmp_path / "bot.py").write_text((HERE / "typed_bot.py").read_text())
     cache = ROOT / "build" / "mypy-as-a-user"
     command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", cache, "bot.py"]
-    environment = os.environ | {"PYTHONPATH": str(site.parent), "COVERAGE_PROCESS_START": ""}
+    environment = os.environ | {"PYTHONPATH": str(site.parent)}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stdout + done.stderr
 

@@ -181,7 +181,7 @@ def test_tools_that_the_family_lacks_say_so():
     assert commune("export", "--per", "decision").stdout.splitlines()[1].startswith("1,kuhn,0,1,")
     for call, tool in (("env", "training"), ("make_view", "make_view")):
         code = f"import commune.core; commune.core.{call}('kuhn')"
-        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        done = warm.run([sys.executable, "-c", code])
         assert f"InputError: kuhn: {refusal} {tool}." in done.stderr
 
 

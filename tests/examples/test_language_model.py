@@ -71,7 +71,8 @@ def test_it_plays_with_retries_and_a_recorded_run_never_asks_again(model):
     bot, asked = f"{EXAMPLE},url={model.url},patience=0.01", model.asked
     model.answers += [failed(429), said("Hmm.")]
     games = ("-v", "bluff", "-v", "iron-cross-hi-lo", "--rule", "max_hands=2", "-n", 4, "-j", 1)
-    assert commune_json("run", "-s", bot, "-s", "honest", *games, "--record")["faults"] == []
+    job = ("run", "-s", bot, "-s", "honest", *games, "--record")
+    assert commune_json(*job, loaded=["openai.resources.chat"])["faults"] == []
     (second_try,) = [one["messages"] for one in asked if len(one["messages"]) > 2]
     assert (second_try[2]["content"], "cannot read" in second_try[3]["content"]) == ("Hmm.", True)
     calls = len(asked)

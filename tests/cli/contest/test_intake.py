@@ -30,7 +30,8 @@ def test_the_roll_call_accounts_for_every_submission(is_zipped):
 
 def test_the_ready_ones_play_and_the_run_needs_no_submission_again():
     write("in", READY | {"empty/": ""})
-    result = commune_json("run", "--entrants", "in", "-s", "odds", "-n", 36, "--out", "r.db")
+    job = ("run", "--entrants", "in", "-s", "odds", "-n", 36, "-j", 1)
+    result = commune_json(*job, "--out", "r.db")
     rows = {row["strategy"]: row for row in result["leaderboard"]}
     assert rows.keys() == READY_LABELS | {"empty", "odds"}
     assert all(rows[label]["games"] for label in READY_LABELS)

@@ -12,14 +12,14 @@ import pytest
 from commune.core.arena.process.locks import locked
 from commune.core.arena.runfile.reader import open_run
 from tests.cli.league.leagues import add, new, play, rows, write_player
-from tests.cli.running import COMMAND, commune, commune_json
+from tests.cli.running import commune, commune_json, launch
 
 TWINS = ("-s", "a=odds", "-s", "b=odds", "-s", "honest", "--margin", 0)  # They never settle.
 
 
-def started(*arguments):
+def started(*arguments, **options):
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes)
+    return launch(*arguments, **pipes, **options)
 
 
 def stored_games():
@@ -44,7 +44,7 @@ def test_a_stopped_play_keeps_its_games_and_goes_on_as_if_unbroken(ending):
     write_player("slow.py", "time.sleep(0.0002) or 0")
     new(*TWINS, "-s", "slow.py")
     shutil.copy("l.db", "whole.db")
-    with started("league", "play", "l.db", "-n", 10**9, "-j", 1) as process:
+    with started("league", "play", "l.db", "-n", 10**9, "-j", 1, real=True) as process:
         while not (seen := stored_games()):
             assert process.poll() is None
             time.sleep(0.05)

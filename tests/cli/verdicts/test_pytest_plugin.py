@@ -1,9 +1,9 @@
 import os
-import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+from tests.cli import warm
 from tests.cli.running import commune, write_bot
 
 PROJECT = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
@@ -25,7 +25,7 @@ def run_pytest(tests, *options):
     Path("test_bot.py").write_text(tests)
     command = [sys.executable, "-m", "pytest", "-q", "-p", PLUGIN, "test_bot.py", *options]
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    return subprocess.run(command, capture_output=True, text=True, env=environment).stdout
+    return warm.run(command, env=environment, imports=("command", "pytest")).stdout
 
 
 def pin():
@@ -43,13 +43,13 @@ def test_each_tool_is_a_one_line_test_that_fails_with_the_commands_report():
         assert words in report
 
 
-def test_an_option_accepts_changed_snapshots():
+def test_an_option_accepts_changed_snapshots(real_launches):
     pin()
     write_bot(Path("bot.py"), SOUND.replace("view.min_bid", "view.legal_bids[1]"))
     assert "1 passed" in run_pytest(TESTS, "-k", "snapshot", "--commune-update")
     commune("snapshot", "check", "bot.snap")
 
 
-def test_an_unrelated_project_imports_nothing_of_the_product():
+def test_an_unrelated_project_imports_nothing_of_the_product(real_launches):
     unrelated = "import sys\ndef test(): assert not {'commune.core', 'click'} & set(sys.modules)"
     assert "1 passed" in run_pytest(unrelated)

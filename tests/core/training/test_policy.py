@@ -1,11 +1,11 @@
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 
 from commune.core import Policy, env, run
+from tests.cli import warm
 
 EXAMPLE = Path(__file__).parents[3] / "examples/train_policy.py"
 
@@ -49,5 +49,5 @@ def test_a_policy_sees_at_the_table_what_it_saw_in_training():
 def test_the_example_learns_and_enters_a_tournament():
     """Untrained it plays as `random` does, and so would win half of those games."""
     command = [sys.executable, EXAMPLE, "--steps", "100"]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert float(re.search(r"against random: wins (.*)%", printed)[1]) > 80
+    (done := warm.run(command)).check_returncode()
+    assert float(re.search(r"against random: wins (.*)%", done.stdout)[1]) > 80

@@ -7,7 +7,6 @@ import os
 import select
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,6 +16,7 @@ from multiprocessing import connection
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recvfds, sendfds
 from pathlib import Path
+from subprocess import DEVNULL, Popen, TimeoutExpired
 from typing import Any, NamedTuple, NoReturn
 
 from commune.core.arena.process.children import READ_SIZE, TICK, Child, Process, settle_in
@@ -178,9 +178,9 @@ class _Command(_OwnChild):
         passed: Sequence[int] = (),
     ) -> None:
         """A new program, which shares no memory with this one. Python is `passed` its pipes."""
-        self._process = subprocess.Popen(
+        self._process = Popen(
             words,
-            stdin=subprocess.DEVNULL if passed else ends.requests.fileno(),
+            stdin=DEVNULL if passed else ends.requests.fileno(),
             stdout=ends.output.fileno() if passed else ends.answers.fileno(),
             stderr=ends.output.fileno(),
             cwd=folder,
@@ -191,7 +191,7 @@ class _Command(_OwnChild):
         self.pid = self._process.pid
 
     def status(self, patience: float) -> int | None:
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(TimeoutExpired):
             self._process.wait(patience)
         return self._process.returncode
 

@@ -45,7 +45,7 @@ def bet(self, view):
 """
 
 
-def test_a_well_behaved_strategy_plays_the_same_games_in_every_variant():
+def test_a_well_behaved_strategy_plays_the_same_games_in_every_variant(real_launches):
     bot = write_bot(Path("bot.py"), THOROUGH)
     rules = {"max_hands": 3, "penalty_limit": 2}
     options = {"strategies": [f"{bot},salt=5", "odds"], "variants": ["all"], "rules": rules}
@@ -70,7 +70,7 @@ MISDEEDS = {
 
 
 @needs_linux
-def test_faults_are_of_the_same_kinds_as_without_isolation():
+def test_faults_are_of_the_same_kinds_as_without_isolation(real_launches):
     for name, misdeed in MISDEEDS.items():
         write_bot(Path(f"bots/{name}.py"), f"def bid(self, view):\n    {misdeed}")
     options = {"strategies": ["bots/"], "players": 10, "games": 1, "on_fault": "fallback"}
@@ -115,7 +115,7 @@ def bid(self, view):
 
 
 @needs_linux
-def test_an_isolated_strategy_finds_no_secret_that_it_finds_otherwise(monkeypatch):
+def test_an_isolated_strategy_finds_no_secret_that_it_finds_otherwise(monkeypatch, real_launches):
     monkeypatch.setenv("CONTEST_SEED", str(SEED))
     bots = [write_bot(Path("spy.py"), SPY), write_bot(Path("b/rival.py"), THOROUGH)]
 
@@ -219,7 +219,7 @@ def test_a_random_seed_is_hidden_until_the_run_is_complete():
     assert seed not in Path("partial.html").read_text()
 
 
-def test_every_import_of_an_isolated_run_is_in_a_clean_process():
+def test_every_import_of_an_isolated_run_is_in_a_clean_process(real_launches):
     body = "bid = print\nprint(os.path.basename(sys.argv[0]), file=NOTES)"
     bot = write_bot(Path("bot.py"), "NOTES = open('notes', 'a', buffering=1)\n" + body)
     run(strategies=[bot], games=1, jobs=1, isolate=True, out="run.db")

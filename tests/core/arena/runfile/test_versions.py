@@ -16,6 +16,7 @@ from commune import strategies
 from commune.cli.main import main
 from commune.core import run
 from commune.core.arena.runfile.versions import FORMAT
+from tests.cli import warm
 from tests.cli.running import COMMAND, commune, commune_json
 from tests.samples import SAMPLES
 
@@ -150,7 +151,7 @@ migrate(database)
 
 @pytest.mark.parametrize("statements", [2, 6, 11, 13, 999])
 def test_a_kill_during_the_migration_loses_nothing(statements):
-    status = subprocess.run([sys.executable, "-c", KILLED_AT, str(statements)]).returncode
+    status = warm.run([sys.executable, "-c", KILLED_AT, str(statements)]).returncode
     assert_holds(json.loads(output("report", "plain-1.db", "--format", "json")), released("plain"))
     assert (status, format_of("plain-1.db")) == ((0, FORMAT) if statements == 999 else (9, 1))
 

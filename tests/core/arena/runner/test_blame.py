@@ -108,9 +108,9 @@ def test_any_move_at_all_is_an_illegal_move_in_the_same_words_in_any_process(mov
     assert ODD_MOVES[move] in here.message
 
 
-def test_our_own_tables_are_built_before_any_clock_starts():
+def test_our_own_tables_are_built_before_any_clock_starts(real_launches):
     job = ("run", "-v", "menteur", "-s", "odds", "-n", 2, "--move-timeout", 0.2)
-    assert commune_json(*job, cold=True)["faults"] == []
+    assert commune_json(*job)["faults"] == []
 
 
 def test_a_move_taken_from_a_set_of_text_is_the_same_in_every_run():

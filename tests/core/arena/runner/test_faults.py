@@ -5,6 +5,7 @@ import pytest
 from commune.core import StrategyFault, run
 from commune.core.arena.options import Limits
 from tests.cli.running import commune, commune_json, write_bot
+from tests.clock import HANGING
 
 QUICK = {"jobs": 1, "memory_limit": 200}
 
@@ -23,8 +24,8 @@ MISDEEDS = {
     "hard exit": ("os._exit(0)", "crash", "status 0"),
     "segfault": ("import ctypes; ctypes.string_at(0)", "crash", "bad.py"),
     "kills itself": ("os.kill(os.getpid(), 9)", "crash", "Killed"),
-    "loops": ("while True: pass", "timeout", "bad.py"),
-    "stuck in C": ("sum(range(10**15))", "timeout", "bad.py"),
+    "loops": (f"{HANGING}\n    while True: pass", "timeout", "bad.py"),
+    "stuck in C": (f"{HANGING}; sum(range(10**15))", "timeout", "bad.py"),
     "raw flood": ("while True: os.write(1, b'spam' * 999)", "flood", "over 1 MB"),
     "hogs": ("self.x = [bytes(range(256)) * 4000 for _ in range(9999)]", "memory", "200 MB"),
 }
@@ -46,7 +47,7 @@ def rows(result):
 
 
 @pytest.mark.parametrize("name", MISDEEDS)
-def test_a_misdeed_is_charged_to_its_bot_and_the_run_goes_on(name):
+def test_a_misdeed_is_charged_to_its_bot_and_the_run_goes_on(name, quick_hangs):
     misdeed, kind, shown = MISDEEDS[name]
     result = run(strategies=[bad_bot(misdeed), "random"], games=2, **options_for(name))
     (fault,) = result.faults
@@ -59,7 +60,7 @@ def test_a_misdeed_is_charged_to_its_bot_and_the_run_goes_on(name):
 
 @pytest.mark.parametrize("method", ["__init__(self)", "hand_ended(self, summary)"])
 @pytest.mark.parametrize("name", ["raises", "loops", "segfault"])
-def test_a_misdeed_outside_a_decision_is_charged_too(name, method):
+def test_a_misdeed_outside_a_decision_is_charged_too(name, method, quick_hangs):
     misdeed, kind, _ = MISDEEDS[name]
     result = run(strategies=[bad_bot(misdeed, method), "caller"], games=2, **options_for(name))
     assert [(fault.strategy, fault.kind, fault.games) for fault in result.faults] == [

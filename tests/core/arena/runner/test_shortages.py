@@ -41,7 +41,7 @@ def test_a_program_that_cannot_be_forked_is_not_refused(monkeypatch):
     def failing(*_, **__):
         raise OSError(errno.ENOMEM, os.strerror(errno.ENOMEM))
 
-    monkeypatch.setattr("subprocess.Popen", failing)
+    monkeypatch.setattr("subprocess.Popen.__init__", failing)
     with pytest.raises(JobError, match="run out of memory"):
         run(strategies=["exec:cat", "caller"], games=2, jobs=1)
 

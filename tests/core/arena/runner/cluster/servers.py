@@ -8,9 +8,11 @@ from contextlib import suppress
 
 import psutil
 
+from tests.cli import warm
 from tests.core.arena.bots.processes import wait_until
 
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+IMPORTS = ("dask.cli", "distributed.cli.dask_scheduler", "distributed.cli.dask_worker")
 # Dask's watch over itself would take half of these tests' time.
 UNWATCHED = {
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
@@ -33,15 +35,16 @@ class Cluster:
         home = self.folder / str(len(self.started))
         home.mkdir()
         with (home / "log").open("w") as log:
-            process = psutil.Popen(
+            process = warm.Popen(
                 [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK_ONLY],
+                imports=IMPORTS,
                 cwd=home,
                 stdout=log,
                 stderr=subprocess.STDOUT,
                 env=os.environ | UNWATCHED | {"DASK_TEMPORARY_DIRECTORY": str(home)} | (env or {}),
             )
         self.started.append(process)
-        process.log = home / "log"
+        process.log, process.seen = home / "log", psutil.Process(process.pid)
         return process
 
     def add_worker(self, *options, env=None):
@@ -53,7 +56,7 @@ class Cluster:
         found = []
         for process in self.started:
             with suppress(psutil.NoSuchProcess):
-                found += [process, *process.children(recursive=True)]
+                found += [process.seen, *process.seen.children(recursive=True)]
         return found
 
     def close(self):
@@ -67,7 +70,7 @@ class Cluster:
 def game_processes(worker):
     """Its agents, and their forks."""
     found = []
-    for child in worker.children(recursive=True):
+    for child in worker.seen.children(recursive=True):
         with suppress(psutil.Error):
             found += [child] if "start_afresh" in " ".join(child.cmdline()) else []
     return found

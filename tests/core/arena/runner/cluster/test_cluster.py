@@ -20,7 +20,7 @@ from commune.core.arena.runner.cluster.task import play_order
 from commune.core.arena.table.chunks import Order
 from commune.core.inputs.errors import InputError, JobError
 from tests.cli.league import leagues
-from tests.cli.running import COMMAND, commune, commune_json, write_bot
+from tests.cli.running import commune, commune_json, launch, write_bot
 from tests.core.arena.bots.processes import assert_all_end, is_alive, wait_until
 from tests.core.arena.runner.cluster.servers import Cluster, game_processes
 from tests.libraries import distributed
@@ -36,11 +36,9 @@ def cluster(tmp_path_factory):
 
 
 @contextmanager
-def running(*arguments):
-    command = [*COMMAND, *map(str, arguments), "--format", "json"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
+def running(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with launch(*arguments, "--format", "json", **pipes, **options) as process:
         try:
             yield process
         finally:
@@ -173,7 +171,7 @@ def test_a_library_that_the_workers_lack_is_not_the_strategys_fault(cluster):
 
 def test_ctrl_c_stops_endless_orders_and_idle_workers_leave_nothing(cluster):
     gate = Gate()
-    with running(*gate.arguments, "--cluster", cluster.address) as job:
+    with running(*gate.arguments, "--cluster", cluster.address, real=True) as job:
         waiters = gate.waiters()
         job.send_signal(signal.SIGINT)
         assert not finish(job, 130)[0]["complete"]
