@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from commune.core import compare
-from commune.core.arena.runner import reuse
+from commune.core.arena.runner import dispatch, reuse
 from tests.cli.running import commune_json, write_bot
 from tests.core.arena.bots.test_changes import IN_C
 
@@ -35,7 +35,9 @@ JOB = {
 
 
 @pytest.fixture(autouse=True)
-def baseline(own_folder):
+def baseline(own_folder, monkeypatch):
+    # Orders are sized by the clock. One could take in every game left before any is trusted.
+    monkeypatch.setattr(dispatch, "FASTEST_GROWTH", 2)
     Path("weight").write_text("1")
     write_bot(Path("old.py"), BASELINE % STEADY)
 
