@@ -1,6 +1,7 @@
 """Picks a bot's own files out of all that its trial has opened."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,9 +18,7 @@ from commune.core.inputs.outputs import cache_home
 
 class Opened(NamedTuple):
     read: frozenset[Path] | None  # And not written. None if this system cannot tell.
-    sought: frozenset[
-        Path
-    ]  # Today's files that it tried to open, in a copy or sandbox without them.
+    sought: frozenset[Path]  # Today's files that it tried to open, and was not given.
 
 
 def own_files_opened(tracer: Tracer, source: Source) -> Opened:
@@ -29,13 +28,13 @@ def own_files_opened(tracer: Tracer, source: Source) -> Opened:
     copy = Path(source.checkout.copy) if source.checkout else home
     places = [home, copy, source.now(home), source.working_folder, source.repository, Path.cwd()]
     programs = [one for name in tracer.programs if os.path.isfile(name) for one in _names_of(name)]  # noqa: PTH113
-    tools, installed_home = (
-        Tools(programs, map(Path.absolute, places)),
-        (str(home),) if is_library(home) else (),
-    )
+    tools = Tools(programs, map(Path.absolute, places))
+    installed_home = (str(home),) if is_library(home) else ()
+    # Such as an added family's, which an isolated bot's host imports afresh.
+    modules = {getattr(one, "__dict__", {}).get("__file__") for one in list(sys.modules.values())}
 
     def is_others(name: str) -> bool:
-        return is_library(name) and not name.startswith(installed_home)
+        return name in modules or (is_library(name) and not name.startswith(installed_home))
 
     def own_names(file: Path, flags: int) -> Iterator[Path]:
         if file.is_file() and not tracer.began < file.stat().st_mtime < ended:

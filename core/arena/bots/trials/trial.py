@@ -88,9 +88,8 @@ def try_out(
     source = ready_to_play(entrant.source, limits)
     tables = [one for one in dict.fromkeys(tables) if entrant.plays(one[0])]
     _prepare_for_forks(tables)
-    outcome, tracer = traced(
-        limits, partial(_play, evolve(entrant, source=source), tables, limits, length)
-    )
+    play = partial(_play, evolve(entrant, source=source), tables, limits, length)
+    outcome, tracer = traced(limits, play)
     trial = Trial(fault=outcome) if isinstance(outcome, Fault) else outcome
     reads = trial.reads if source.copy else entrant.reads | trial.reads
     opened, sought = own_files_opened(tracer, source)
