@@ -18,8 +18,8 @@ PREFIXES = [
     Path(one) for one in (sys.prefix, sys.base_prefix, "/usr", "/usr/local", "/opt/homebrew")
 ]
 SYSTEM = (
-    *("/bin", "/etc", "/lib", "/lib64", "/run", "/snap", "/nix/store", "/usr/local/etc"),
-    *("/var/cache", "/var/lib/sss"),
+    *("/bin", "/etc", "/lib", "/lib64", "/snap", "/nix/store", "/usr/local/etc"),
+    *("/run/systemd", "/var/cache/fontconfig", "/var/lib/sss"),
     *("/System", "/Library", "/var/db", os.environ.get("SYSTEMROOT")),  # Of macOS and Windows.
 )
 # In the user's home: the folders in which every program has one, and then whose it is.

@@ -187,6 +187,8 @@ def bid(self, view):
         ("~/bot/lib/helper.pl", False),
         ("~/bot/engine/weights", False),
         ("/var/lib/bots/w.bin", False),
+        ("/run/media/ann/disk/w.bin", False),
+        ("/opt/eval/lib/libeval.a", False),
     ],
 )
 def test_an_interpreters_files_are_not_the_bots(name, is_installed, monkeypatch):
