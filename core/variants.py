@@ -19,7 +19,7 @@ from commune.core.inputs.files import read_toml
 from commune.core.inputs.records import build, canonical_keys, convert, plain
 from commune.core.poker.engine.variant import PokerVariant
 from commune.core.poker.rules import mixes
-from commune.core.poker.rules.idle_rules import idle_rules
+from commune.core.poker.rules.idle_rules import PROMISES, idle_rules
 
 FORMAT = 1
 HEADER = ("format", "extends", "game", "aliases")
@@ -217,8 +217,9 @@ def idle_among(rules: Iterable[str], variants: Sequence[Variant]) -> dict[str, s
 
 def refuse_idle(rules: Iterable[str], variants: Sequence[Variant]) -> None:
     """For rules that are given now. A file that holds one must still open."""
-    for reason in idle_among(rules, variants).values():
-        raise InputError(reason)
+    for key, reason in idle_among(rules, variants).items():
+        if key in PROMISES:
+            raise InputError(reason)
 
 
 def _keys(variant: Variant) -> Iterable[str]:

@@ -9,7 +9,6 @@ from commune.core.cards.card import Card, parse_cards
 from commune.core.inputs.errors import InputError
 
 FACE_DOWN = "??"
-NO_CARD = ""
 
 Count = int  # For a compiled parameter, which would refuse NumPy's integers if annotated `int`.
 Cards = str | Iterable[Card]  # As a user may give them.
@@ -58,7 +57,7 @@ class SeatScene:
 
 @frozen(kw_only=True)
 class Scene:
-    """The table at one moment, ready to draw. A card is its text, FACE_DOWN or NO_CARD."""
+    """The table at one moment, ready to draw. A card is its text, FACE_DOWN or empty."""
 
     seats: tuple[SeatScene, ...]
     centre: tuple[tuple[str, ...], ...] = ()  # Rows, laid out as on the table.

@@ -13,7 +13,6 @@ from commune.core.arena.results.recipe import recipe_for
 from commune.core.cards.deal import sample_deal
 from commune.core.variants import with_rules
 from tests.cli.running import commune
-from tests.core.arena.jobs.tune.bots import tuning
 from tests.core.poker.tables import random_views
 
 IDLE = [
@@ -56,11 +55,16 @@ def random_game(variant):
 
 
 @pytest.mark.parametrize(("name", "others", "rule", "value"), IDLE)
-def test_a_rule_that_changes_no_game_is_refused(name, others, rule, value):
+def test_a_rule_that_changes_no_game_is_refused_or_gets_a_notice(name, others, rule, value):
     without = load_variant(name, **others)
     assert random_game(with_rules(without, {rule: value})) == random_game(without)
-    with pytest.raises(InputError, match=f"{name}: {rule} has no effect, since"):
-        load_variant(name, **others, **{rule: value})
+    rules, reason = others | {rule: value}, f"{name}: {rule} has no effect, since"
+    if rule in ("hands", "max_hands", "max_bet", "late_max_bet", "max_raises"):
+        with pytest.raises(InputError, match=reason):
+            load_variant(name, **rules)
+    else:
+        plan = plan_run(read_config(None, JOB | {"variants": [name], "rules": rules}))
+        assert any(notice.startswith(reason) for notice in plan.notices)
 
 
 @pytest.mark.parametrize(
@@ -128,8 +132,9 @@ def test_the_recipe_of_a_stored_run_does_not_give_it_as_a_rule():
 
 
 def test_a_stored_study_goes_on_under_the_same_command():
-    tuning(rules={"lives": 1}).keep_in(path := Path("study.json"))
-    study = json.loads(path.read_text())
-    study["setup"]["variants"][0]["opener"] = "loser"
+    job = ["tune", "odds", "-v", "holdem", "-n", 2, "-j", 1, "--trials", 2, "--out", "study.json"]
+    commune(*job, "--rule", "max_hands=2")
+    study = json.loads((path := Path("study.json")).read_text())
+    study["setup"]["variants"][0]["hands"] = 5
     path.write_text(json.dumps(study))
-    tuning(rules={"lives": 1, "opener": "loser"}).keep_in(path)
+    commune(*job, "--rule", "max_hands=2", "--rule", "hands=5")

@@ -134,7 +134,7 @@ def check_rules(choices: Sequence[Choice], rules: Iterable[str]) -> None:
 def check_effects(
     asked: Selection, choices: Sequence[Choice], played: Sequence[Variant]
 ) -> list[str]:
-    """Refuses a rule that matters in none of the variants as played. A file's gets a notice."""
+    """Refuses a rule that matters in none of the variants as played, or gives a notice of it."""
     rules = [*asked.rules, *asked.sweep]
     refuse_idle([rule for rule in rules if rule not in asked.stored_rules], played)
     notices = list(idle_among(rules, played).values())

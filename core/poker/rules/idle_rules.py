@@ -3,6 +3,9 @@
 from commune.core.poker.rules.rules import PokerRules
 from commune.core.poker.rules.stakes import Limit
 
+# Whoever gives one of these expects another game than is played. The rest are merely redundant.
+PROMISES = ("hands", "max_hands", "levels", "max_bet", "late_max_bet", "max_raises")
+
 
 def idle_rules(rules: PokerRules) -> dict[str, str]:
     """A key that the others forbid is not here: no such variant can be made."""
