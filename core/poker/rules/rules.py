@@ -1,6 +1,5 @@
 """The keys of a poker variant: its cards, which `Shape` describes, its betting and its mode."""
 
-from collections.abc import Callable
 from enum import Enum
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -216,12 +215,8 @@ class PokerRules(Shape):
             late_max_bet=late_most,
         )
 
-    @cached_property
-    def stakes_at(self) -> Callable[[int, int], Stakes]:
-        """The stakes once they have grown that many times, with that many chips in play."""
-        return lru_cache(maxsize=4096)(self._stakes_at)
-
-    def _stakes_at(self, level: int, chips_in_play: int) -> Stakes:
+    def stakes_at(self, level: int, chips_in_play: int) -> Stakes:
+        """The stakes once they have grown that many times."""
         is_fixed = self.limit is Limit.FIXED
         if self.levels:
             listed = self.levels[min(level, len(self.levels) - 1)]
@@ -268,6 +263,7 @@ def _check_level(level: Level, before: Level) -> None:
         raise InputError(f"it is lower than {before}, which comes before it.")
 
 
+@lru_cache(maxsize=4096)
 def _listed(first: Stakes, fixed: bool, text: str, chips_in_play: int) -> Stakes:
     """The limits on a bet keep their ratio to the big blind, or else to the ante."""
     small, big, ante = (min(chips, chips_in_play) for chips in read_level(text))
@@ -276,6 +272,7 @@ def _listed(first: Stakes, fixed: bool, text: str, chips_in_play: int) -> Stakes
     return _with_fixed_bets(stakes, chips_in_play) if fixed else stakes
 
 
+@lru_cache(maxsize=4096)
 def _grown(first: Stakes, fixed: bool, growth: float, level: int, chips_in_play: int) -> Stakes:
     factor = 1.0
     for _ in range(level):  # Not a power, whose last bit differs between platforms.
