@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import os
 import signal
 import socket
 import subprocess
@@ -177,7 +178,8 @@ def test_ctrl_c_stops_endless_orders_and_idle_workers_leave_nothing(cluster):
         assert not finish(job, 130)[0]["complete"]
     assert_all_end(waiters)
     wait_until(lambda: not any(map(game_processes, cluster.workers)))
-    assert not list(cluster.folder.rglob("gated.py"))
+    # The files go just after the processes. Unlike rglob, walk allows for a folder that vanishes.
+    wait_until(lambda: all("gated.py" not in files for _, _, files in os.walk(cluster.folder)))
 
 
 def test_a_killed_worker_changes_nothing(cluster):
