@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
+from commune.core.arena.bots.files.inventory import ready_to_play
 from commune.core.arena.bots.local.classes import local_bot
 from commune.core.arena.bots.local.fingerprints import refuse_if_edited
 from commune.core.arena.bots.remote.bots import ProgramBot, RemoteBot
@@ -43,7 +43,9 @@ class Loader:
         apart = apart or self._limits.keeps_apart or entrant.source.is_program
         if (index, apart) not in self._loaded:
             refuse_if_edited(entrant)
-            entrant = evolve(entrant, source=checked_out(entrant.source))
+            entrant = evolve(entrant, source=ready_to_play(entrant.source, self._limits))
+            if apart and not (entrant.source.is_program or self._limits.sandbox):
+                _ = self.hosts.clean  # What starts in an entrant's turn is taken to be its own.
             HEARTBEAT.loading(index)
             try:
                 self._loaded[index, apart] = self._new_bot(index, entrant, apart)

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from commune.core.arena.bots.sources.entries import read_entry
 from commune.core.arena.bots.tracing.reads import ABSENT, VARIABLE, WRITTEN
-from commune.core.arena.bots.trials.proofs import require_held, require_no_refusal
+from commune.core.arena.bots.trials.proofs import require_held
 from commune.core.arena.faults import Fault
 from commune.core.arena.jobs.compare_result import Comparison, TableComparison, VariantComparison
 from commune.core.arena.jobs.playing import Director, Ending, new_run, play
@@ -30,7 +30,7 @@ from commune.core.arena.results.duels import DuelTable, has_field
 from commune.core.arena.results.summary import fault_reports
 from commune.core.arena.runfile.writer import RunWriter
 from commune.core.arena.table.chunks import Chunk
-from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.errors import InputError
 from commune.core.ratings.verdicts.bounds import Bounds
 from commune.core.ratings.verdicts.duplicate_saving import DuplicateSaving
 from commune.core.ratings.verdicts.money import ELO_PER_SCALE
@@ -158,8 +158,6 @@ class Duel(Director):
 
     def plan_that_the_baseline_plays(self) -> Plan | None:
         for fault in [one for one in self._faults if one.entrant == BASELINE]:
-            with located(self.plan.entrants[BASELINE].label):
-                require_no_refusal(fault)
             block, label = self.schedule.block_of(fault.game), self.plan.entrants[BASELINE].label
             setting = self.plan.settings[block.setting]
             if block.number < TRIAL_BLOCKS and is_larger_table(self.plan, setting):

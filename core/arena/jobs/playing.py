@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from commune.core.arena.jobs.watching import PlayWatch
+from commune.core.arena.bots.trials.guard import Guard
 from commune.core.arena.options import Execution
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Schedule
@@ -17,7 +17,7 @@ from commune.core.arena.process.streams import RELAY
 from commune.core.arena.runfile.reader import StoredRun
 from commune.core.arena.runfile.writer import RunWriter, check_run_output, create_run
 from commune.core.arena.runner.dispatch import Dispatcher
-from commune.core.arena.runner.pool import LocalPool, WorkerPool, play_alone
+from commune.core.arena.runner.pool import LocalPool, WorkerPool, play_alone, with_revisions
 from commune.core.arena.runner.reuse import reusing
 from commune.core.arena.table.chunks import Chunk, Order
 
@@ -103,17 +103,13 @@ def play(
     """The one loop of runs, comparisons and leagues. It goes on from where the file ends."""
     director = director or Director(writer.stored())
     idleness = _Idleness(is_of_use=execution.jobs is None and execution.cluster is None)
-    with (
-        noting_interrupts() as interrupts,
-        closing(PlayWatch(writer, director.plan)) as watch,
-        open_pool(director.plan, execution) as pool,
-    ):
-        if execution.cluster is None:
-            watch.begin()
+    plan = with_revisions(director.plan)
+    guard = Guard(plan.entrants, plan.tables, plan.limits, is_far=execution.cluster is not None)
+    with noting_interrupts() as interrupts, open_pool(plan, execution) as pool:
         try:
             for chunk in _chunks(director, pool):
                 if chunk is not None:
-                    watch.look()
+                    guard.check(chunk.reads, chunk.missed, chunk.faults)
                     _note_unrepeatable(writer, chunk)
                     if (stop := director.stop_within(chunk)) is not None:
                         writer.add(_cut(chunk, stop, writer, pool))

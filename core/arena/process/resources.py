@@ -22,7 +22,7 @@ CGROUPS = Path("/sys/fs/cgroup")
 SYSTEM_FOLDERS = [Path(one) for one in ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")]
 MAX_OPEN_FILES = 10_240
 WINDOWS_OPEN_FILES = 4096  # So that `select`, which takes 512 sockets, can wait for every worker.
-FILES_PER_WORKER = 8
+FILES_PER_WORKER = 9
 SPARE_FILES = 40
 SHORTAGES = {
     errno.EAGAIN: "processes",

@@ -1,6 +1,7 @@
 """A child that runs the functions it is sent, under the eye of its parent."""
 
 import os
+import signal
 import time
 import traceback
 from collections.abc import Callable, Iterable, Mapping
@@ -22,7 +23,7 @@ from commune.core.arena.faults import (
     timeout_after,
 )
 from commune.core.arena.options import Limits
-from commune.core.arena.process.children import LONGEST_TICK, TICK, Child
+from commune.core.arena.process.children import LAST_WORDS_SECONDS, LONGEST_TICK, TICK, Child
 from commune.core.arena.process.heartbeat import HEARTBEAT, SIZE, Heartbeat, Position
 from commune.core.arena.process.resources import limit_memory, stopping_on_shortage
 from commune.core.arena.process.streams import RELAY
@@ -33,6 +34,7 @@ from commune.core.arena.process.system import (
     start_python,
     wait_for_any,
 )
+from commune.core.arena.process.trace import Trace
 from commune.core.inputs.errors import InputError, JobError
 
 S = TypeVar("S")
@@ -51,7 +53,8 @@ class Worker(Generic[S]):
     `set_up` runs once in each process, and what it makes is given to every call there.
     """
 
-    def __init__(self, limits: Limits, set_up: Callable[[], S]) -> None:
+    def __init__(self, limits: Limits, set_up: Callable[[], S], trace: Trace | None = None) -> None:
+        self.trace = trace
         self._environment: Mapping[str, str] | None = None
         self.show: Callable[[bytes], object] = RELAY.show
         self._limits, self._set_up = limits, set_up
@@ -66,7 +69,8 @@ class Worker(Generic[S]):
     def start(self) -> Child:
         """Unless it is running."""
         if self._child is None:
-            serve = partial(_serve, self._limits, self._set_up)
+            begin_trace = self.trace.begin if self.trace else None
+            serve = partial(_serve, self._limits, self._set_up, begin_trace)
             self._child = start_python(serve, self._environment)
             self._heartbeat = Heartbeat(share_memory(self._child, SIZE))
         return self._child
@@ -75,6 +79,9 @@ class Worker(Generic[S]):
         child, self._child = self._child, None
         if child is not None:
             self.show(child.printed())
+            if self.trace and self.trace.begin and child.process.status(0) is None:
+                os.kill(child.process.pid, signal.SIGTERM)  # Its witness then collects it.
+                child.process.status(LAST_WORDS_SECONDS)
             child.close()
 
     def restart(self, environment: Mapping[str, str] | None) -> None:
@@ -83,7 +90,7 @@ class Worker(Generic[S]):
         self._environment = environment
 
     def send(self, call: Callable[[S], object]) -> None:
-        child, self._seen = self.start(), None
+        child, self._seen, self._call = self.start(), None, call
         with suppress(ConnectionError):  # It died while idle, which `outcome` will report.
             child.requests.send(call)
 
@@ -121,8 +128,11 @@ class Worker(Generic[S]):
             return PENDING
         return self._ended(evolve(timeout_after(timeout), stack=child.stack()))
 
-    def _ended(self, fault: Fault) -> Fault:
+    def _ended(self, fault: Fault) -> Fault | Waiting:
         self.stop()
+        if self.trace and self.trace.gives_up():
+            self.send(self._call)
+            return PENDING
         return _placed(fault, self._heartbeat.position())
 
 
@@ -141,8 +151,12 @@ def _placed(fault: Fault, at: Position) -> Fault:
     return evolve(fault, game=at.game, step=at.step, seat=at.seat, entrant=at.entrant)
 
 
-def _serve(limits: Limits, set_up: Callable[[], S], ends: Ends) -> None:
+def _serve(
+    limits: Limits, set_up: Callable[[], S], begin_trace: Callable[[], None] | None, ends: Ends
+) -> None:
     HEARTBEAT.share(shared_memory(ends, SIZE))
+    if begin_trace:
+        begin_trace()
     limit_memory(limits.memory_limit)
     own_id, own_folder, made = os.getpid(), Path.cwd(), cache(set_up)
     while True:

@@ -8,16 +8,13 @@ from typing import Any, Protocol, TypeVar
 from attrs import evolve
 
 from commune.core.arena.bots.cache.revisions import checked_out
-from commune.core.arena.bots.entrants import Entrant
-from commune.core.arena.bots.files.inventory import ready_to_play
-from commune.core.arena.bots.trials.nearby import files_to_watch
-from commune.core.arena.options import Limits
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.process.resources import stop_if_disk_is_full
 from commune.core.arena.process.worker import Worker
 from commune.core.arena.runner.blame import Blame
 from commune.core.arena.runner.lanes import Lanes, Refusal, needs_lanes
 from commune.core.arena.runner.scheduler import Scheduler, Steps, Task
+from commune.core.arena.runner.tracing import Tracing
 from commune.core.arena.table.blocks import BlockPlayer
 from commune.core.arena.table.chunks import Chunk, Order
 from commune.core.arena.table.lockstep import IN_LOCKSTEP
@@ -55,19 +52,23 @@ def play_alone(pool: WorkerPool, order: Order) -> Chunk:
     return chunks[0]
 
 
-def _ready(entrant: Entrant, limits: Limits) -> Entrant:
-    """A league's copies are many, so each waits until it is loaded."""
-    if files_to_watch(entrant):
-        return evolve(entrant, source=ready_to_play(entrant.source, limits))
-    return entrant if entrant.source.copy else evolve(entrant, source=checked_out(entrant.source))
+def with_revisions(plan: Plan) -> Plan:
+    """Checked out, before play. A league's copies are many, so each waits until it is loaded."""
+    entrants = [
+        one if one.source.copy else evolve(one, source=checked_out(one.source))
+        for one in plan.entrants
+    ]
+    return evolve(plan, entrants=tuple(entrants))
 
 
 class LocalPool:
-    def __init__(self, plan: Plan, jobs: int | None) -> None:
-        plan = evolve(plan, entrants=tuple(_ready(one, plan.limits) for one in plan.entrants))
+    def __init__(self, plan: Plan, jobs: int | None, *, is_far: bool = False) -> None:
+        """`is_far` on a cluster, where every bot is a copy."""
+        plan = with_revisions(plan)
         self._has_lanes = needs_lanes(plan)
         player: type[Player] = Lanes if self._has_lanes else BlockPlayer
         scheduler = Scheduler[Player, Any](plan.limits, jobs, partial(player, plan))
+        self._tracing = Tracing(plan, scheduler.workers, is_far=is_far)
         self._scheduler, self._plan = scheduler, plan
         self.size = len(scheduler.workers)
         self.cancel = scheduler.cancel
@@ -86,6 +87,7 @@ class LocalPool:
 
     def close(self) -> None:
         self._scheduler.close(methodcaller("close") if self._has_lanes else None)
+        self._tracing.close()
 
     def map(self, tasks: Iterable[Task[Player, T]]) -> Iterator[T]:
         """For tasks that do more in a worker than `play_with_retries` an order."""
@@ -111,4 +113,4 @@ class LocalPool:
             stop_if_disk_is_full(fault.message + fault.stack)
         self._controls &= not outcome.unrepeated
         self._blame.settle(order, outcome)
-        return outcome
+        return self._tracing.completed(outcome, worker.trace)

@@ -28,7 +28,7 @@ from commune.core.arena.bots.tracing.reads import (
     hashed,
     merged,
 )
-from commune.core.arena.bots.trials.nearby import changed_nearby, changes_read, with_all_reads
+from commune.core.arena.bots.trials.nearby import changed_nearby, changes_read
 from commune.core.arena.bots.trials.trial import try_out
 from commune.core.arena.planning.plan import BASELINE, CANDIDATE, Plan
 from commune.core.arena.planning.schedule import Schedule
@@ -105,9 +105,6 @@ class _ReusingPool:
         self._reads: Reads = {}  # In play. The key has those of the imports.
         if not self._is_current(plan):
             self._forget()
-            for entrant in plan.entrants[BASELINE:]:
-                reads = with_all_reads(entrant, plan.tables, plan.limits).reads
-                self._reads |= {name: reads[name] for name in reads.keys() - entrant.reads.keys()}
         folder.touch()
         spans = {path: path.stem.split("-") for path in folder.glob("*-*.games")}
         self._unread = {path: range(int(low), int(high) + 1) for path, (low, high) in spans.items()}

@@ -93,6 +93,7 @@ class Chunk:
     moves: dict[int, bytes] = field(factory=dict)  # By game: its moves as text, compressed.
     move_hashes: dict[int, int] = field(factory=dict)  # By game, in a duel: of its moves alone.
     reads: dict[int, Reads] = field(factory=dict)  # By entrant: those new to its worker.
+    missed: dict[int, list[str]] = field(factory=dict)  # By entrant: paths that it sought in vain.
     kept: dict[int, KeptGame] = field(factory=dict)  # The baseline's that had to be played.
     durations: dict[int, Durations] = field(factory=dict)  # By entrant.
     prints: dict[tuple[int, int], bytes] = field(factory=dict)  # By entrant and game.

@@ -15,18 +15,15 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
-from commune.core.arena.bots.cache.copies import LEFT_OUT
-from commune.core.arena.bots.cache.lending import installed_projects, is_unlent
-from commune.core.arena.bots.cache.revisions import not_in_git
-from commune.core.arena.bots.files.inventory import home_of
+from commune.core.arena.bots.cache.lending import installed_projects
+from commune.core.arena.bots.files.reach import why_barred
 from commune.core.arena.bots.sources.entries import Checkout, Kind, Source
 from commune.core.arena.bots.tracing.importer import PRIVATE_PREFIX, package_root
 from commune.core.arena.bots.tracing.installed import is_library
 from commune.core.arena.bots.tracing.reads import READS
-from commune.core.arena.faults import FaultError, FaultKind, fault_error
-from commune.core.inputs.outputs import cache_home
+from commune.core.arena.faults import FaultKind, fault_error
 
-REFUSED = "cannot play as it was at"
+REFUSED = "cannot play as"
 KEPT = ("commune", "__main__", "__mp_main__")  # These modules are the same for everybody.
 
 
@@ -40,7 +37,8 @@ class Past(MetaPathFinder):
         here = checkout.folder
         self._folder = str(self._then(Path.cwd()) if here is None else self._copy / here)
         Path(self._folder).mkdir(parents=True, exist_ok=True)
-        self._path = [str(self._then(Path(entry).resolve())) for entry in sys.path]
+        self._path = [self._moved(entry) for entry in sys.path]
+        self._moved_path = list(self._path)  # As it was before the strategy last added to it.
         own = Path(source.folder or "") if source.kind is Kind.MODULE else Path(source.location)
         own = self._then(own) if source.kind is Kind.MODULE else package_root(self._then(own))
         near = self._then(Path(source.location)).parent if source.kind is Kind.FILE else own
@@ -59,6 +57,9 @@ class Past(MetaPathFinder):
 
     def _then(self, path: Path) -> Path:
         return self._copy / path.relative_to(self._top) if self._is_today(path) else path
+
+    def _moved(self, entry: str) -> str:
+        return str(self._then(Path(entry).resolve()))
 
     def __enter__(self) -> None:
         """This is paid at every move, and most bots have no module to swap."""
@@ -124,7 +125,8 @@ class Past(MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        sys.path[:] = [str(self._then(Path(entry).resolve())) for entry in sys.path]
+        if sys.path != self._moved_path:
+            sys.path[:] = self._moved_path = [self._moved(entry) for entry in sys.path]
         if path is not None or _is_shared(name):
             return None
         roots = [one for one in sys.path if Path(one).is_relative_to(self._copy)] + self._roots
@@ -151,40 +153,14 @@ class Past(MetaPathFinder):
 
     def _guard(self, path: Path) -> None:
         """Called with whatever it reads."""
-        if self._is_today(path) and str(path) not in self._checkout.outside:
-            raise self._refusal(
-                f"{path} is in the working tree, so it may have changed since. Find files "
-                "from __file__ or from the working folder"
-            )
-        for gap in map(str, [path, *path.parents]) if self._checkout.gaps else ():
-            if reason := self._checkout.gaps.get(gap):
-                raise self._refusal(f"{path.relative_to(self._copy)} {reason}")
         with READS.unguarded():
-            if self._source.copy and self._is_beyond_copy(path):
-                raise self._refusal(f"{self._source.original_of(path)} {LEFT_OUT}")
-            if self._source.copy is None and self._source.revision and self._is_unheld(path):
-                name = self._source.now(path)
-                name = name.relative_to(self._top) if self._top in name.parents else name
-                raise self._refusal(f"git does not hold {name}. Commit it, or lend it by --share")
+            if reason := why_barred(self._source, path, self._began):
+                raise fault_error(FaultKind.EXCEPTION, refusal(self._source, reason))
 
-    def _is_beyond_copy(self, path: Path) -> bool:
-        """A copy has stand-ins for the files of the bot's home, and knows of no others."""
-        if path.exists() or cache_home() not in path.parents:
-            return False
-        original = self._source.original_of(path)
-        return (
-            original.is_file() and self._source.now(home_of(self._source)) not in original.parents
-        )
 
-    def _is_unheld(self, path: Path) -> bool:
-        """A trial of today's bot finds most such files, but not one that is read only rarely."""
-        if (today := self._source.now(path)) != path:
-            return not path.exists() and today.is_file() and bool(not_in_git(self._source, [today]))
-        # A program that it started may have just made the file.
-        return is_unlent(self._source, path) and path.stat().st_ctime < self._began
-
-    def _refusal(self, reason: str) -> FaultError:
-        return fault_error(FaultKind.EXCEPTION, f"{REFUSED} {self._name}: {reason}.")
+def refusal(source: Source, reason: str) -> str:
+    what = f"it was at {source.revision_text}" if source.revision else "a copy"
+    return f"{REFUSED} {what}: {reason}."
 
 
 def _take_modules(names: Iterable[str]) -> dict[str, ModuleType]:

@@ -12,6 +12,7 @@ from attrs import evolve, field, frozen
 from commune.core.arena.bots.sources.names import is_bundled, means_a_name, target_of
 from commune.core.game.strategies.strategy import Strategy
 from commune.core.inputs.errors import InputError, located
+from commune.core.inputs.outputs import cache_home
 from commune.core.inputs.records import build
 
 LONGEST_LABEL = 200
@@ -131,8 +132,8 @@ class Source:
         return Path(self.checkout.top, path.relative_to(self.checkout.copy))
 
     def original_of(self, path: Path) -> Path:
-        """As `now`, for a path that may have left the copy by `..`."""
-        if self.checkout is None:
+        """What a path in the cache stands for, even if it has left the copy by `..`."""
+        if self.checkout is None or cache_home() not in path.parents:
             return path
         return Path(
             os.path.normpath(Path(self.checkout.top, os.path.relpath(path, self.checkout.copy)))

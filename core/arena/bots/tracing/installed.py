@@ -22,6 +22,7 @@ SYSTEM = (
     *("/run/systemd", "/var/cache/fontconfig", "/var/lib/sss"),
     *("/System", "/Library", "/var/db", os.environ.get("SYSTEMROOT")),  # Of macOS and Windows.
 )
+GITS = re.compile(r"/\.git(ignore|modules|attributes)?/")
 # In the user's home: the folders in which every program has one, and then whose it is.
 TOOLS_FILE = re.compile(r"\.(?:cache/|config/|local/share/|local/state/)?([a-zA-Z]+)")
 # Away from the bot: libraries, unless they are built into it, and Java's and Node's scratch files.
@@ -89,13 +90,12 @@ class Tools:
         own = tuple(filter(self._hidden_name, self._own)) if self._hidden_name(name) else self._own
         return name.startswith(own)
 
-    def have(self, path: Path, *, is_for_update: bool) -> bool:
-        """A far file that is opened for update is taken to be a cache or a lock."""
-        if (name := f"{path}/").startswith(self._folders) or ".git" in path.parts:
+    def have(self, path: Path, *, is_lock: bool = False) -> bool:
+        if (name := f"{path}/").startswith(self._folders) or GITS.search(name):
             return True
         owner = TOOLS_FILE.match(self._hidden_name(name))
         return not self._is_own(name) and bool(
-            is_for_update or TOOLS_FOLDER.search(name) or (owner and _is_tool(owner[1]))
+            is_lock or TOOLS_FOLDER.search(name) or (owner and _is_tool(owner[1]))
         )
 
 

@@ -2,6 +2,7 @@
 
 import glob
 import json
+import math
 import os
 import shlex
 import shutil
@@ -12,18 +13,17 @@ from pathlib import Path, PurePath
 from attrs import evolve
 
 from commune.core.arena.bots.cache import copies
-from commune.core.arena.bots.cache.lending import is_unlent
 from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.files.collecting import check_size, copy_of, fits
 from commune.core.arena.bots.files.entrant_toml import Settings, read_settings
 from commune.core.arena.bots.files.inventory import code_of, files_of, is_hidden
+from commune.core.arena.bots.files.reach import why_barred
 from commune.core.arena.bots.remote.programs import BUILD_SECONDS, bare_environment, run_to_end
 from commune.core.arena.bots.sources.dialects import adapter_of
 from commune.core.arena.bots.sources.entries import Kind, Source, is_settings, read_source
 from commune.core.arena.bots.sources.names import ENTRY_POINT_GROUP
-from commune.core.arena.bots.tracing.reads import UNHASHED, USERS_HIDDEN, Reads, hashed
-from commune.core.arena.bots.tracing.syscalls import traced
-from commune.core.arena.bots.trials.opened import own_files_opened
+from commune.core.arena.bots.tracing.reads import UNHASHED, USERS_HIDDEN, Reads, files_in, hashed
+from commune.core.arena.bots.trials.opened import traced
 from commune.core.arena.faults import Fault
 from commune.core.arena.options import Limits
 from commune.core.arena.process.locks import locked
@@ -141,13 +141,9 @@ def _built(source: Source, command: str, limits: Limits) -> Source:
 
 def _as_built(source: Source, copy: str, far: Reads) -> Source:
     """`far` is what the build read outside its copy."""
-    if source.revision is not None and source.copy is None:
-        todays = {one for one in map(Path, far) if source.then(one) != one}
-        if paths := sorted(todays | {one for one in map(Path, far) if is_unlent(source, one)}):
-            raise InputError(
-                f"its build reads today's {paths[0]}. Commit that and find it by a relative path, "
-                "or lend it by --share if it is outside the repository."
-            )
+    for path in sorted(far) if source.revision is not None and source.copy is None else ():
+        if reason := why_barred(source, Path(path), since=math.inf):
+            raise InputError(f"its build reads today's {path}: {reason}.")
     return checked_out(evolve(source, copy=copy, checkout=None))
 
 
@@ -168,13 +164,13 @@ def _build(
     environment = bare_environment() if limits.isolate else None
     seconds = BUILD_SECONDS if limits.load_timeout is None else limits.load_timeout
     build = partial(run_to_end, command, folder, environment, sandbox, seconds)
-    failure, tracer = traced(Limits(memory_limit=0), build)
+    failure, own = traced(source, Limits(memory_limit=0), build)
     if isinstance(failure, Fault):
         raise unexplained(failure)
     if failure:
         raise InputError(f'build = "{command}" {failure}'.replace(f"{folder}{os.sep}", ""))
     # A package manager's downloads are in hidden folders, and a lock file names them.
-    read = () if sandbox else own_files_opened(tracer, source).read or ()
+    read = () if sandbox or own is None else set(files_in(own.reads)) - own.missed
     far = hashed({str(one): UNHASHED for one in read if not str(one).startswith(USERS_HIDDEN)})
     paths = sorted(one for one in place.rglob("*") if one.is_file())
     made = {one.relative_to(place).as_posix(): one for one in paths}

@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-
-from attrs import evolve
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.inventory import (
@@ -17,12 +15,9 @@ from commune.core.arena.bots.files.inventory import (
     is_run,
     listed,
 )
-from commune.core.arena.bots.tracing.reads import ABSENT, UNHASHED, UNKNOWN, hashed
-from commune.core.arena.bots.trials.trial import Table, Trial, try_out
-from commune.core.arena.options import Limits
+from commune.core.arena.bots.tracing.reads import ABSENT, UNKNOWN
+from commune.core.arena.bots.trials.trial import Trial
 from commune.core.inputs.outputs import peeking
-
-OPENED = " opened"  # After a mark: some process opened the file while the bot played.
 
 
 def marks_of(home: Path, apart_from: Collection[Path] = ()) -> dict[str, str]:
@@ -52,34 +47,11 @@ def _mark_of(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def files_to_watch(entrant: Entrant) -> set[Path]:
-    """None for plain Python, whose reads are all known: an editor's would pass for the bot's."""
-    files = {Path(name) for name in entrant.nearby or () if name not in UNKNOWN}
-    is_native = entrant.source.starts_a_program or any(".so" in one.suffixes for one in files)
-    return files if is_native else set()
-
-
-def with_opened(entrant: Entrant, read: set[Path], written: set[Path]) -> Entrant:
-    marks = dict(entrant.nearby or {})
-    marks |= {str(one): _mark_of(one) + OPENED for one in read if not is_run(one)}
-    marks |= {str(one): marks[str(one)].removesuffix(OPENED) for one in written}
-    return evolve(entrant, nearby=marks)
-
-
-def with_all_reads(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> Entrant:
-    """For a job that keeps only `reads`: with the files that a trial opens behind Python's back."""
-    if entrant.nearby is None:
-        return entrant
-    trial = try_out(entrant, tables, limits)
-    unseen = {str(one) for one in trial.opened or () if not is_run(one)} - trial.reads.keys()
-    return evolve(entrant, reads=entrant.reads | hashed(dict.fromkeys(sorted(unseen), UNHASHED)))
-
-
 def changed_nearby(entrant: Entrant) -> set[Path]:
     """The files of its home that have changed, come or gone, and that Python never saw it read."""
     if (marks := entrant.nearby) is None:
         return set()
-    known = {Path(name): marks[name].removesuffix(OPENED) for name in marks if name not in UNKNOWN}
+    known = {Path(name): marks[name] for name in marks if name not in UNKNOWN}
     changed = {path for path in known if is_run(path) or _mark_of(path) != known[path]}
     if known.keys() == set(map(Path, marks)):
         files = files_of(entrant.source)
@@ -103,8 +75,7 @@ def changes_read(entrant: Entrant, changed: set[Path], trial: Trial) -> list[Pat
     gone = {
         one for one in changed if not (trial.is_repeatable or one.exists() or one.name[0] == ".")
     }
-    in_play = {Path(name) for name, mark in (entrant.nearby or {}).items() if OPENED in mark}
-    return sorted(gone | changed & (trial.files | in_play))
+    return sorted(gone | changed & trial.files)
 
 
 def changed_afar(entrant: Entrant, trial: Trial, since: float) -> list[Path]:

@@ -1,64 +1,130 @@
-"""Picks a bot's own files out of all that its trial has opened."""
+"""Picks a bot's own files out of all that its processes have named."""
 
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from importlib.util import source_from_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from commune.core.arena.bots.files.inventory import home_of
+from commune.core.arena.bots.files.inventory import home_of, is_run
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.bots.tracing.installed import Tools, is_library
-from commune.core.arena.bots.tracing.syscalls import Tracer
+from commune.core.arena.bots.tracing.reads import MAX_NOTED, UNHASHED, UNKNOWN, WRITTEN, Reads
+from commune.core.arena.faults import Fault
+from commune.core.arena.options import Limits
+from commune.core.arena.process.trace import Named, Trace, Use
+from commune.core.arena.process.worker import PENDING, Worker, wait_for
 from commune.core.inputs.outputs import cache_home
+
+T = TypeVar("T")
 
 
 class Opened(NamedTuple):
-    read: frozenset[Path] | None  # And not written. None if this system cannot tell.
-    sought: frozenset[Path]  # Today's files that it tried to open, and was not given.
+    reads: Reads  # Unhashed.
+    missed: set[Path]  # Asked for, but not there, or not shown to its sandbox.
 
 
-def own_files_opened(tracer: Tracer, source: Source) -> Opened:
-    if not tracer.has_seen_all:
-        return Opened(None, frozenset())
-    home, ended, cache = home_of(source), time.time(), cache_home()
-    copy = Path(source.checkout.copy) if source.checkout else home
-    places = [home, copy, source.now(home), source.working_folder, source.repository, Path.cwd()]
-    programs = [one for name in tracer.programs if os.path.isfile(name) for one in _names_of(name)]  # noqa: PTH113
-    tools = Tools(programs, map(Path.absolute, places))
-    installed_home = (str(home),) if is_library(home) else ()
-    # Such as an added family's, which an isolated bot's host imports afresh.
-    modules = {getattr(one, "__dict__", {}).get("__file__") for one in list(sys.modules.values())}
+def traced(
+    source: Source, limits: Limits, call: Callable[[], T]
+) -> tuple[T | Fault, Opened | None]:
+    """Makes the call in a worker, whose prints are dropped. None if this system cannot tell."""
+    files = OwnFiles(source, time.time())
+    with closing(Trace(looks=source.is_fixed or limits.sandbox)) as trace:
+        worker = Worker(limits, partial(partial, call), trace)
+        worker.show = len
+        try:
+            worker.send(_make)
+            while (outcome := worker.outcome(wait_for([worker]))) is PENDING:
+                pass
+        finally:
+            worker.stop()
+        named = trace.take()
+        return outcome, files.among(named) if trace.sees_all else None
 
-    def is_others(name: str) -> bool:
-        return name in modules or (is_library(name) and not name.startswith(installed_home))
 
-    def own_names(file: Path, flags: int) -> Iterator[Path]:
-        if file.is_file() and not tracer.began < file.stat().st_mtime < ended:
-            for one in _names_of(str(file)):
-                is_ours = is_others(str(one)) or (cache in one.parents and copy not in one.parents)
-                if not (is_ours or tools.have(one, is_for_update=bool(flags & os.O_RDWR))):
-                    yield one
+def _make(call: Callable[[], T]) -> T:
+    return call()
 
-    read, sought = set[Path](), set[Path]()
-    for name, flags in tracer.flags.items():
-        if flags & (os.O_WRONLY | os.O_TRUNC | os.O_DIRECTORY | os.O_PATH) or is_others(name):
-            continue
-        with suppress(OSError, ValueError):
-            file = Path(source_from_cache(name) if "/__pycache__/" in name else name)
-            if cache in file.parents and not file.exists():
-                sought.update(own_names(source.original_of(file), flags))
-            read.update(own_names(file, flags))
-    shown = set(map(Path, source.shown))
-    withheld = {one for one in read if shown and shown.isdisjoint([one, *one.parents])}
-    return Opened(frozenset(read - withheld), frozenset(sought | withheld))
+
+class OwnFiles:
+    def __init__(self, source: Source, began: float) -> None:
+        self._source, self._began, self._cache = source, began, cache_home()
+        home = home_of(source)
+        self._copy = Path(source.checkout.copy) if source.checkout else home
+        places = [home, self._copy, source.now(home), source.working_folder, source.repository]
+        self._places = [one.absolute() for one in (*places, Path.cwd())]
+        self._installed_home = (str(home),) if is_library(home) else ()
+        self._shown = set(map(Path, source.shown))
+        # Such as an added family's, which an isolated bot's host imports afresh.
+        modules = [getattr(one, "__dict__", {}) for one in list(sys.modules.values())]
+        self._modules = {one.get("__file__") for one in modules}
+        self._programs: set[Path] = set()
+        self._read, self._updatable, self._written = set[Path](), set[Path](), set[Path]()
+
+    def among(self, named: Sequence[Named]) -> Opened:
+        """What is new since the last time. A file that it only writes is left out."""
+        by_use = self._own(named)
+        updatable = self._updatable | by_use[Use.UPDATE]
+        written = by_use[Use.WRITE] | set(filter(self._has_changed, updatable))
+        earlier = self._written if len(self._written) < MAX_NOTED else set()  # Temporary files.
+        self._updatable, self._written = updatable - written, earlier | written
+        read = by_use[Use.READ] | by_use[Use.UPDATE] | set(filter(Path.is_file, by_use[Use.RUN]))
+        own = {one for one in read & self._written if one.exists()} | (self._read & written)
+        read = {one for one in read - self._written if not (one.is_dir() or is_run(one))}
+        missed = set(filter(self._is_missing, read | (by_use[Use.LOOK] - self._written)))
+        new = {
+            one for one in read - self._read if self._source.original_of(one) == one or one.exists()
+        }
+        if new and len(self._read) + len(new) > MAX_NOTED:
+            return Opened(dict(UNKNOWN), missed)
+        self._read |= new
+        reads = dict.fromkeys(new, UNHASHED) | dict.fromkeys(own, WRITTEN)
+        return Opened({str(one): reads[one] for one in sorted(reads)}, missed)
+
+    def _own(self, named: Sequence[Named]) -> dict[Use, set[Path]]:
+        programs = {one.name for one in named if one.use is Use.RUN and os.path.isfile(one.name)}  # noqa: PTH113
+        self._programs.update(one for name in programs for one in _names_of(name))
+        by_use: dict[Use, set[Path]] = defaultdict(set)
+        named = [one for one in named if not self._is_others(one.name)]
+        tools = Tools(self._programs, self._places) if named else None
+        for _, use, name in named:
+            with suppress(OSError, ValueError):
+                file = source_from_cache(name) if "/__pycache__/" in name else name
+                if use is Use.LOOK and not self._shown and os.path.exists(file):  # noqa: PTH110
+                    continue
+                for path in _names_of(file) if use is not Use.WRITE or file == name else ():
+                    today = path if path.exists() else self._source.original_of(path)
+                    is_ours = self._cache in today.parents and self._copy not in today.parents
+                    is_lock = use is Use.UPDATE and today.is_file() and not today.stat().st_size
+                    is_tools = tools and tools.have(today, is_lock=is_lock)
+                    if not (is_ours or is_tools or self._is_others(str(today))):
+                        by_use[use].add(path)
+        return by_use
+
+    def _is_others(self, name: str) -> bool:
+        return name in self._modules or (
+            is_library(name) and not name.startswith(self._installed_home)
+        )
+
+    def _has_changed(self, path: Path) -> bool:
+        """One that is gone was a journal or a lock."""
+        for one in (path, self._source.original_of(path)):
+            with suppress(OSError):
+                return self._began < one.stat().st_mtime < time.time()
+        return True
+
+    def _is_missing(self, path: Path) -> bool:
+        is_withheld = self._shown and self._shown.isdisjoint([path, *path.parents])
+        return bool(is_withheld and path.is_file()) or not path.exists()
 
 
 def _names_of(name: str) -> Iterator[Path]:
     """Both, where a link leads to the file, since the link may be pointed elsewhere."""
     yield (real := Path(name).resolve())
-    if (plain := Path(os.path.normpath(name))).resolve() == real:
+    if (plain := Path(os.path.normpath(name))) != real and plain.resolve() == real:
         yield plain

@@ -1,16 +1,17 @@
 """Proves by play that a copy, a revision or a sandbox leaves a bot all that it needs."""
 
 import os
+import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from attrs import evolve
 
 from commune.core.arena.bots.cache import copies
-from commune.core.arena.bots.cache.lending import is_unlent
-from commune.core.arena.bots.cache.revisions import checked_out, not_in_git
+from commune.core.arena.bots.cache.revisions import checked_out
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.collecting import copy_of, fits, in_its_surroundings
 from commune.core.arena.bots.files.entrant_toml import included
@@ -19,11 +20,13 @@ from commune.core.arena.bots.files.inventory import (
     MOST_SPARE,
     code_of,
     files_of,
+    home_of,
     is_hidden,
     is_run,
     own_paths,
 )
-from commune.core.arena.bots.local.revision_context import REFUSED
+from commune.core.arena.bots.files.reach import incidental, unheld, why_barred, why_missed
+from commune.core.arena.bots.local.revision_context import REFUSED, refusal
 from commune.core.arena.bots.sources.entries import SETTINGS_FILE, Entry, Kind, Source
 from commune.core.arena.bots.tracing.reads import file_hash, files_in
 from commune.core.arena.bots.trials.probe import probe
@@ -58,7 +61,7 @@ def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) 
             if is_built or (is_past and source.starts_a_program):
                 require_whole(entrant, tables, limits)
             elif is_past:
-                _require_within(source, try_out(entrant, tables, limits, length=Length.BRIEF))
+                _try_within(entrant, partial(try_out, entrant, tables, limits, length=Length.BRIEF))
             elif limits.sandbox and not source.is_fixed:
                 _prove_sandbox(entrant, tables, limits)
 
@@ -101,11 +104,11 @@ def proved_copy(
     copies.tidy(str(copy.source.copy))
     require_no_refusal(trial.fault)
     _refuse_strays(trial.files & set(files.used).difference(outside), advice)
-    _require_same(original, trial, play, play_copy, "its copy", advice)
+    _require_same(checked_out(copy.source), original, trial, play, play_copy, "its copy", advice)
     pinned = {name: pins[name] for name in pins if Path(name) in trial.files}
     lost = [one for one in far & original.files if str(one) not in pinned]
     if lost and not original.is_repeatable:
-        raise InputError(f"its copy does not find {_names(lost)}. {advice}.")
+        raise InputError(f"its copy does not find {names(lost)}. {advice}.")
     used = list(files.used)
     if original.opened is None and not original.is_repeatable:
         used += files.spare  # Neither play nor the system can tell which of them it reads.
@@ -122,6 +125,7 @@ def require_no_refusal(fault: Fault | None) -> None:
 
 
 def _require_same(
+    source: Source,
     original: Trial,
     trial: Trial,
     play: Callable[[], Trial],
@@ -129,8 +133,8 @@ def _require_same(
     what: str,
     advice: str = ADVICE,
 ) -> None:
-    if trial.sought:
-        advice = f"It looked in vain for {_names(trial.sought)}. {advice}"
+    if sought := _sought(source, trial):
+        advice = f"It looked in vain for {names(sought)}. {advice}"
     if trial.is_broken_beside(original) and again().fault is not None and play().fault is None:
         assert trial.fault is not None
         raise InputError(f"{what} cannot play: {trial.fault.message.rstrip('.')}. {advice}.")
@@ -141,13 +145,13 @@ def _require_same(
 
 def _refuse_strays(paths: set[Path], advice: str) -> None:
     if paths:
-        raise InputError(f"its copy still reads {_names(paths)}, by an absolute path. {advice}.")
+        raise InputError(f"its copy still reads {names(paths)}, by an absolute path. {advice}.")
 
 
-def _names(paths: Iterable[Path]) -> str:
+def names(paths: Iterable[Path]) -> str:
     here = Path.cwd()
-    names = sorted(str(one.relative_to(here) if one.is_relative_to(here) else one) for one in paths)
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
+    texts = sorted(str(one.relative_to(here) if one.is_relative_to(here) else one) for one in paths)
+    return ", ".join(texts[:5]) + (f" and {len(texts) - 5:,} more" if texts[5:] else "")
 
 
 def require_whole(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> Trial:
@@ -155,31 +159,41 @@ def require_whole(entrant: Entrant, tables: Sequence[Table], limits: Limits) -> 
     source = checked_out(entrant.source)
     assert source.checkout is not None
     play = partial(try_out, entrant, tables, limits)
-    _require_within(source, trial := play())
+    trial = _try_within(entrant, play)
     own = [path for path in Path(source.checkout.copy).rglob("*") if path.is_file()]
     if limits.sandbox:
-        _refuse_unshown(trial.sought)
+        require_shown(source, _sought(source, trial))
     elif Path(source.checkout.top).is_dir() and fits(own):
         with in_its_surroundings(source) as placed:
             play_there = partial(try_out, evolve(entrant, source=placed), tables, limits)
             advice = ADVICE if source.copy else REVISION_ADVICE
-            _require_same(play_there(), trial, play_there, play, "its copy", advice)
+            _require_same(source, play_there(), trial, play_there, play, "its copy", advice)
     return trial
 
 
-def _require_within(source: Source, trial: Trial) -> None:
-    """Python's reads are guarded in play. Only a trial shows a program's or a C library's."""
+def _sought(source: Source, trial: Trial) -> set[Path]:
+    return set(filter(Path.is_file, (source.original_of(one) for one in trial.missed)))
+
+
+def _try_within(entrant: Entrant, play: Callable[[], Trial]) -> Trial:
+    began, source, trial = time.time(), checked_out(entrant.source), play()
     require_no_refusal(trial.fault)
-    source = checked_out(source)
-    assert source.checkout is not None
-    advice = ADVICE if source.copy else REVISION_ADVICE
-    if lacking := trial.files.intersection(map(Path, source.checkout.gaps)):
-        raise InputError(f"its copy lacks {_names(map(source.now, lacking))}. {advice}.")
-    opened = set(trial.opened or ()).difference(map(Path, source.checkout.outside))
-    todays = {one for one in opened if source.then(one) != one}
-    _refuse_strays({one for one in todays if source.then(one).exists()}, advice)
-    if source.revision is not None:
-        _refuse_unheld(_absent(source, {one for one in opened if source.now(one) == one}))
+    is_strict = trial.fault is not None and source.copy is None  # What it missed may be why.
+    excused = set() if is_strict else incidental(source, trial.missed)
+    require_within(source, trial.opened or (), trial.missed - excused, began)
+    return trial
+
+
+def require_within(
+    source: Source, read: Iterable[Path], missed: Iterable[Path], since: float
+) -> None:
+    """Python's reads are refused before they happen, and any others here, afterwards."""
+    reasons = chain(
+        (why_barred(source, one, since) for one in sorted(read) if one.exists()),
+        (why_missed(source, one) for one in sorted(missed, reverse=True)),
+    )
+    if reason := next(filter(None, reasons), None):
+        raise InputError(refusal(source, reason))
 
 
 def _prove_revision(
@@ -188,7 +202,9 @@ def _prove_revision(
     """The revision has no original, so today's bot must play the same with only what git holds."""
     trial = try_out(today, tables, limits)
     files, now = files_of(today.source, trial.files), today.source.now
-    absent = _absent(source, map(now, [*files.used, *files.spare, *files.large, *files.private]))
+    absent = unheld(
+        source, set(map(now, [*files.used, *files.spare, *files.large, *files.private]))
+    )
     _refuse_unheld(absent.intersection(map(now, files.used)))
     if today.source.copy is None and trial.fault is None and fits(files.used):
         with located("with only the files that git holds"):
@@ -210,24 +226,16 @@ def require_held(revision: Entrant, other: Entrant) -> None:
     if _is_today(other.source, revision.source) and other.source.copy is None:
         data = set(files_in(other.reads)).difference(code_of(other.source))
         with located(revision.label):
-            _refuse_unheld(data and _absent(checked_out(revision.source), data))
-
-
-def _absent(revision: Source, paths: Iterable[Path]) -> set[Path]:
-    """Those of today's files that git does not hold, and that have not been lent."""
-    files = [one for one in paths if one.is_file()]
-    lacking = [one for one in files if not revision.then(one).exists()]
-    beyond = {one for one in files if is_unlent(revision, one)}
-    return beyond | (not_in_git(revision, lacking) if lacking else set())
+            _refuse_unheld(data and unheld(checked_out(revision.source), data))
 
 
 def _refuse_unheld(paths: set[Path]) -> None:
     """A link is named in place of the file that it leads to, since sharing it lends both."""
     paths -= {one.resolve() for one in paths if one.resolve() != one}
     if paths:
-        options = " ".join(f"--share {command_line(_names([one]))}" for one in sorted(paths)[:5])
+        options = " ".join(f"--share {command_line(names([one]))}" for one in sorted(paths)[:5])
         raise InputError(
-            f"the bot depends on {_names(paths)}, which git does not hold. Commit it, or lend the "
+            f"the bot depends on {names(paths)}, which git does not hold. Commit it, or lend the "
             f"revision today's: {options}"
         )
 
@@ -258,17 +266,18 @@ def _prove_sandbox(entrant: Entrant, tables: Sequence[Table], limits: Limits) ->
     withheld = [one for one in [*files.large, *files.private] if one not in shown]
     play_boxed = partial(try_out, entrant, tables, limits)
     boxed = play_boxed()
-    sought = [one for one in {*files_in(boxed.reads), *boxed.sought} - shown if one.is_file()]
-    sought = [one for one in sought if one in withheld or not (is_run(one) or CODE.match(one.name))]
-    if withheld and not sought:
+    missed = boxed.missed - incidental(source, boxed.missed).difference(withheld)
+    require_shown(source, {*files_in(boxed.reads), *missed} - shown)
+    if withheld:
         wide = evolve(source, shown=tuple(map(str, [*shown, *withheld[:MOST_SPARE]])))
         play = partial(try_out, evolve(entrant, source=wide), tables, limits)
-        sought = list((original := play()).files.intersection(withheld))
-        if not sought:
-            _require_same(original, boxed, play, play_boxed, "in the sandbox it")
-    _refuse_unshown(sought)
+        require_shown(source, (original := play()).files.intersection(withheld))
+        _require_same(source, original, boxed, play, play_boxed, "in the sandbox it")
 
 
-def _refuse_unshown(sought: Collection[Path]) -> None:
-    if sought:
-        raise InputError(f"it needs {_names(sought)}, which the sandbox does not show. {ADVICE}.")
+def require_shown(source: Source, sought: Iterable[Path]) -> None:
+    """A run file, or code outside its home, is what a cheat would look for."""
+    home = source.now(home_of(source))
+    files = [one for one in sought if one.is_file() and not is_run(one)]
+    if needed := [one for one in files if home in one.parents or not CODE.match(one.name)]:
+        raise InputError(f"it needs {names(needed)}, which the sandbox does not show. {ADVICE}.")

@@ -21,8 +21,7 @@ from commune.core.arena.bots.seats.generators import seed_generators
 from commune.core.arena.bots.seats.seat import Bot, Seat
 from commune.core.arena.bots.sources.entries import Kind, Source
 from commune.core.arena.bots.tracing.reads import READS, files_in
-from commune.core.arena.bots.tracing.syscalls import traced
-from commune.core.arena.bots.trials.opened import own_files_opened
+from commune.core.arena.bots.trials.opened import traced
 from commune.core.arena.faults import Fault, fault_of
 from commune.core.arena.options import Limits
 from commune.core.arena.process.heartbeat import HEARTBEAT
@@ -60,7 +59,7 @@ class Trial:
     fault_at: int = 0  # How much of `moves` came before it.
     reads: dict[str, str] = field(factory=dict)  # As Python saw them.
     opened: frozenset[Path] | None = None  # By whatever means, if that can be told.
-    sought: frozenset[Path] = frozenset()  # Today's files that its copy or sandbox does not have.
+    missed: frozenset[Path] = frozenset()  # What its copy or its sandbox did not have.
 
     @property
     def files(self) -> set[Path]:
@@ -89,11 +88,13 @@ def try_out(
     tables = [one for one in dict.fromkeys(tables) if entrant.plays(one[0])]
     _prepare_for_forks(tables)
     play = partial(_play, evolve(entrant, source=source), tables, limits, length)
-    outcome, tracer = traced(limits, play)
+    outcome, own = traced(source, limits, play)
     trial = Trial(fault=outcome) if isinstance(outcome, Fault) else outcome
     reads = trial.reads if source.copy else entrant.reads | trial.reads
-    opened, sought = own_files_opened(tracer, source)
-    return evolve(trial, reads=reads, opened=opened, sought=sought)
+    if own is None:
+        return evolve(trial, reads=reads)
+    opened, missed = frozenset(files_in(own.reads)), frozenset(own.missed)
+    return evolve(trial, reads=reads, opened=opened - missed, missed=missed)
 
 
 def _play(entrant: Entrant, tables: Sequence[Table], limits: Limits, length: Length) -> Trial:

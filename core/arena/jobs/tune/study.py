@@ -12,7 +12,6 @@ from attrs import evolve, field, frozen
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.sources.entries import relative_path
 from commune.core.arena.bots.tracing.reads import changed_files, merged
-from commune.core.arena.bots.trials.nearby import with_all_reads
 from commune.core.arena.jobs.tune.space import Dimension
 from commune.core.arena.planning.plan import Plan
 from commune.core.arena.results.records import FaultReport
@@ -69,9 +68,7 @@ def new_study(plan: Plan, space: Sequence[Dimension]) -> Study:
         "seed": plan.seed,
         "score": plan.scoring.score,
     }
-    sides = [plan.entrants[0], *plan.entrants[2:]]
-    entrants = [with_all_reads(one, plan.tables, plan.limits) for one in sides]
-    return Study(setup=json.loads(json.dumps(setup))).with_reads([*entrants, plan.entrants[1]])
+    return Study(setup=json.loads(json.dumps(setup))).with_reads(plan.entrants)
 
 
 def _identity(entrant: Entrant) -> dict[str, Any]:

@@ -133,7 +133,7 @@ def wait_for_any(children: Iterable[Child]) -> set[object]:
 @stopping_on_shortage()
 def share_memory(child: Child, size: int) -> mmap.mmap:
     """The child takes it with `shared_memory`."""
-    with _memory_file() as file, _socket_of(child.requests) as channel:
+    with _memory_file(child.process.pid) as file, _socket_of(child.requests) as channel:
         file.truncate(size)
         with suppress(ConnectionError):
             sendfds(channel, [file.fileno()])
@@ -145,9 +145,20 @@ def shared_memory(ends: Ends, size: int) -> mmap.mmap:
         return mmap.mmap(recvfds(channel, 1)[0], size)
 
 
-def _memory_file() -> Any:
+def memory_of(child: int, size: int) -> mmap.mmap | None:
+    """What its parent shares with it, if anything, for a third process to read. On Linux."""
+    with suppress(OSError):
+        for link in Path(f"/proc/{child}/fd").iterdir():
+            with suppress(OSError):
+                if link.readlink().name.startswith(f"memfd:heartbeat {child} "):
+                    with link.open("rb") as file:
+                        return mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
+    return None
+
+
+def _memory_file(child: int) -> Any:
     if hasattr(os, "memfd_create"):
-        return os.fdopen(os.memfd_create("heartbeat"), "r+b")
+        return os.fdopen(os.memfd_create(f"heartbeat {child}"), "r+b")
     return tempfile.TemporaryFile()
 
 

@@ -52,7 +52,7 @@ def pack(plan: Plan) -> bytes:
                     paths.update(_whole(entrant.source))
                 else:
                     trial = try_out(entrant, plan.tables, plan.limits)
-                    trials[index] = evolve(trial, reads={}, opened=None, sought=frozenset())
+                    trials[index] = evolve(trial, reads={}, opened=None, missed=frozenset())
                     paths.update(_needed(entrant.source, trial.files))
                 check_size(paths, TOO_LARGE)
     files = {

@@ -78,7 +78,7 @@ class _Unpacked:
         # Otherwise a library that this machine lacks would count as the strategy's fault.
         require_unchanged(plan.entrants, plan.limits)
         require_same_play(unpacked)
-        self._pool = LocalPool(plan, 1)
+        self._pool = LocalPool(plan, 1, is_far=True)
 
     def play(self, order: Order) -> Chunk:
         os.chdir(self._folder)
@@ -110,7 +110,11 @@ class _Agent:
                     entrant: {self._as_at_home(path): files[path] for path in files}
                     for entrant, files in outcome.reads.items()
                 }
-                chunk = evolve(outcome, faults=faults, reads=reads)
+                missed = {
+                    entrant: list(map(self._as_at_home, paths))
+                    for entrant, paths in outcome.missed.items()
+                }
+                chunk = evolve(outcome, faults=faults, reads=reads, missed=missed)
                 return Delivery(chunk=chunk, printed=bytes(printed))
         raise JobError(f"its game process died {ATTEMPTS} times in a row: {outcome.message}.")
 

@@ -122,7 +122,7 @@ def test_a_league_notices_a_file_elsewhere_that_only_its_games_have_read(tmp_pat
 def test_a_league_stops_when_a_c_library_opens_a_file_that_was_not_copied():
     write("in/.rare", "0.1")
     league_of_a_late_reader("c", "in/.rare")
-    assert "in/.rare, which was not copied" in play_late(status=2)
+    assert "in/.rare was not copied" in play_late(status=2)
 
 
 @pytest.mark.parametrize("reading", ["open({!r}).read()", "self.read({!r})"], ids=["python", "c"])

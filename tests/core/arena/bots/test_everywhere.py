@@ -230,7 +230,7 @@ def test_a_program_that_reached_outside_its_revision_is_refused(data, tmp_path):
     old = SHELL.replace("test -e data/fold", f"grep -qs . {data.format(tmp_path)}")
     commit({"b/entrant.toml": 'run = "sh bot.sh"', "b/bot.sh": old, "b/fold": "yes"}, cwd="b")
     write({"b/bot.sh": SHELL, "fold": "yes"})
-    with pytest.raises(InputError, match="Keep its files in the repository"):
+    with pytest.raises(InputError, match=r"looked in vain for fold|fold is in the working tree"):
         result_of(strategies=["b/entrant.toml@main"])
 
 

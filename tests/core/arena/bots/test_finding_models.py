@@ -111,8 +111,8 @@ def test_a_revision_that_goes_by_the_files_dates_is_refused():
 def test_a_revision_does_not_play_on_without_a_model_that_the_trial_never_needed():
     model = "(HERE / 'm.txt').read_text() if view.hand_number > 32 else 0.4"
     commit({"bot.py": bot("", model), ".gitignore": "m.txt", "m.txt": "0.4"})
-    result = run(strategies=["bot.py@main", "odds"], games=2, jobs=1, rules={"lives": 25})
-    assert "git does not hold m.txt" in result.faults[0].message
+    with pytest.raises(InputError, match=r"git does not hold m\.txt"):
+        run(strategies=["bot.py@main", "odds"], games=2, jobs=1, rules={"lives": 25})
 
 
 def test_a_change_that_is_still_in_a_databases_log_makes_a_new_version():

@@ -184,11 +184,15 @@ def test_no_process_outlives_the_run(ending):
     write_bot(Path("bot.py"), body)
     entries = ["-s", "bot.py", "-s", f"exec:{stubborn} {hello}"]
     parent = subprocess.Popen([*COMMAND, "run", *entries, "--isolate", "-j1", "--move-timeout=0"])
+
+    def here():
+        every = psutil.process_iter(["cwd", "name"])
+        return [one for one in every if one.info["cwd"] == str(Path.cwd())]
+
     try:
         wait_until(Path("seated").exists)
-        here = [one for one in psutil.process_iter(["cwd"]) if one.info["cwd"] == str(Path.cwd())]
-        started = [one for one in here if one != psutil.Process()]
-        assert "sleep" in [one.name() for one in started]
+        wait_until(lambda: "sleep" in [one.info["name"] for one in here()])
+        started = [one for one in here() if one != psutil.Process()]
         parent.send_signal(ending)
         assert_all_end(started)
     finally:

@@ -13,11 +13,12 @@ import psutil
 import pytest
 
 from commune.core import InputError, run
+from commune.core.arena.bots.sources.entries import Kind, Source
 from commune.core.arena.bots.tracing.installed import Tools
-from commune.core.arena.bots.tracing.syscalls import traced
+from commune.core.arena.bots.trials.opened import traced
 from commune.core.arena.options import Limits
 from tests.cli.league.leagues import add, new
-from tests.cli.running import commune, commune_json, write_bot
+from tests.cli.running import commune, write_bot
 from tests.core.arena.bots.projects import commit, write
 from tests.core.arena.bots.test_changes import BOT, IN_C
 
@@ -29,6 +30,7 @@ while read l; do case $l in
 *'"view"'*) n=$((n + 1)); m=call; %s; echo '{"move": "'$m'"}';;
 *) echo {};; esac; done
 """
+FEW = {"mode": "cash", "hands": 3}
 CASH = ("-v", "holdem", "--rule", "mode=cash", "-s", "caller", "-j", 1)
 
 
@@ -37,7 +39,7 @@ def program(words):
 
 
 def play(*strategies, **options):
-    return run(strategies=strategies, variants=["holdem"], games=2, jobs=1, **options)
+    return run(strategies=strategies, variants=["holdem"], rules=FEW, games=2, jobs=1, **options)
 
 
 @pytest.fixture
@@ -52,8 +54,8 @@ def test_a_programs_revision_is_refused_a_file_outside_the_repository(outside):
     commit(program(f"read m < {outside}/move"))
     with pytest.raises(InputError, match=f"--share {outside}/move"):
         play("bot/entrant.toml@main")
-    commune("compare", "bot/entrant.toml", "bot/entrant.toml@main", "-v", "holdem", "-n", 4,
-            "-j", 1, "--undecided", "pass", "--share", outside / "move")  # fmt: skip
+    commune("compare", "bot/entrant.toml", "bot/entrant.toml@main", *CASH[:4], "--rule", "hands=3",
+            "-n", 4, "-j", 1, "--undecided", "pass", "--share", outside / "move")  # fmt: skip
 
 
 @pytest.mark.parametrize("is_inside", [False, True], ids=["outside", "in the working tree"])
@@ -63,7 +65,7 @@ def test_so_is_a_c_library_that_only_the_revision_used(outside, is_inside):
     commit({"doubt": "0.1"})
     write_bot(Path("bot.py"), BOT % 0.2)
     error = commune("compare", "bot.py", "bot.py@main", "-n", 4, "-j", 1, status=2).stderr
-    assert ("reads doubt, by an absolute path" if is_inside else f"--share {model}") in error
+    assert (f"{model} is in the working tree" if is_inside else f"--share {model}") in error
 
 
 def test_a_far_file_makes_a_new_version_even_if_no_trial_plays_otherwise(outside):
@@ -117,7 +119,9 @@ def test_a_program_that_gains_privileges_is_tried_untraced():
 
 def test_no_daemon_is_left_unable_to_open_files():
     start = "setsid sh -c 'echo $$ > pid; exec sleep 60' & until test -s pid; do sleep 0.01; done"
-    assert traced(Limits(), partial(os.system, start))[0] == 0
+    assert (
+        traced(Source(kind=Kind.EXEC, location="sh"), Limits(), partial(os.system, start))[0] == 0
+    )
     with suppress(psutil.NoSuchProcess):
         daemon = psutil.Process(int(Path("pid").read_text()))
         while daemon.status() != psutil.STATUS_ZOMBIE:
@@ -140,7 +144,9 @@ def test_a_build_is_made_again_when_a_far_file_of_it_changes(outside):
 def test_the_sandbox_refuses_a_program_that_would_do_without_its_model(build):
     write(program("test $n = 1 && cat ../models/move >/dev/null 2>&1") | {"models/move": ""})
     write({"bot/entrant.toml": f'run = "sh bot.sh"\n{build}'})
-    with pytest.raises(InputError, match="needs models/move, which the sandbox does not show"):
+    with pytest.raises(
+        InputError, match=r"models/move(, which the sandbox does not| was not copied)"
+    ):
         play("bot/entrant.toml", sandbox=True)
 
 
@@ -152,20 +158,6 @@ def test_a_copy_uses_the_projects_virtual_environment_and_takes_the_packages_tha
     new("-v", "holdem", "-s", "bot/entrant.toml", "-s", "caller")
     write({"node_modules/h/move": "fold\n"})
     assert add("bot/entrant.toml") == [("bot", 2, "added")]
-
-
-def test_a_copy_does_not_play_on_without_a_far_file_that_no_trial_needed():
-    late = """
-def bid(self, view):
-    if view.hand_number > 32:
-        try: open(os.path.dirname(__file__) + "/../models/w").close()
-        except OSError: pass
-    return CHALLENGE if view.last_bid else view.min_bid
-"""
-    write({"models/w": ""})
-    new("-s", write_bot(Path("in/bot.py"), late), "-s", "caller", "--rule", "lives=25")
-    faults = commune_json("league", "play", "l.db", "-n", 2, "-j", 1)["faults"]
-    assert "models/w was not copied" in faults[0]["message"]
 
 
 @pytest.mark.parametrize(
@@ -195,4 +187,4 @@ def test_an_interpreters_files_are_not_the_bots(name, is_installed, monkeypatch)
     monkeypatch.setenv("HOME", "/home/ann")
     ran = ["/opt/jdk/bin/java", "~/.pyenv/shims/python", "~/bin/start", "~/bot/engine/bin/solver"]
     tools = Tools([Path(one).expanduser() for one in ran], [Path("~/bot").expanduser()])
-    assert tools.have(Path(name).expanduser(), is_for_update=False) == is_installed
+    assert tools.have(Path(name).expanduser()) == is_installed

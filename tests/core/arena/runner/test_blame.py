@@ -125,7 +125,7 @@ def test_a_move_taken_from_a_set_of_text_is_the_same_in_every_run():
 @pytest.mark.parametrize("limit", ["-Sn", "-n"])
 def test_a_low_limit_on_open_files_is_raised_or_else_lowers_the_jobs(limit):
     job = [*COMMAND, "run", "-s", "random", "-s", "caller", "-n", "400", "-j", "16"]
-    shell = ["sh", "-c", f'ulimit {limit} 64; exec "$@"', "sh", *job]
+    shell = ["sh", "-c", f'ulimit {limit} 70; exec "$@"', "sh", *job]
     done = subprocess.run(shell, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert ("allows 3 of the 16 jobs" in done.stderr) == (limit == "-n")

@@ -23,6 +23,7 @@ from commune.core.inputs.errors import InputError, JobError
 from tests.cli.league import leagues
 from tests.cli.running import commune, commune_json, launch, write_bot
 from tests.core.arena.bots.processes import assert_all_end, is_alive, wait_until
+from tests.core.arena.bots.test_rare_reads import late_reader
 from tests.core.arena.runner.cluster.servers import Cluster, game_processes
 from tests.libraries import distributed
 
@@ -50,6 +51,12 @@ def finish(process, status):
     output, errors = process.communicate(timeout=300)
     assert process.returncode == status, errors
     return json.loads(output or "null"), errors
+
+
+def test_a_bot_does_not_play_on_without_a_file_that_no_trial_needed(cluster):
+    job = ["run", "-s", late_reader("a C library"), "-s", "odds", "--rule", "lives=25", "-n2"]
+    error = commune(*job, "--cluster", cluster.address, status=2).stderr
+    assert "needs models/w, which the cluster lacks" in error
 
 
 class Gate:

@@ -1,0 +1,72 @@
+"""The files that a worker's processes have named, as its parent learns of them.
+
+Only Linux can tell. `platforms/witness.py` writes the log that is read here.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from enum import IntEnum, auto
+from functools import partial
+from typing import NamedTuple
+
+
+class Use(IntEnum):
+    LOOK = auto()  # As by `stat`, or to list a folder.
+    READ = auto()
+    UPDATE = auto()  # Opened for both, as a database is even if it is only read.
+    WRITE = auto()
+    RUN = auto()
+    RUN_PRIVILEGED = auto()  # Which a traced process cannot, so the worker was ended.
+    NEW_SESSION = auto()  # Of no file.
+
+
+class Named(NamedTuple):
+    entrant: int  # Or NOBODY.
+    use: Use
+    name: str  # It need not exist.
+
+
+class Trace:
+    """It lasts through the worker's restarts."""
+
+    def __init__(self, *, looks: bool) -> None:
+        """`looks` are many, and matter only where a file can be missing, as from a copy."""
+        self._named: list[Named] = []
+        self._log = -1
+        self._drain: Callable[[int], bytes]
+        self.begin: Callable[[], None] | None = None  # For the worker to call, if it can be traced.
+        self.sees_all = False
+        if sys.platform == "linux":
+            from commune.core.arena.process.platforms import seccomp, witness  # ctypes is slow.
+
+            if seccomp.is_available():
+                self._log, self._drain = os.memfd_create("trace"), witness.drain
+                log = f"/proc/{os.getpid()}/fd/{self._log}"
+                self.begin = partial(witness.begin, log, looks=looks)
+
+    def close(self) -> None:
+        if self._log >= 0:
+            os.close(self._log)
+        self._log, self.begin = -1, None
+
+    def take(self) -> list[Named]:
+        """What is new since the last time."""
+        self._read()
+        named, self._named = self._named, []
+        return named
+
+    def gives_up(self) -> bool:
+        """Whether the worker has just ended so as to go on untraced, as a snap needs."""
+        self._read()
+        if self.begin is None or all(one.use != Use.RUN_PRIVILEGED for one in self._named):
+            return False
+        self.close()
+        self._named, self.sees_all = [], False
+        return True
+
+    def _read(self) -> None:
+        for line in self._drain(self._log).split(b"\0")[:-1] if self._log >= 0 else ():
+            entrant, use, name = line.split(b" ", 2)
+            self._named.append(Named(int(entrant), Use(int(use)), os.fsdecode(name)))
+            self.sees_all = True

@@ -1,0 +1,65 @@
+"""Adds to each chunk the files that Python's hooks do not see: programs' and C libraries'."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from commune.core.arena.bots.cache.copies import manifest_of
+from commune.core.arena.bots.cache.revisions import checked_out
+from commune.core.arena.bots.files.inventory import ready_to_play
+from commune.core.arena.bots.tracing.reads import UNHASHED, Reads, merged
+from commune.core.arena.bots.trials.opened import OwnFiles
+from commune.core.arena.planning.plan import Plan
+from commune.core.arena.process.trace import Named, Trace
+from commune.core.arena.process.worker import Worker
+from commune.core.arena.table.chunks import Chunk
+
+
+class Tracing:
+    def __init__(self, plan: Plan, workers: Sequence[Worker[Any]], *, is_far: bool) -> None:
+        """Bundled strategies and submissions have no files but those that came with them."""
+        sources = self._sources = {
+            index: one.source
+            for index, one in enumerate(plan.entrants)
+            if not (one.source.is_bundled or one.error or one.sent)
+        }
+        began, limits = time.time(), plan.limits
+        self._own = cache(lambda at: OwnFiles(ready_to_play(sources[at], limits), began))
+        self._looks = is_far or limits.sandbox or any(one.is_fixed for one in sources.values())
+        self._traces = [Trace(looks=self._looks) for _ in workers if sources]
+        for worker, trace in zip(workers, self._traces, strict=False):
+            worker.trace = trace
+        self._programs = [at for at in sources if sources[at].copy and sources[at].starts_a_program]
+
+    def close(self) -> None:
+        for trace in self._traces:
+            trace.close()
+
+    def completed(self, chunk: Chunk, trace: Trace | None) -> Chunk:
+        if trace is None:
+            return chunk
+        by_entrant: dict[int, list[Named]] = defaultdict(list)
+        for named in trace.take():
+            by_entrant[named.entrant].append(named)
+        reads, missed = dict(chunk.reads), dict[int, list[str]]()
+        for index in by_entrant.keys() & self._sources.keys():
+            opened = self._own(index).among(by_entrant[index])
+            if opened.reads:
+                reads[index] = merged(reads.get(index, {}), opened.reads)
+            if opened.missed and self._looks:
+                missed[index] = sorted(map(str, opened.missed))
+        while self._programs and not trace.sees_all:
+            index = self._programs.pop()
+            reads[index] = merged(reads.get(index, {}), self._whole_copy(index))
+        return evolve(chunk, reads=reads, missed=missed)
+
+    def _whole_copy(self, index: int) -> Reads:
+        """Where the system cannot tell, a program is taken to read all of it."""
+        source = checked_out(self._sources[index])
+        files = manifest_of(str(source.copy)).files
+        return {str(Path(str(source.own_folder), name)): UNHASHED for name in files}

@@ -1,0 +1,120 @@
+"""A file counts even if the bot asks for it only later than any trial plays, by whatever means."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from commune.core import InputError, run
+from tests.cli.league.leagues import add, new
+from tests.cli.running import commune, write_bot
+from tests.core.arena.bots.projects import commit, write
+from tests.core.arena.bots.test_changes import BOT, IN_C
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of such reads")
+
+READING = {
+    "python": "open(path).close()",
+    "a C library": "self.read(path)",
+    "a program": "os.system(f'cat {path} >/dev/null 2>&1')",
+}
+WAYS = READING | {
+    "if it exists": "os.path.exists(path) and open(path).close()",
+    "by a listing": "os.listdir(os.path.dirname(path))",
+}
+LATE = """
+def hand_ended(self, summary):
+    if summary.hand_number == 33:  # No trial gets so far.
+        path = os.path.join(os.path.dirname(__file__), %r)
+        try: %s
+        except OSError: pass
+"""
+LONG = ("--rule", "lives=25")
+
+
+def late_reader(way, path="../models/w", file="in/bot.py"):
+    write({"models/w": "1"})
+    return write_bot(Path(file), IN_C + BOT % 0.1 + LATE % (str(path), WAYS[way]))
+
+
+def play(*strategies, **options):
+    return run(strategies=strategies, rules={"lives": 25}, games=2, jobs=1, **options)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_revision_does_not_play_on_without_it(way):
+    late_reader(way)
+    commit({".gitignore": "models"})
+    with pytest.raises(InputError, match=f"git does not hold models.* --share {Path.cwd()}/models"):
+        play("in/bot.py@main", "odds")
+
+
+@pytest.mark.parametrize("path", ["../../models/w", "{}/models/w"], ids=["relative", "absolute"])
+def test_nor_with_todays_from_outside_the_repository_unless_that_is_lent(path):
+    late_reader("a C library", path.format(Path.cwd()), "project/in/bot.py")
+    commit({}, cwd="project")
+    with pytest.raises(InputError, match=f"--share {Path.cwd()}/models/w"):
+        play("project/in/bot.py@main", "odds")
+    assert not play("project/in/bot.py@main", "odds", share=["models/w"]).faults
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_nor_does_a_leagues_copy_until_it_is_included(way):
+    new("-s", late_reader(way), "-s", "odds", *LONG)
+    error = commune("league", "play", "l.db", "-n", 2, "-j", 1, status=2).stderr
+    assert "models" in error
+    assert "was not copied" in error
+    if way == "a C library":
+        write({"in/entrant.toml": 'main = "bot.py"\ninclude = ["../models/w"]'})
+        assert add("bot=in/entrant.toml") == [("bot", 2, "added")]
+        commune("league", "play", "l.db", "-n", 2, "-j", 1)
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+def test_nor_does_a_bot_in_the_sandbox():
+    with pytest.raises(InputError, match="needs models/w, which the sandbox does not show"):
+        play(late_reader("a C library"), "odds", sandbox=True)
+
+
+@pytest.mark.parametrize("way", list(READING)[1:])
+def test_resume_notices_its_change_and_no_other(way):
+    job = ["resume", "r.db", "-n", 4, "-j", 1]
+    commune("run", "-s", late_reader(way), "-s", "odds", *LONG, "-n", 2, "-j", 1, "--out", "r.db")
+    write({"models/w": "2"})
+    assert "models/w" in commune(*job, status=2).stderr
+    write({"models/w": "1", "models/other": ""})
+    commune(*job)
+
+
+def test_a_league_notices_its_change_at_an_absolute_path(tmp_path_factory):
+    (model := tmp_path_factory.mktemp("store") / "latest").write_text("1")
+    new("-s", late_reader("a program", model), "-s", "odds", *LONG)
+    commune("league", "play", "l.db", "-n", 2, "-j", 1)
+    model.write_text("2")
+    assert "latest" in commune("league", "play", "l.db", "-n", 2, status=2).stderr
+    assert add("in/bot.py") == [("bot", 2, "added")]
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_rivals_read_is_not_taken_for_the_revisions(isolate):
+    write_bot(Path("old.py"), BOT % 0.2)
+    commit({".gitignore": "models"})
+    rivals = [late_reader("a program", file="a.py", path="models/w"), late_reader("a C library")]
+    assert not play("old.py@main", *rivals, players=2, isolate=isolate).faults
+
+
+def test_what_a_program_writes_is_no_change_however_it_replaces_the_file():
+    save = "os.system('cat in/state >/dev/null; date +%N >in/draft; mv in/draft in/state')"
+    write({"in/state": ""})
+    bot = write_bot(Path("in/bot.py"), BOT % f"0.1 + 0 * {save}")
+    assert "has changed" not in commune("run", "-s", bot, "-n", 2, "-j", 1, "--out", "r.db").stderr
+    commune("resume", "r.db", "-n", 4, "-j", 1)
+
+
+def test_a_far_file_counts_though_it_is_opened_for_writing_too_as_a_database_is(tmp_path_factory):
+    (book := tmp_path_factory.mktemp("store") / "book").write_text("1")
+    bot = write_bot(Path("bot.py"), BOT % f"0.1 + 0 * os.system(': <> {book}')")
+    commune("run", "-s", bot, "-n", 2, "-j", 1, "--out", "r.db")
+    book.write_text("2")
+    assert str(book) in commune("resume", "r.db", "-n", 4, "-j", 1, status=2).stderr
