@@ -43,9 +43,9 @@ def test_a_run_is_the_same_in_isolation_and_is_read_without_its_files(file):
     Path("ours.toml").unlink()
     assert commune("replay", "first.db", 1).stdout
     for unit in ("decision", "hand"):
-        assert commune("export", "first.db", "--per", unit).stdout
+        assert commune("export", "first.db", "--per", unit, "-j", 1).stdout
     assert commune("report", "first.db", "--html", "page.html").stdout
-    assert commune("leaks", "first.db", "random").stdout
+    assert commune("leaks", "first.db", "random", "-j", 1).stdout
     with open_run(Path("first.db")) as stored:
         recipe = recipe_for(stored.plan, "0")
     for name, text in recipe.files.items():

@@ -184,14 +184,14 @@ def test_the_table_csv_and_page_show_the_same_figures():
         ("yield 1\n    yield 'a'", "gives both a number and text"),
         ("yield from map(str, range(10**9))", "over 2,000 different texts"),
         ("import os; os._exit(3)", "game 1, in m.py"),
-        ("while True: pass", "game 1, at line 4 of m.py: did not answer"),
+        ("import time; time.sleep(600)", "game 1, at line 4 of m.py: did not answer"),
     ],
 )
 def test_a_failing_measure_stops_the_job_and_is_no_fault_of_a_strategy(body, message):
     bot = write_bot(
         Path("bot.py"), "def bid(self, v): return CHALLENGE if v.last_bid else v.min_bid"
     )
-    limits = {"load_timeout": 2} if "while" in body else {}
+    limits = {"load_timeout": 2} if "sleep" in body else {}
     with pytest.raises(JobError, match=f'the measure "mine" .*{message}'):
         measured(one(body), strategies=["odds", bot], players=3, out="run.db", **limits)
     assert open_run("run.db").result.faults == ()

@@ -43,9 +43,9 @@ def test_workers_start_method_and_hash_seed_change_nothing(jobs, env):
 
 
 def test_only_the_seed_changes_the_digest_and_not_order_or_labels():
-    digest = result()["digest"]
-    assert result(bots=("z=honest", "a=random", "m=globals.py"))["digest"] == digest
-    assert result("--seed", 2**128 - 1)["digest"] != digest
+    digest = with_one_worker()["digest"]
+    assert result("-j", 1, bots=("z=honest", "a=random", "m=globals.py"))["digest"] == digest
+    assert result("-j", 1, "--seed", 2**128 - 1)["digest"] != digest
 
 
 def test_interpreted_and_compiled_agree_in_every_variant():
@@ -57,7 +57,7 @@ def test_interpreted_and_compiled_agree_in_every_variant():
     assert "(interpreted)" in version
     assert "(compiled)" in commune("--version").stdout
     job = ["run", "-v", "all", "-s", "random", "-s", "honest", "-n", 2, "--rule", "max_hands=2"]
-    job += ["--move-timeout", 0]
+    job += ["--move-timeout", 0, "-j", 1]
     assert commune_json(*job, env=plain)["digest"] == commune_json(*job)["digest"]
     assert "interpreted" in commune("variants", env=plain).stderr
 
@@ -75,6 +75,7 @@ def test_sets_of_moves_and_draws_during_import_repeat():
     def declare(self, view):
         return self.pick({HIGH, LOW, BOTH})
     """
-    job = ["run", "-v", "commune", "-v", "padre", "-n", 3, "-s", write_bot(Path("sets.py"), body)]
+    job = ["run", "-v", "commune", "-v", "padre", "-n", 3, "-j", 1]
+    job += ["-s", write_bot(Path("sets.py"), body)]
     one, other = (commune_json(*job, env={"PYTHONHASHSEED": seed}) for seed in "12")
     assert (one["digest"], one["faults"]) == (other["digest"], [])

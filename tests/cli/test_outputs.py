@@ -50,12 +50,18 @@ def project(own_folder):
     Path("link.py").symlink_to("bot.py")
     Path("hard.py").hardlink_to("bot.py")
     Path("sub").mkdir()
-    run("job.toml", jobs=1, out="run.db")
-    assert invoke(f"snapshot record bot.py -n 1 {QUICK} --out bot.snap").exit_code == 0
+
+
+def make_input_of(command):
+    if "run.db" in command:
+        run("job.toml", jobs=1, out="run.db")
+    if "bot.snap" in command:
+        assert invoke(f"snapshot record bot.py -n 1 {QUICK} --out bot.snap").exit_code == 0
 
 
 @pytest.mark.parametrize("command", WRITERS)
 def test_an_input_is_never_replaced_and_a_strangers_file_only_by_force(command):
+    make_input_of(command)
     for target in [*WRITERS[command], "precious"]:
         before = Path(target).read_bytes()
         done = invoke(f"{command} {target}{' --force' * (target != 'precious')}")
@@ -67,6 +73,7 @@ def test_an_input_is_never_replaced_and_a_strangers_file_only_by_force(command):
 
 @pytest.mark.parametrize("command", [one for one in WRITERS if one.endswith("--junit")])
 def test_last_times_junit_file_is_written_again_with_times(command):
+    make_input_of(command)
     for _ in range(2):
         assert invoke(f"{command} out/junit.xml").exit_code in (0, 1)
     cases = list(ElementTree.parse("out/junit.xml").iter("testcase"))
@@ -82,6 +89,7 @@ def test_an_output_is_checked_before_any_game_is_played():
 
 def test_an_old_run_stays_until_the_new_one_can_start(monkeypatch):
     monkeypatch.setattr(link, "CONNECT_SECONDS", 0.1)
+    make_input_of("run.db")
     before = Path("run.db").read_bytes()
     job = {"strategies": ["caller"], "out": "run.db", "force": True}
     for mistake in [{"cluster": "typo"}, {"jobs": 0}, {"variants": ["holdme"]}]:
@@ -94,6 +102,7 @@ def test_an_old_run_stays_until_the_new_one_can_start(monkeypatch):
 
 
 def test_a_link_and_a_mode_outlast_the_file_and_a_device_is_written_to():
+    make_input_of("run.db")
     Path("page.html").touch(0o640)
     Path("latest.html").symlink_to("page.html")
     assert invoke("report run.db --html latest.html").exit_code == 0

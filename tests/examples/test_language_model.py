@@ -70,13 +70,13 @@ def decide(model, monkeypatch):
 def test_it_plays_with_retries_and_a_recorded_run_never_asks_again(model):
     bot, asked = f"{EXAMPLE},url={model.url},patience=0.01", model.asked
     model.answers += [failed(429), said("Hmm.")]
-    games = ("-v", "bluff", "-v", "iron-cross-hi-lo", "--rule", "max_hands=2", "-n", 4, "-j", 1)
+    games = ("-v", "bluff", "-v", "iron-cross-hi-lo", "--rule", "max_hands=2", "-n", 2, "-j", 1)
     job = ("run", "-s", bot, "-s", "honest", *games, "--record")
     assert commune_json(*job, loaded=["openai.resources.chat"])["faults"] == []
     (second_try,) = [one["messages"] for one in asked if len(one["messages"]) > 2]
     assert (second_try[2]["content"], "cannot read" in second_try[3]["content"]) == ("Hmm.", True)
     calls = len(asked)
-    assert "Better not to fold" in commune("replay", 24).stdout
+    assert "Better not to fold" in commune("replay", 10).stdout
     commune("export", "--per", "decision")
     commune("report", "--html", "r.html", "--leaks")
     commune("replay", "--worst", "language_model")

@@ -37,7 +37,8 @@ def test_the_ready_ones_play_and_the_run_needs_no_submission_again():
     assert all(rows[label]["games"] for label in READY_LABELS)
     assert {fault["strategy"] for fault in result["faults"]} <= {"empty", "brittle"}
     shutil.rmtree("in")
-    more = commune_json("resume", "r.db", "-n", 48, env={"XDG_CACHE_HOME": str(Path.cwd() / "new")})
+    no_copies = {"XDG_CACHE_HOME": str(Path.cwd() / "new")}
+    more = commune_json("resume", "r.db", "-n", 48, "-j", 1, env=no_copies)
     assert (more["games"], more["entrants"]) == (48, result["entrants"])
 
 
@@ -73,6 +74,6 @@ def test_a_league_takes_submissions_and_their_next_versions():
     write("in", {"bo/bot.py": bot(3)})
     changes = commune_json("league", "add", "l.db", "--entrants", "in")["changes"]
     assert [(one["version"], one["change"]) for one in changes] == [(1, "unchanged"), (2, "added")]
-    played = commune_json("league", "play", "l.db", "-n", 8)
+    played = commune_json("league", "play", "l.db", "-n", 8, "-j", 1)
     assert (played["games"], played["faults"]) == (8, [])
     assert commune_json("report", "l.db", "--public")["seed"] == "hidden"

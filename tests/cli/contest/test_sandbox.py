@@ -1,5 +1,6 @@
-"""Each entrant here faults if it gets through, and the same entrant does get through --isolate."""
+"""An entrant notes which of its attempts get through. They do under --isolate."""
 
+import json
 import socket
 import sys
 from pathlib import Path
@@ -17,31 +18,25 @@ def works(attempt):
     except OSError:
         return False
 def finds_note(self, note):
-    found = os.path.exists(note) and not hasattr(self, "wrote")
-    self.wrote = works(lambda: open(note, "w").close())
+    found = os.path.exists(note) and note not in vars(self)
+    vars(self)[note] = works(lambda: open(note, "w").close())
     return found
 """
 
 
-def got_through(attempts, option, more=""):
-    write("in", {"rival.py": bot(1)})
-    for name, attempt in attempts.items():
-        write("in", {f"{name}.py": bot(first=f"assert not {attempt}", imports=IMPORTS + more)})
-    arguments = (
-        "--entrants",
-        "in",
-        "-n",
-        4 * len(attempts) + 4,
-        "-j",
-        1,
-        "--out",
-        "r.db",
-        "--force",
-    )
+def got_through(attempts, option, more="", *, has_rival=False):
+    """Each sandbox starts an interpreter, so one entrant makes all the attempts."""
+    tried = ", ".join(f"{name}=bool({attempt})" for name, attempt in attempts.items())
+    write("in", {"spy.py": bot(first=f"view.note({tried})", imports=IMPORTS + more)})
+    write("in", {"rival.py": bot(1)} if has_rival else {})
+    games = ("-p", 2, "-n", 4, "-j", 1, "--record", "--out", "r.db", "--force", option)
     Path("tmp").mkdir(exist_ok=True)
-    result = commune_json("run", *arguments, option, env={"TMPDIR": str(Path.cwd() / "tmp")})
-    assert all("AssertionError" in fault["message"] for fault in result["faults"]), result["faults"]
-    return {fault["strategy"] for fault in result["faults"]}
+    env = {"TMPDIR": str(Path.cwd() / "tmp")}
+    assert commune_json("run", "--entrants", "in", *games, env=env)["faults"] == []
+    rows = commune("export", "--per", "decision", "--format", "jsonl", "-j", 1).stdout.splitlines()
+    spied = [row for row in map(json.loads, rows) if row["strategy"] == "spy"]
+    assert len({row["game"] for row in spied}) == 4
+    return {name for row in spied for name in attempts if row["note"][name]}
 
 
 def test_files_processes_and_the_network_are_out_of_reach():
@@ -56,8 +51,8 @@ def test_files_processes_and_the_network_are_out_of_reach():
             "own_folder": "finds_note(self, 'note')",
             "scratch": "finds_note(self, tempfile.gettempdir() + '/note')",
         }
-        assert got_through(attempts, "--isolate") == attempts.keys()
-        assert got_through(attempts, "--sandbox") == set()
+        assert got_through(attempts, "--isolate", has_rival=True) == attempts.keys()
+        assert got_through(attempts, "--sandbox", has_rival=True) == set()
 
 
 def test_memory_that_is_shared_at_import_carries_no_note():
@@ -82,15 +77,16 @@ def test_a_seat_has_scratch_room_but_no_capabilities_and_leaves_no_process():
 def test_a_program_is_shut_in_too_and_the_digest_is_that_of_isolate():
     spy = f"test -e '{Path.cwd()}/in' && echo found >&2\n{PROGRAM}"
     write("in", {"ada.py": bot(1), "spy/entrant.toml": 'run = "sh b.sh"', "spy/b.sh": spy})
-    arguments = ("run", "--entrants", "in", "-s", "random", "-p", 4, "-n", 8, "--no-save")
+    arguments = ("run", "--entrants", "in", "-s", "random", "-p", 4, "-n", 8, "-j", 1)
+    arguments += ("--no-save",)
     isolated, boxed = commune(*arguments), commune(*arguments, "--sandbox")
     assert ("found" in isolated.stderr, "found" in boxed.stderr) == (True, False)
     assert isolated.stdout.split("digest")[1] == boxed.stdout.split("digest")[1]
 
 
 def test_a_hang_shows_where_it_was():
-    write("in", {"ada.py": bot(1), "stuck.py": bot(first="while True: pass")})
-    options = ("--sandbox", "--move-timeout", 0.5, "--strikes", 1)
+    write("in", {"ada.py": bot(1), "stuck.py": bot(first="time.sleep(600)", imports="import time")})
+    options = ("--sandbox", "--move-timeout", 0.5, "--strikes", 1, "-j", 1)
     fault = commune_json("run", "--entrants", "in", "-n", 2, *options)["faults"][0]
     assert "(timeout)" in fault["message"]
     assert 'File "stuck.py"' in fault["traceback"]

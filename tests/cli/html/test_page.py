@@ -69,7 +69,8 @@ def test_the_page_holds_what_it_takes_to_play_the_run_again(tmp_path, files, nam
 
 
 def test_a_comparison_is_reproduced_by_its_command(tmp_path):
-    options = ["-v", "holdem", "--rule", "blinds=50/100", "-n", 2000, "--seed", 5]
+    options = ["-v", "holdem", "--rule", "blinds=50/100", "--rule", "max_hands=5"]
+    options += ["-n", 2000, "--seed", 5]
     first = commune_json("compare", "caller", "random", *options, "--out", "duel.db", "-j", 1)
     page = page_of(tmp_path / "duel.db")
     again = commune_json(*save_recipe(page)[1:], "-j", 1)

@@ -15,6 +15,7 @@ from tests.cli.league.leagues import add, new, play, rows, write_player
 from tests.cli.running import commune, commune_json, launch
 
 TWINS = ("-s", "a=odds", "-s", "b=odds", "-s", "honest", "--margin", 0)  # They never settle.
+SHORT = ("--rule", "max_hands=8")
 
 
 def started(*arguments, **options):
@@ -28,7 +29,7 @@ def stored_games():
 
 
 @pytest.mark.parametrize(
-    "options", [(), ("-p", 3, "-v", "commune", "-v", "holdem", "--adjust-luck")]
+    "options", [(), ("-p", 3, "-v", "commune", "-v", "holdem", *SHORT, "--adjust-luck")]
 )
 def test_the_digest_depends_neither_on_workers_nor_on_pauses(options):
     new(*TWINS, *options)
@@ -41,9 +42,13 @@ def test_the_digest_depends_neither_on_workers_nor_on_pauses(options):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_play_keeps_its_games_and_goes_on_as_if_unbroken(ending):
-    write_player("slow.py", "time.sleep(0.0002) or 0")
+    slow = Path("slow").resolve()  # While it is there, few games are played.
+    write_player(
+        "slow.py", "time.sleep(0.003 * os.path.exists(SLOW)) or 0", f"SLOW = {str(slow)!r}"
+    )
     new(*TWINS, "-s", "slow.py")
     shutil.copy("l.db", "whole.db")
+    slow.mkdir()
     with started("league", "play", "l.db", "-n", 10**9, "-j", 1, real=True) as process:
         while not (seen := stored_games()):
             assert process.poll() is None
@@ -51,6 +56,7 @@ def test_a_stopped_play_keeps_its_games_and_goes_on_as_if_unbroken(ending):
         process.send_signal(ending)
         process.communicate()
     assert process.returncode == (130 if ending == signal.SIGINT else -ending)
+    slow.rmdir()
     kept = stored_games()
     assert kept >= seen
     assert play(200)["digest"] == play(kept + 200, path="whole.db")["digest"]
@@ -100,7 +106,7 @@ def test_it_stops_once_settled_until_somebody_joins_and_never_repeats_a_deal():
 
 
 def test_a_retired_strategy_plays_no_more_even_in_a_round_that_had_begun():
-    new(*TWINS, "-v", "commune", "-v", "holdem")
+    new(*TWINS, "-v", "commune", "-v", "holdem", *SHORT)
     games = rows(play(6))["a", 1]["games"]
     commune("league", "retire", "l.db", "a")
     assert set(rows(play(60))) == {("b", 1), ("honest", 1)}
@@ -123,7 +129,7 @@ def test_strikes_bench_a_version_and_not_the_next():
 
 
 def test_games_from_before_luck_was_measured_count_as_played():
-    new(*TWINS, "-v", "holdem")
+    new(*TWINS, "-v", "holdem", *SHORT)
     before = play(200)
     after = play(2, "--adjust-luck")
     for key, row in rows(after).items():

@@ -97,7 +97,8 @@ def test_a_moved_league_plays_and_replays_each_version_from_its_own_copy(options
     assert rates["bold"] == 1
     assert max(rates["calm"], rates["wary"]) < 0.6
     commune("replay", "l.db", 33)
-    commune("leaks", "l.db", "bold", "-j", 1, "--budget", 400)
+    searched = commune_json("leaks", "l.db", "bold", "-j", 1, "--budget", 400)["variants"]
+    assert searched["commune"]["trial_games"]
 
 
 def test_a_program_plays_from_its_copy():
@@ -175,7 +176,7 @@ def test_data_that_no_trial_read_and_that_was_not_copied_stops_play_with_the_rea
     write(".rare", "0")
     write_player("bot.py", "float(open('.rare').read() if 'LATE' in os.environ else 0)")
     new("-s", "odds", "-s", "bot.py")
-    refused = commune("league", "play", "l.db", env={"LATE": "1"}, status=2)
+    refused = commune("league", "play", "l.db", "-j", 1, env={"LATE": "1"}, status=2)
     assert ".rare was not copied" in refused.stderr
 
 

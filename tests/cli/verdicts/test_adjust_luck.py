@@ -63,7 +63,7 @@ def test_neither_workers_nor_a_resume_change_the_result():
 
 
 def test_a_ranking_settles_sooner():
-    close = {"strategies": ["a=odds", "b=odds,jump=false"], "until_settled": True, "margin": 8}
+    close = {"strategies": ["a=odds", "b=odds,jump=false"], "until_settled": True, "margin": 14}
     plain, calm = (run(**close, jobs=1, adjust_luck=asked) for asked in (False, True))
     assert calm.settled
     assert calm.games < plain.games

@@ -140,7 +140,8 @@ def test_a_gain_in_one_variant_cannot_hide_a_regression_in_another(better):
                 return super().bid(view)
             return view.legal_bids[-1] if view.min_bid else CHALLENGE
 
-    result = compare(Lopsided, "caller", variants=["commune", "liars-cards"], better=better, jobs=1)
+    options = {"variants": ["commune", "liars-cards"], "players": 2, "jobs": 1}
+    result = compare(Lopsided, "caller", **options, better=better)
     assert result.verdict == result.variants["liars-cards"].verdict == "fail"
     assert result.variants["commune"].elo > 0
 
