@@ -18,6 +18,7 @@ from commune.core.arena.measures.totals import Totals
 from commune.core.arena.planning.plan import Batch, Plan
 from commune.core.arena.process.locks import locked
 from commune.core.arena.process.streams import KEPT_BYTES, RELAY
+from commune.core.arena.runfile.folder import FOLDER
 from commune.core.arena.runfile.opening import (
     SIDE_FILES,
     connect,
@@ -205,7 +206,8 @@ def check_run_output(
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise InputError(f"{path}: a run needs an ordinary file. To keep none, leave it out.")
     is_ours = path.is_file() and os.access(path, os.R_OK) and is_run_file(path)
-    check_output(path, force=overwrite, advice=advice, is_ours=is_ours)
+    is_reserved = path.parent == FOLDER and not is_filled(path)  # By `new_run_path`.
+    check_output(path, force=overwrite, advice=advice, is_ours=is_ours or is_reserved)
 
 
 def _begin(database: sqlite3.Connection, plan: Plan) -> RunWriter:
