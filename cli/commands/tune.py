@@ -102,8 +102,7 @@ def command(
     path = None if no_save else out or _usual_path(tuning, force=force)
     try:
         with _place_for(path, force=force) as place:
-            if place is not None:
-                tuning.keep_in(place, afresh=force)
+            tuning.keep_in(place, afresh=force)
             for message in tuning.plan.notices:
                 notice(message)
             if tuning.study.trials:

@@ -109,9 +109,9 @@ class Tuning:
         found = None if afresh else studies.find_study(folder, self.study, self._open_keys)
         return found or folder / f"study-{self.study.fingerprint()}.json"
 
-    def keep_in(self, path: Path, *, afresh: bool = False) -> None:
+    def keep_in(self, path: Path | None, *, afresh: bool = False) -> None:
         """Goes on from the study in that file if there is one, and keeps every new trial there."""
-        if path.is_file() and not afresh:
+        if path is not None and path.is_file() and not afresh:
             stored = studies.read_study(path)
             if self._any_seed_will_do and isinstance(seed := stored.setup.get("seed"), int):
                 self.plan = evolve(self.plan, seed=seed)
@@ -122,17 +122,13 @@ class Tuning:
             self.plan = evolve(self.plan, scoring=scoring)
             self.study = stored
         else:
-            self._refuse_idle_rules()
-            check_output(path, force=afresh, is_ours=begins_with(path, studies.OPENING))
-            studies.write_study(self.study, path)
+            refuse_idle(self._rules, [setting.variant for setting in self.plan.settings])
+            if path is not None:
+                check_output(path, force=afresh, is_ours=begins_with(path, studies.OPENING))
+                studies.write_study(self.study, path)
         self._path = path
 
-    def _refuse_idle_rules(self) -> None:
-        refuse_idle(self._rules, [setting.variant for setting in self.plan.settings])
-
     def play(self, progress: Progress = lambda *_: None) -> Tuned:
-        if self._path is None:
-            self._refuse_idle_rules()
         self._progress = progress
         while len(self.study.trials) < self._trials and not self._has_faulty_start():
             new = self._next_trials()  # First, since it notes the files that were read.
