@@ -30,8 +30,7 @@ class Named(NamedTuple):
 class Trace:
     """It lasts through the worker's restarts."""
 
-    def __init__(self, *, looks: bool) -> None:
-        """`looks` are many, and matter only where a file can be missing, as from a copy."""
+    def __init__(self) -> None:
         self._named: list[Named] = []
         self._log = -1
         self._drain: Callable[[int], bytes]
@@ -43,7 +42,7 @@ class Trace:
             if seccomp.is_available():
                 self._log, self._drain = os.memfd_create("trace"), witness.drain
                 log = f"/proc/{os.getpid()}/fd/{self._log}"
-                self.begin = partial(witness.begin, log, looks=looks)
+                self.begin = partial(witness.begin, log)
 
     def close(self) -> None:
         if self._log >= 0:

@@ -62,13 +62,12 @@ def with_revisions(plan: Plan) -> Plan:
 
 
 class LocalPool:
-    def __init__(self, plan: Plan, jobs: int | None, *, is_far: bool = False) -> None:
-        """`is_far` on a cluster, where every bot is a copy."""
+    def __init__(self, plan: Plan, jobs: int | None) -> None:
         plan = with_revisions(plan)
         self._has_lanes = needs_lanes(plan)
         player: type[Player] = Lanes if self._has_lanes else BlockPlayer
         scheduler = Scheduler[Player, Any](plan.limits, jobs, partial(player, plan))
-        self._tracing = Tracing(plan, scheduler.workers, is_far=is_far)
+        self._tracing = Tracing(plan, scheduler.workers)
         self._scheduler, self._plan = scheduler, plan
         self.size = len(scheduler.workers)
         self.cancel = scheduler.cancel

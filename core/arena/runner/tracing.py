@@ -21,7 +21,7 @@ from commune.core.arena.table.chunks import Chunk
 
 
 class Tracing:
-    def __init__(self, plan: Plan, workers: Sequence[Worker[Any]], *, is_far: bool) -> None:
+    def __init__(self, plan: Plan, workers: Sequence[Worker[Any]]) -> None:
         """Bundled strategies and submissions have no files but those that came with them."""
         sources = self._sources = {
             index: one.source
@@ -30,8 +30,7 @@ class Tracing:
         }
         began, limits = time.time(), plan.limits
         self._own = cache(lambda at: OwnFiles(ready_to_play(sources[at], limits), began))
-        self._looks = is_far or limits.sandbox or any(one.is_fixed for one in sources.values())
-        self._traces = [Trace(looks=self._looks) for _ in workers if sources]
+        self._traces = [Trace() for _ in workers if sources]
         for worker, trace in zip(workers, self._traces, strict=False):
             worker.trace = trace
         self._programs = [at for at in sources if sources[at].copy and sources[at].starts_a_program]
@@ -51,7 +50,7 @@ class Tracing:
             opened = self._own(index).among(by_entrant[index])
             if opened.reads:
                 reads[index] = merged(reads.get(index, {}), opened.reads)
-            if opened.missed and self._looks:
+            if opened.missed:
                 missed[index] = sorted(map(str, opened.missed))
         while self._programs and not trace.sees_all:
             index = self._programs.pop()

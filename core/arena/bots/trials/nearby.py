@@ -1,4 +1,4 @@
-"""Notices changes in the files near a bot, which a program or a C library may read unseen."""
+"""Notices changes in files that a run has not noted: new ones, or any that it could not see."""
 
 import hashlib
 import os
@@ -71,11 +71,7 @@ def changes_read(entrant: Entrant, changed: set[Path], trial: Trial) -> list[Pat
     """Of those, the ones that count. Where nothing else can tell, that is all of them."""
     if trial.opened is None and not trial.is_repeatable:
         return sorted(changed)
-    # Nor can a read be seen of a file that is gone. A hidden one is most likely an editor's.
-    gone = {
-        one for one in changed if not (trial.is_repeatable or one.exists() or one.name[0] == ".")
-    }
-    return sorted(gone | changed & trial.files)
+    return sorted(changed & trial.files)
 
 
 def changed_afar(entrant: Entrant, trial: Trial, since: float) -> list[Path]:

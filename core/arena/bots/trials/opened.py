@@ -4,14 +4,15 @@ import os
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from importlib.util import source_from_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from commune.core.arena.bots.files.inventory import home_of, is_run
+from commune.core.arena.bots.files.inventory import CODE, home_of, is_run
+from commune.core.arena.bots.files.reach import incidental
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.bots.tracing.installed import Tools, is_library
 from commune.core.arena.bots.tracing.reads import MAX_NOTED, UNHASHED, UNKNOWN, WRITTEN, Reads
@@ -34,7 +35,7 @@ def traced(
 ) -> tuple[T | Fault, Opened | None]:
     """Makes the call in a worker, whose prints are dropped. None if this system cannot tell."""
     files = OwnFiles(source, time.time())
-    with closing(Trace(looks=source.is_fixed or limits.sandbox)) as trace:
+    with closing(Trace()) as trace:
         worker = Worker(limits, partial(partial, call), trace)
         worker.show = len
         try:
@@ -68,43 +69,50 @@ class OwnFiles:
 
     def among(self, named: Sequence[Named]) -> Opened:
         """What is new since the last time. A file that it only writes is left out."""
-        by_use = self._own(named)
+        by_use = self._by_use(named)
+        written = self._newly_written(by_use)
+        read = by_use[Use.READ] | by_use[Use.UPDATE] | set(filter(Path.is_file, by_use[Use.RUN]))
+        rewritten = set(filter(Path.exists, read & self._written)) | (self._read & written)
+        read = {one for one in read - self._written if not (one.is_dir() or is_run(one))}
+        missed = set(filter(self._is_missing, read | (by_use[Use.LOOK] - self._written)))
+        # It would read these if they were there. Imports look for much code that is no bot's.
+        sought = missed - incidental(self._source, missed)
+        read |= {one for one in sought if not (CODE.match(one.name) or one.exists())}
+        new = {one for one in read - self._read if not self._is_ours(one)}
+        if new and len(self._read) + len(new) > MAX_NOTED:
+            return Opened(dict(UNKNOWN), missed)
+        self._read |= new
+        reads = dict.fromkeys(new, UNHASHED) | dict.fromkeys(rewritten, WRITTEN)
+        return Opened({str(one): reads[one] for one in sorted(reads)}, missed)
+
+    def _newly_written(self, by_use: Mapping[Use, set[Path]]) -> set[Path]:
         updatable = self._updatable | by_use[Use.UPDATE]
         written = by_use[Use.WRITE] | set(filter(self._has_changed, updatable))
         earlier = self._written if len(self._written) < MAX_NOTED else set()  # Temporary files.
         self._updatable, self._written = updatable - written, earlier | written
-        read = by_use[Use.READ] | by_use[Use.UPDATE] | set(filter(Path.is_file, by_use[Use.RUN]))
-        own = {one for one in read & self._written if one.exists()} | (self._read & written)
-        read = {one for one in read - self._written if not (one.is_dir() or is_run(one))}
-        missed = set(filter(self._is_missing, read | (by_use[Use.LOOK] - self._written)))
-        new = {
-            one for one in read - self._read if self._source.original_of(one) == one or one.exists()
-        }
-        if new and len(self._read) + len(new) > MAX_NOTED:
-            return Opened(dict(UNKNOWN), missed)
-        self._read |= new
-        reads = dict.fromkeys(new, UNHASHED) | dict.fromkeys(own, WRITTEN)
-        return Opened({str(one): reads[one] for one in sorted(reads)}, missed)
+        return written
 
-    def _own(self, named: Sequence[Named]) -> dict[Use, set[Path]]:
+    def _by_use(self, named: Sequence[Named]) -> dict[Use, set[Path]]:
         programs = {one.name for one in named if one.use is Use.RUN and os.path.isfile(one.name)}  # noqa: PTH113
         self._programs.update(one for name in programs for one in _names_of(name))
-        by_use: dict[Use, set[Path]] = defaultdict(set)
-        named = [one for one in named if not self._is_others(one.name)]
-        tools = Tools(self._programs, self._places) if named else None
-        for _, use, name in named:
+        tools, by_use = Tools(self._programs, self._places), defaultdict[Use, set[Path]](set)
+        for _, use, name in [one for one in named if not self._is_others(one.name)]:
             with suppress(OSError, ValueError):
-                file = source_from_cache(name) if "/__pycache__/" in name else name
-                if use is Use.LOOK and not self._shown and os.path.exists(file):  # noqa: PTH110
-                    continue
-                for path in _names_of(file) if use is not Use.WRITE or file == name else ():
-                    today = path if path.exists() else self._source.original_of(path)
-                    is_ours = self._cache in today.parents and self._copy not in today.parents
-                    is_lock = use is Use.UPDATE and today.is_file() and not today.stat().st_size
-                    is_tools = tools and tools.have(today, is_lock=is_lock)
-                    if not (is_ours or is_tools or self._is_others(str(today))):
-                        by_use[use].add(path)
+                is_compiled = "/__pycache__/" in name
+                file = source_from_cache(name) if is_compiled and use is Use.READ else name
+                is_found = use is Use.LOOK and not self._shown and os.path.exists(name)  # noqa: PTH110
+                if not (is_found or (is_compiled and file == name)):
+                    by_use[use].update(filter(partial(self._is_own, use, tools), _names_of(file)))
         return by_use
+
+    def _is_own(self, use: Use, tools: Tools, path: Path) -> bool:
+        path = path if path.exists() else self._source.original_of(path)
+        is_lock = use is Use.UPDATE and path.is_file() and not path.stat().st_size
+        is_tools = self._is_others(str(path)) or tools.have(path, is_lock=is_lock)
+        return not (is_tools or self._is_ours(path))
+
+    def _is_ours(self, path: Path) -> bool:
+        return self._cache in path.parents and self._copy not in path.parents
 
     def _is_others(self, name: str) -> bool:
         return name in self._modules or (

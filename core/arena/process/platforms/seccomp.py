@@ -67,7 +67,7 @@ def _by_number() -> dict[int, Call]:
     return {number: call for number, call in numbered.items() if number is not None}
 
 
-def hold_calls(*, looks: bool) -> int:
+def hold_calls() -> int:
     """In this process and all that it starts. Gives the listener's descriptor, or else -1.
 
     None of them can gain privileges from now on, nor name a file once the listener is closed.
@@ -79,8 +79,7 @@ def hold_calls(*, looks: bool) -> int:
         then = [notify]
         if call.use is Use.LOOK and call.flags:
             then[:0] = [(LOAD, 0, 0, 16 + 8 * call.flags), (IF_SET, 0, 1, FSTAT_OR_LSTAT), allow]
-        if looks or call.use is not Use.LOOK:
-            steps += [(IF_EQUAL, 0, len(then), number), *then]
+        steps += [(IF_EQUAL, 0, len(then), number), *then]
     code = ctypes.create_string_buffer(b"".join(STEP.pack(*step) for step in [*steps, allow]))
     program = struct.pack("HP", len(steps) + 1, ctypes.addressof(code))
     LIBRARY.prctl(NO_NEW_PRIVILEGES, 1, 0, 0, 0)

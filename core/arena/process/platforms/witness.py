@@ -33,7 +33,7 @@ ENTRANT = Position._fields.index("entrant")
 MOST_REMEMBERED = 100_000
 
 
-def begin(log: str, *, looks: bool) -> None:
+def begin(log: str) -> None:
     """Called in a new worker. Returns in a fork of it, which is traced if the system allows."""
     try:
         descriptor, (ours, theirs) = os.open(log, os.O_WRONLY | os.O_APPEND), socket.socketpair()
@@ -46,7 +46,7 @@ def begin(log: str, *, looks: bool) -> None:
         _Witness(worker, descriptor).serve(socket.recv_fds(ours, 1, 1)[1])
     os.close(descriptor)
     with ours, theirs:
-        if (listener := hold_calls(looks=looks)) >= 0:
+        if (listener := hold_calls()) >= 0:
             socket.send_fds(theirs, [b" "], [listener])
             os.close(listener)
 

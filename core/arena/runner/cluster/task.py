@@ -78,7 +78,7 @@ class _Unpacked:
         # Otherwise a library that this machine lacks would count as the strategy's fault.
         require_unchanged(plan.entrants, plan.limits)
         require_same_play(unpacked)
-        self._pool = LocalPool(plan, 1, is_far=True)
+        self._pool = LocalPool(plan, 1)
 
     def play(self, order: Order) -> Chunk:
         os.chdir(self._folder)

@@ -87,6 +87,22 @@ def test_resume_notices_its_change_and_no_other(way):
     commune(*job)
 
 
+def test_resume_notices_one_that_was_not_there_when_the_bot_asked():
+    bot = late_reader("if it exists", "../models/new")
+    commune("run", "-s", bot, "-s", "odds", *LONG, "-n", 2, "-j", 1, "--out", "r.db")
+    write({"models/new": ""})
+    assert "models/new" in commune("resume", "r.db", "-n", 4, "-j", 1, status=2).stderr
+
+
+def test_so_does_a_league():
+    new("-s", late_reader("a C library", "new"), "-s", "odds", *LONG)
+    commune("league", "play", "l.db", "-n", 2, "-j", 1)
+    write({"in/other": ""})
+    assert add("in/bot.py") == [("bot", 1, "unchanged")]
+    write({"in/new": "1"})
+    assert add("in/bot.py") == [("bot", 2, "added")]
+
+
 def test_a_league_notices_its_change_at_an_absolute_path(tmp_path_factory):
     (model := tmp_path_factory.mktemp("store") / "latest").write_text("1")
     new("-s", late_reader("a program", model), "-s", "odds", *LONG)

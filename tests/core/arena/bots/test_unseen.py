@@ -87,8 +87,8 @@ def test_resume_notices_a_far_file_of_a_bot_that_does_not_repeat_itself(outside)
 
 
 def test_resume_notices_a_file_that_a_program_reads_only_late_in_a_run():
-    """No trial makes 500 decisions, and the change is to a line that it ignores."""
-    write(program("[ $n = 500 ] && read m < rare; [ $n = 1 ] && exec 3>>log && echo $n >&3"))
+    """No trial makes 300 decisions, and the change is to a line that it ignores."""
+    write(program("[ $n = 300 ] && read m < rare; [ $n = 1 ] && exec 3>>log && echo $n >&3"))
     write({"bot/rare": "call\n", "bot/notes": "", "bot/log": ""})
     commune("run", "-s", "bot/entrant.toml", *CASH, "-n", 4, "--out", "r.db")
     write({"bot/rare": "call\nretrained\n"})
