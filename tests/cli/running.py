@@ -11,7 +11,7 @@ from commune import core
 from tests.cli import warm
 
 COMMAND = [sys.executable, "-m", "commune.cli"]
-# Not `*`, which would have each process that loads a bot import NumPy and the whole arena.
+# Not `*`, which would have each process that loads a bot import a dozen more modules.
 BOT_NAMES = [name for name in core.__all__ if name not in core._IMPORTED_LATE]
 IMPORT = f"from commune.core import {', '.join(BOT_NAMES)}"
 HEADER = f"import os, sys, time\n{IMPORT}\n"

@@ -6,25 +6,9 @@ Only Linux can tell. `platforms/witness.py` writes the log that is read here.
 import os
 import sys
 from collections.abc import Callable
-from enum import IntEnum, auto
 from functools import partial
-from typing import NamedTuple
 
-
-class Use(IntEnum):
-    LOOK = auto()  # As by `stat`, or to list a folder.
-    READ = auto()
-    UPDATE = auto()  # Opened for both, as a database is even if it is only read.
-    WRITE = auto()
-    RUN = auto()
-    RUN_PRIVILEGED = auto()  # Which a traced process cannot, so the worker was ended.
-    NEW_SESSION = auto()  # Of no file.
-
-
-class Named(NamedTuple):
-    entrant: int  # Or NOBODY.
-    use: Use
-    name: str  # It need not exist.
+from commune.core.arena.process.file_uses import Named, Use
 
 
 class Trace:
@@ -56,9 +40,9 @@ class Trace:
         return named
 
     def gives_up(self) -> bool:
-        """Whether the worker has just ended so as to go on untraced, as a snap needs."""
+        """Whether the worker has just ended so as to go on untraced."""
         self._read()
-        if self.begin is None or all(one.use != Use.RUN_PRIVILEGED for one in self._named):
+        if self.begin is None or all(one.use != Use.GIVE_UP for one in self._named):
             return False
         self.close()
         self._named, self.sees_all = [], False

@@ -15,7 +15,8 @@ from commune.core.arena.bots.files.inventory import ready_to_play
 from commune.core.arena.bots.tracing.reads import UNHASHED, Reads, merged
 from commune.core.arena.bots.trials.opened import OwnFiles
 from commune.core.arena.planning.plan import Plan
-from commune.core.arena.process.trace import Named, Trace
+from commune.core.arena.process.file_uses import Named
+from commune.core.arena.process.trace import Trace
 from commune.core.arena.process.worker import Worker
 from commune.core.arena.table.chunks import Chunk
 

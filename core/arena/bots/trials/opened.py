@@ -18,7 +18,8 @@ from commune.core.arena.bots.tracing.installed import Tools, is_library
 from commune.core.arena.bots.tracing.reads import MAX_NOTED, UNHASHED, UNKNOWN, WRITTEN, Reads
 from commune.core.arena.faults import Fault
 from commune.core.arena.options import Limits
-from commune.core.arena.process.trace import Named, Trace, Use
+from commune.core.arena.process.file_uses import Named, Use
+from commune.core.arena.process.trace import Trace
 from commune.core.arena.process.worker import PENDING, Worker, wait_for
 from commune.core.inputs.outputs import cache_home
 
@@ -54,7 +55,7 @@ def _make(call: Callable[[], T]) -> T:
 
 class OwnFiles:
     def __init__(self, source: Source, began: float) -> None:
-        self._source, self._began, self._cache = source, began, cache_home()
+        self._source, self._began, self._cache = source, began, f"{cache_home()}{os.sep}"
         home = home_of(source)
         self._copy = Path(source.checkout.copy) if source.checkout else home
         places = [home, self._copy, source.now(home), source.working_folder, source.repository]
@@ -112,7 +113,7 @@ class OwnFiles:
         return not (is_tools or self._is_ours(path))
 
     def _is_ours(self, path: Path) -> bool:
-        return self._cache in path.parents and self._copy not in path.parents
+        return str(path).startswith(self._cache) and not path.is_relative_to(self._copy)
 
     def _is_others(self, name: str) -> bool:
         return name in self._modules or (

@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from commune.core.arena.process.trace import Use
+from commune.core.arena.process.file_uses import Use
 
 
 class Call(NamedTuple):

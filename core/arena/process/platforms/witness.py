@@ -22,19 +22,20 @@ from typing import NoReturn
 from attrs import define
 
 from commune.core.arena.faults import NOBODY
+from commune.core.arena.process.file_uses import Use
 from commune.core.arena.process.heartbeat import SIZE, Position
 from commune.core.arena.process.platforms.parent_death import kill_on_close
 from commune.core.arena.process.platforms.posix import STACK_SIGNAL, memory_of
 from commune.core.arena.process.platforms.seccomp import LIBRARY, Listener, hold_calls
-from commune.core.arena.process.trace import Use
 
 ADOPT_ORPHANS = 36  # From <linux/prctl.h>. It stays their ancestor, and so may read their memory.
 ENTRANT = Position._fields.index("entrant")
+LINE = b"%d %d %s\0"  # As in a Named.
 MOST_REMEMBERED = 100_000
 
 
 def begin(log: str) -> None:
-    """Called in a new worker. Returns in a fork of it, which is traced if the system allows."""
+    """Called in a new worker. Returns in a fork of it, which is traced."""
     try:
         descriptor, (ours, theirs) = os.open(log, os.O_WRONLY | os.O_APPEND), socket.socketpair()
         LIBRARY.prctl(ADOPT_ORPHANS, 1, 0, 0, 0)
@@ -44,11 +45,15 @@ def begin(log: str) -> None:
     if worker:
         theirs.close()
         _Witness(worker, descriptor).serve(socket.recv_fds(ours, 1, 1)[1])
-    os.close(descriptor)
     with ours, theirs:
         if (listener := hold_calls()) >= 0:
             socket.send_fds(theirs, [b" "], [listener])
             os.close(listener)
+    os.access("/", os.F_OK)
+    if not os.fstat(descriptor).st_size:  # The system has refused, or hides the names.
+        os.write(descriptor, LINE % (NOBODY, Use.GIVE_UP, b""))
+        os._exit(1)
+    os.close(descriptor)
 
 
 def drain(log: int) -> bytes:
@@ -112,15 +117,15 @@ class _Witness:
         if use is Use.NEW_SESSION:
             self._begin_session(thread, entrant)
         elif use is Use.RUN and _is_privileged(name):
-            use = Use.RUN_PRIVILEGED
-        if name and (line := b"%d %d %s\0" % (entrant, use, name)) not in self._logged:
+            use = Use.GIVE_UP
+        if name and (line := LINE % (entrant, use, name)) not in self._logged:
             if len(self._logged) >= MOST_REMEMBERED:
                 self._logged.clear()
             self._logged.add(line)
             fcntl.flock(self._log, fcntl.LOCK_EX)
             os.write(self._log, line)
             fcntl.flock(self._log, fcntl.LOCK_UN)
-        if use is Use.RUN_PRIVILEGED:
+        if use is Use.GIVE_UP:
             self._end_all()
 
     def _whose(self, leader: int) -> int:

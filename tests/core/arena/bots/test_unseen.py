@@ -26,8 +26,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tell
 
 # It plays the move that the shell's words leave in `m`. `n` counts its decisions.
 PROGRAM = """read l; echo '{"protocol": 1, "decisions": ["bet"]}'; n=0
-while read l; do case $l in
-*'"view"'*) n=$((n + 1)); m=call; %s; echo '{"move": "'$m'"}';;
+grep --line-buffered -o '"type": *"[a-z_]*"' | while read l; do case $l in
+*decide*) n=$((n + 1)); m=call; %s; echo '{"move": "'$m'"}';;
 *) echo {};; esac; done
 """
 FEW = {"mode": "cash", "hands": 3}
@@ -87,14 +87,14 @@ def test_resume_notices_a_far_file_of_a_bot_that_does_not_repeat_itself(outside)
 
 
 def test_resume_notices_a_file_that_a_program_reads_only_late_in_a_run():
-    """No trial makes 300 decisions, and the change is to a line that it ignores."""
-    write(program("[ $n = 300 ] && read m < rare; [ $n = 1 ] && exec 3>>log && echo $n >&3"))
+    """No trial makes 260 decisions, and the change is to a line that it ignores."""
+    write(program("[ $n = 260 ] && read m < rare; [ $n = 1 ] && exec 3>>log && echo $n >&3"))
     write({"bot/rare": "call\n", "bot/notes": "", "bot/log": ""})
-    commune("run", "-s", "bot/entrant.toml", *CASH, "-n", 4, "--out", "r.db")
+    commune("run", "-s", "bot/entrant.toml", *CASH, "-n", 2, "--out", "r.db")
     write({"bot/rare": "call\nretrained\n"})
-    assert "bot/rare" in commune("resume", "r.db", "-n", 6, "-j", 1, status=2).stderr
+    assert "bot/rare" in commune("resume", "r.db", "-n", 4, "-j", 1, status=2).stderr
     write({"bot/rare": "call\n", "bot/notes": "unrelated"})
-    commune("resume", "r.db", "-n", 6, "-j", 1)
+    commune("resume", "r.db", "-n", 4, "-j", 1)
 
 
 def test_a_trial_does_not_take_another_processs_reads_for_the_bots():
@@ -117,11 +117,20 @@ def test_a_program_that_gains_privileges_is_tried_untraced():
     assert "makes other moves" in error.stderr
 
 
+def trace(call):
+    return traced(Source(kind=Kind.EXEC, location="sh"), Limits(), call)
+
+
+def test_under_a_supervisor_that_does_the_same_a_worker_goes_untraced():
+    write({"model": "1"})
+    inner, outer = trace(partial(trace, Path("model").read_text))
+    assert inner == ("1", None)
+    assert str(Path("model").resolve()) in outer.reads
+
+
 def test_no_daemon_is_left_unable_to_open_files():
     start = "setsid sh -c 'echo $$ > pid; exec sleep 60' & until test -s pid; do sleep 0.01; done"
-    assert (
-        traced(Source(kind=Kind.EXEC, location="sh"), Limits(), partial(os.system, start))[0] == 0
-    )
+    assert trace(partial(os.system, start))[0] == 0
     with suppress(psutil.NoSuchProcess):
         daemon = psutil.Process(int(Path("pid").read_text()))
         while daemon.status() != psutil.STATUS_ZOMBIE:

@@ -1,0 +1,20 @@
+"""What a traced process may do with a file."""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+
+class Use(IntEnum):
+    LOOK = auto()  # As by `stat`, or to list a folder.
+    READ = auto()
+    UPDATE = auto()  # Opened for both, as a database is even if it is only read.
+    WRITE = auto()
+    RUN = auto()
+    GIVE_UP = auto()  # The worker cannot be traced, or must gain privileges, as for a snap.
+    NEW_SESSION = auto()  # Of no file.
+
+
+class Named(NamedTuple):
+    entrant: int  # Or NOBODY.
+    use: Use
+    name: str  # It need not exist.
