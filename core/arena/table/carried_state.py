@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import partial
+from itertools import takewhile
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -41,7 +42,9 @@ class _Unknown(Exception):
 
 class CarriedState:
     def __init__(self) -> None:
-        self._earlier_modules = set(sys.modules)
+        # Modules are listed as they come. In a fork, a look at them all would copy their pages.
+        self._marker = next(one for one in reversed(sys.modules) if one.startswith("commune.core."))
+        self._earlier_modules = self._latest_modules()
         self._roots: list[object] = []
         self._packages: set[str] = set()  # Those of the strategies, which may be installed ones.
         self._before: list[object] | None = []  # None once it may have changed.
@@ -62,9 +65,12 @@ class CarriedState:
                 self._before = None
         return self._before is None or READS.may_read_own_writes
 
+    def _latest_modules(self) -> set[str]:
+        return set(takewhile(self._marker.__ne__, reversed(sys.modules)))
+
     def _contents(self) -> list[object] | None:
         """Every object, in the order in which they lead to each other."""
-        late = sorted(filter(self._is_own, sys.modules.keys() - self._earlier_modules))
+        late = sorted(filter(self._is_own, self._latest_modules() - self._earlier_modules))
         found = [*self._roots, *(sys.modules[name] for name in late)]
         seen, size = set(), 0
         # A strategy's own objects can raise anything when they are looked at.
