@@ -135,7 +135,10 @@ def declares_from_json(declares: Iterable[str | None]) -> tuple[Declare | None, 
 
 
 def history_to_json(history: Iterable[Action]) -> list[dict[str, object]]:
-    return [action._asdict() | {"kind": action.kind.value} for action in history]
+    return [
+        {"round": round_, "seat": seat, "kind": kind.value, "chips": chips, "total": total}
+        for round_, seat, kind, chips, total in history
+    ]
 
 
 def history_from_json(history: Iterable[dict[str, Any]]) -> tuple[Action, ...]:
