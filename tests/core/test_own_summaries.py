@@ -23,6 +23,8 @@ def any_move(view, rng):
 
 def start(name, seats):
     variant = load_variant(name)
+    if variant.family == "poker":
+        variant = load_variant(name, max_hands=20)
     return variant.start(seats, sample_deal(seats), variant.new_tally(seats))
 
 

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from commune.strategies.expert.network import Layers
-from training.__main__ import SHIPPED, main
+from training.__main__ import OTHER_TABLES, SHIPPED, main
 from training.learner import VERDICTS, Learner, fresh_layers, load
 
 
@@ -27,7 +27,9 @@ def test_the_slopes_are_those_of_the_network():
         weights -= nudge
 
 
-def test_a_seed_settles_the_network_which_has_the_shape_of_the_shipped_one(tmp_path):
+def test_a_seed_settles_the_network_which_has_the_shipped_ones_shape(tmp_path, monkeypatch):
+    monkeypatch.setattr("training.__main__.OTHER_TABLES", OTHER_TABLES[:2])  # One for each step.
+
     def trained(seed):
         out = tmp_path / "network.npz"
         result = CliRunner().invoke(main, ["--steps", "2", "--seed", seed, "--out", str(out)])

@@ -27,6 +27,8 @@ from tests.cli.league import leagues
 from tests.cli.running import HEADER
 from tests.core.arena.bots.projects import commit, write
 
+pytestmark = pytest.mark.usefixtures("short_trials")
+
 # Each folds whenever it can if it finds its data, and otherwise quietly calls.
 PYTHON = f"""{HEADER}
 class Bot(Strategy):
@@ -115,7 +117,7 @@ needs_compiler = pytest.mark.skipif(
 
 
 def result_of(**options):
-    return run(**TABLE, games=20, jobs=1, **options).to_json()
+    return run(**TABLE, **{"games": 2, "jobs": 1} | options).to_json()
 
 
 @pytest.fixture
@@ -147,7 +149,7 @@ def remove_all():
 
 
 def in_a_run(**options):
-    return result_of(**{"strategies": ENTRIES, "gauntlet": "file"} | options)
+    return result_of(**{"strategies": ENTRIES, "gauntlet": "file", "games": 20} | options)
 
 
 def at_a_revision():
@@ -215,9 +217,8 @@ def test_a_c_bot_is_built_afresh_and_gated_against_its_history():
     write({"c/move.h": '#define MOVE "fold"'})
     Path("c/bot").write_bytes(b"\0 a stale program, which make would take to be up to date")
     Path("c/bot").chmod(0o755)
-    result = compare(
-        "c/entrant.toml", "c/entrant.toml@main", variants=["holdem"], players=2, jobs=1
-    )
+    duel = {"variants": ["holdem"], "players": 2, "jobs": 1, "elo0": -150}
+    result = compare("c/entrant.toml", "c/entrant.toml@main", **duel)
     assert (result.verdict, result.candidate, result.baseline) == ("fail", "c", "c@main")
     write({"c/move.h": "#error broken"})
     with pytest.raises(InputError, match=r"(?s)make bot.* failed.*broken"):

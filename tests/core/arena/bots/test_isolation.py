@@ -73,7 +73,7 @@ MISDEEDS = {
 def test_faults_are_of_the_same_kinds_as_without_isolation(real_launches):
     for name, misdeed in MISDEEDS.items():
         write_bot(Path(f"bots/{name}.py"), f"def bid(self, view):\n    {misdeed}")
-    options = {"strategies": ["bots/"], "players": 10, "games": 1, "on_fault": "fallback"}
+    options = {"strategies": ["bots/"], "players": 2, "games": 10, "on_fault": "fallback"}
     options |= {"jobs": 1, "move_timeout": 1.0, "memory_limit": 200, "rules": {"lives": 2}}
 
     def faults(isolate):

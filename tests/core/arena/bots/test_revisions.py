@@ -10,6 +10,8 @@ from commune.core import InputError, compare, run
 from tests.cli.running import commune, commune_json
 from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, git, twin, write
 
+pytestmark = pytest.mark.usefixtures("short_trials")
+
 ADD_LIB = "sys.path.insert(0, str(HERE.parent / 'lib'))"
 WAYS = {
     "absolute": ("mybot/params.py", "from mybot.params import DOUBT", "DOUBT"),
@@ -20,18 +22,20 @@ WAYS = {
     "beside": ("models/w.txt", "", "(HERE / '../models/w.txt').read_text()[8:]"),
     "working folder": ("models/w.txt", "", "open('models/w.txt').read()[8:]"),
 }
+# Bounds this wide tell a sensible bot from one that challenges everything in a few games.
+DUEL = {"players": 2, "jobs": 1, "elo0": -150}
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize("old", ["mybot/bot.py@main", "mybot.bot:Bot@main"])
-def test_each_side_has_its_own_version_of_a_file(way, old):
+def test_each_side_has_its_own_version_of_a_file(way):
     changed, imports, doubt = WAYS[way]
     files = {"mybot/__init__.py": "", "mybot/bot.py": BOT.format(imports, doubt)}
     commit({**files, changed: "DOUBT = 0.1"})
     write({changed: "DOUBT = 1.15"})
-    rivals = ["mybot.bot:Bot", old]
-    assert compare(*rivals, players=2, jobs=1).verdict == "fail"
-    assert digest(old) == digest_with(0.1) != digest_with(1.15) == digest(rivals[0])
+    for old in ("mybot/bot.py@main", "mybot.bot:Bot@main"):
+        assert compare("mybot.bot:Bot", old, **DUEL).verdict == "fail", old
+        assert digest(old) == digest_with(0.1), old
+    assert digest("mybot.bot:Bot") == digest_with(1.15) != digest_with(0.1)
 
 
 def test_an_isolated_revision_has_its_own_files_too():
@@ -65,7 +69,7 @@ def test_an_installed_working_tree_does_not_stand_in_for_the_revision(install, t
         adding = f"import sys; sys.path.append({str(tmp_path / home)!r})"
         hook = adding if install == "path" else EDITABLE.format(str(tmp_path / home))
         write({f"{site}/sitecustomize.py": hook})
-    job = ["compare", "bots/bot.py", "bots/bot.py@main", "-p", 2, "-j", 1]
+    job = ["compare", "bots/bot.py", "bots/bot.py@main", "-p", 2, "-j", 1, "--elo0", -150]
     result = commune_json(*job, status=1, env={"PYTHONPATH": str(tmp_path / site)})
     assert (result["verdict"], result["baseline"]) == ("fail", "bot@main")
 
@@ -161,12 +165,12 @@ def test_a_revision_is_labelled_as_it_was_named_and_resumes_after_the_name_moves
     assert {row.strategy for row in result.leaderboard} == {"bot@v5", f"bot@{whole[:7]}", "bot"}
     longer = run(**job, games=9).digest
     git("tag", "-d", "v5")
-    assert commune_json("resume", "run.db", "-n", 9)["digest"] == longer
+    assert commune_json("resume", "run.db", "-n", 9, "-j", 1)["digest"] == longer
 
 
 def test_a_change_that_no_game_reached_is_pointed_out():
     commit({"bot.py": READS_W, "data/w.txt": "0.1"})
-    job = ["compare", "bot.py", "bot.py@main", "-p", 2, "-j", 1]
+    job = ["compare", "bot.py", "bot.py@main", "-p", 2, "-j", 1, "--elo0", -150]
     assert "WARNING" not in commune(*job).stdout
     write({"data/w.txt": "0.1 and more"})
     assert (
@@ -199,13 +203,13 @@ def test_a_model_that_git_ignores_is_refused_until_it_is_shared(way):
     write({"bot.py": BOT.format(found, "FOUND[0].read_text()").replace("< float", "< 7 * float")})
     with pytest.raises(InputError, match=r"depends on bot\.json.*--share bot\.json"):
         compare("bot.py", "bot.py@main", players=2, jobs=1)
-    assert compare("bot.py", "bot.py@main", share=["bot.json"], players=2, jobs=1).verdict == "fail"
+    assert compare("bot.py", "bot.py@main", share=["bot.json"], **DUEL).verdict == "fail"
 
 
 def test_a_new_module_and_a_stray_file_need_no_commit():
     commit({"bot.py": BOT.format("", 0.1)})
     write({"bot.py": BOT.format("import new", "new.DOUBT"), "new.py": "DOUBT = 2", "notes": ""})
-    assert compare("bot.py", "bot.py@main", players=2, jobs=1).verdict == "fail"
+    assert compare("bot.py", "bot.py@main", **DUEL).verdict == "fail"
 
 
 def test_another_job_that_reads_todays_bot_is_not_taken_for_the_revision():

@@ -13,6 +13,8 @@ from tests.cli.league import leagues
 from tests.cli.running import commune
 from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, write
 
+pytestmark = pytest.mark.usefixtures("short_trials")
+
 CAREFUL = "def load(path): return path.read_text() if path.exists() else 2"
 BY_PROGRAM = "def load(path): return os.popen(f'cat {path}').read() or 2"
 # How the bot reaches store/m.txt, and where the repository's link `models` leads.

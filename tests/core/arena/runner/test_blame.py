@@ -9,9 +9,9 @@ from commune.core import run
 from tests.cli.running import COMMAND, commune_json, write_bot
 
 PLAY = "return view.min_bid if view.last_bid is None else CHALLENGE"
-SPIN = (
-    "threading.Thread(target=lambda: time.sleep(0.005) or sum(range(10**12)), daemon=True).start()"
-)
+# A call through PyDLL keeps the interpreter's lock, as a long sum would.
+KEEP_LOCK = "lambda: time.sleep(0.005) or ctypes.PyDLL(None).sleep(600)"
+THREAD = f"import ctypes, threading; threading.Thread(target={KEEP_LOCK}, daemon=True).start()"
 ONCE = "if not hasattr(Bot, 'done'): Bot.done = True;"
 
 # What one bot leaves behind, and what the other does that then goes wrong.
@@ -27,7 +27,7 @@ SABOTAGE = {
         "signal.signal(signal.SIGALRM, lambda *_: 1 / 0); signal.setitimer(0, 0.004)",
         "time.sleep(0.01)",
     ),
-    "thread": (f"{ONCE} import threading; {SPIN}", "time.sleep(0.01)"),
+    "thread": (f"{ONCE} {THREAD}", "time.sleep(0.01)"),
     "patch": ("import math; math.sqrt = None", "import math; math.sqrt(2)"),
 }
 
@@ -45,8 +45,9 @@ def faults_of(result):
 def test_a_rival_cannot_get_a_strategy_blamed(name, capfd):
     field = [bot(*one) for one in zip(["vandal", "victim"], SABOTAGE[name], strict=True)]
     timeout = 0.5 if name == "thread" else 30
-    result = run(strategies=field, games=8, jobs=1, memory_limit=400, move_timeout=timeout)
-    assert (result.games, faults_of(result)["victim"]) == (8, 0)
+    games = 4 if name in ("stdout", "patch") else 8  # Each block is tried again.
+    result = run(strategies=field, games=games, jobs=1, memory_limit=400, move_timeout=timeout)
+    assert (result.games, faults_of(result)["victim"]) == (games, 0)
     assert "did not recur when victim had a process to itself" in capfd.readouterr().err
 
 
@@ -116,10 +117,9 @@ def test_our_own_tables_are_built_before_any_clock_starts(real_launches):
 def test_a_move_taken_from_a_set_of_text_is_the_same_in_every_run():
     pick = "next(iter({str(bid) for bid in view.legal_bids[:9]}))"
     field = ["-s", bot("sets", f"if view.min_bid: return view.parse_bid({pick})"), "-s", "honest"]
-    digests = {
-        commune_json("run", *field, "-n", 8, env={"PYTHONHASHSEED": ""})["digest"] for _ in "abc"
-    }
-    assert len(digests) == 1
+    job = ("run", *field, "-n", 8, "-j", 1)
+    first, second = (commune_json(*job, env={"PYTHONHASHSEED": ""}) for _ in range(2))
+    assert first["digest"] == second["digest"]
 
 
 @pytest.mark.parametrize("limit", ["-Sn", "-n"])

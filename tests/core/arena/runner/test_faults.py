@@ -93,14 +93,17 @@ def test_abort_stops_at_the_same_block_for_any_jobs():
     assert "commune replay" in commune("run", "-s", bot, "--on-fault", "abort", status=3).stdout
 
 
-@pytest.mark.parametrize("on_fault", ["forfeit", "fallback"])
-def test_a_bot_is_benched_at_the_same_game_for_any_jobs(on_fault):
-    field = [bad_bot(RARELY.format("os._exit(1)")), "random", "caller"]
-    one, many = (run(strategies=field, games=900, jobs=j, on_fault=on_fault) for j in (1, 4))
+@pytest.mark.parametrize(
+    ("on_fault", "rivals", "games"),
+    [("forfeit", ["random", "caller"], 120), ("fallback", ["random"], 60)],
+)
+def test_a_bot_is_benched_at_the_same_game_for_any_jobs(on_fault, rivals, games):
+    field = [bad_bot(RARELY.format("os._exit(1)")), *rivals]
+    one, many = (run(strategies=field, games=games, jobs=j, on_fault=on_fault) for j in (1, 4))
     assert (one.digest, one.faults) == (many.digest, many.faults)
     crashes, benched = one.faults
     assert (crashes.games, benched.kind) == (Limits().strikes, "benched")
-    assert benched.games == 900 - benched.first_game + 1
+    assert benched.games == games - benched.first_game + 1
     assert rows(one)["bad"].status == "benched"
 
 

@@ -155,17 +155,18 @@ def test_lanes_give_the_result_of_one_process(draw, monkeypatch):
 
 @pytest.mark.parametrize("on_fault", ["forfeit", "abort"])
 def test_a_strike_in_a_later_lane_still_counts_in_the_order_of_the_games(on_fault, monkeypatch):
-    crashes = f"def bid(self, view):\n    if self.rng.random() < 0.02: os._exit(1)\n    {PLAY}"
-    job = {"strategies": [bot("a", crashes), "random"], "games": 80, "time_bank": 600}
-    plan = plan_tournament(None, job | {"on_fault": on_fault})[1]
+    crashes = f"def bid(self, view):\n    if self.rng.random() < 0.06: os._exit(1)\n    {PLAY}"
+    job = {"strategies": [bot("a", crashes), "random"], "games": 12, "time_bank": 600}
+    plan = plan_tournament(None, job | {"on_fault": on_fault, "seed": 5})[1]
     chunks = []
     for has_lanes in (True, False):
         monkeypatch.setattr(pool, "needs_lanes", lambda _, answer=has_lanes: answer)
         with closing(pool.LocalPool(plan, 1)) as local:
-            chunk = pool.play_alone(local, Order(start=0, stop=80, batch=plan.batches[0]))
+            chunk = pool.play_alone(local, Order(start=0, stop=12, batch=plan.batches[0]))
         chunks.append((chunk.stop, chunk.hashes, [(one.game, one.kind) for one in chunk.faults]))
     assert chunks[0] == chunks[1]
-    assert chunks[0][0] < 80 if on_fault == "abort" else len(chunks[0][2]) > 3
+    assert chunks[0][2][0][0] % 2 == 0  # The first strike is in the second game of a block.
+    assert chunks[0][0] < 12 if on_fault == "abort" else len(chunks[0][2]) > 3
 
 
 LOADS = "@preloaded\ndef model(self):\n    open('loads.log', 'a').write('x')\n    {}\n"

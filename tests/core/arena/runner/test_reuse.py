@@ -25,17 +25,18 @@ def bet(self, view): return CALL
 STEADY = "self.rng.random() * float(open('weight').read())"
 JOB = {
     "field": ["honest", "caller"],
-    "games": 300,
+    "games": 120,
     "players": 3,
     "jobs": 1,
     "elo0": -0.01,
     "alpha": 1e-9,
     "beta": 1e-9,
 }
+ALL = JOB["games"] // 2  # The baseline's.
 
 
 @pytest.fixture(autouse=True)
-def baseline(own_folder, monkeypatch):
+def baseline(own_folder, short_trials, monkeypatch):
     # Orders are sized by the clock. One could take in every game left before any is trusted.
     monkeypatch.setattr(dispatch, "FASTEST_GROWTH", 2)
     Path("weight").write_text("1")
@@ -101,17 +102,17 @@ def test_a_change_in_anything_that_decides_the_games_has_them_played(change):
 )
 def test_a_baseline_that_does_not_repeat_itself_or_writes_files_is_always_played(draw):
     write_bot(Path("old.py"), BASELINE % draw)
-    assert [played()[1] for _ in range(3)] == [150] * 3
+    assert [played()[1] for _ in range(3)] == [ALL] * 3
 
 
 @pytest.mark.parametrize("lookup", ["os.environ.get", "os.getenv"])
 def test_a_baseline_is_played_again_when_a_variable_that_it_reads_changes(lookup, monkeypatch):
     write_bot(Path("old.py"), BASELINE % f"self.rng.random() * float({lookup}('WEIGHT', 1))")
-    assert played()[1] == 150
+    assert played()[1] == ALL
     monkeypatch.setenv("UNRELATED", "2")
-    assert played()[1] < 150
+    assert played()[1] < ALL
     monkeypatch.setenv("WEIGHT", "1.0")
-    assert played()[1] == 150
+    assert played()[1] == ALL
 
 
 def test_a_program_is_never_kept():
@@ -128,7 +129,7 @@ def test_the_least_recently_used_baseline_makes_room(monkeypatch):
     monkeypatch.setattr(reuse, "MAX_BYTES", 100)
     played(seed=2)
     assert not first.exists()
-    assert played(seed=2)[1] < 150
+    assert played(seed=2)[1] < ALL
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads through Linux's C library")

@@ -32,8 +32,14 @@ def kinds(examined):
     return [problem.kind for problem in examined.problems]
 
 
+@pytest.fixture
+def few_decisions(monkeypatch):
+    """The usual number is for finding a strategy that learns slowly."""
+    monkeypatch.setattr(checking, "FIRST_PASS_DECISIONS", 300)
+
+
 @pytest.mark.parametrize("name", bundled())
-def test_a_bundled_strategy_has_no_problems(name):
+def test_a_bundled_strategy_has_no_problems(name, few_decisions):
     assert not examine(name, ["commune", "menteur", "good-vs-evil"], slow=10).problems
 
 
@@ -121,7 +127,7 @@ def test_an_exception_with_no_live_cards_is_caught():
         ),
     ],
 )
-def test_each_kind_of_problem_is_named(strategy, kind):
+def test_each_kind_of_problem_is_named(strategy, kind, few_decisions):
     assert kinds(examine(strategy)) == [kind]
 
 

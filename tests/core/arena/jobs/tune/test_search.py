@@ -6,6 +6,8 @@ from commune.core import InputError, run
 from commune.core.arena.jobs.tune import search as job
 from tests.core.arena.jobs.tune.bots import CARELESS, tuned, tuning
 
+pytestmark = pytest.mark.usefixtures("short_trials")
+
 
 def breaking_when(condition):
     fault = f"        assert not ({condition}), 'broken'\n        if view.min_bid is None"
@@ -24,7 +26,7 @@ def test_finds_a_gain_that_a_tournament_bears_out():
 
 
 def test_a_parameter_without_effect_scores_the_same_on_common_seeds():
-    result = tuned(field=["caller", "honest"], search={"parameters": ["idle"]})
+    result = tuned(field=["caller", "honest"], search={"parameters": ["idle"], "trials": 4})
     assert len({trial.values["idle"] for trial in result.trials}) > 2
     assert len({trial.score for trial in result.trials}) == 1
     assert (result.verdict, result.winner, result.gain) == ("no gain", result.start, None)
@@ -66,7 +68,8 @@ def test_faulty_starting_values_stop_the_search():
 
 
 def test_an_opponents_fault_is_reported_but_not_charged_to_the_trial():
-    result = tuned(source=breaking_when("self.care == 1"), field=["foe=bot.py,care=1"])
+    source = breaking_when("self.care == 1")
+    result = tuned(source=source, field=["foe=bot.py,care=1"], search={"trials": 2})
     assert [fault.strategy for fault in result.faults] == ["foe"]
     assert {trial.score for trial in result.trials} == {1}
 

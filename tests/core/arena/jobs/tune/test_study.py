@@ -7,18 +7,27 @@ import pytest
 from commune.core import InputError
 from commune.core.arena.jobs.tune.study import read_study
 from tests.cli.running import write_bot
-from tests.core.arena.jobs.tune.bots import CARELESS, tuned, tuning
+from tests.core.arena.jobs.tune.bots import CARELESS, tuning
 from tests.samples import SAMPLES
+
+pytestmark = pytest.mark.usefixtures("short_trials")
 
 SAMPLE = SAMPLES / "study-1.json"
 STUDY = Path("study.json")
 
 
 def test_an_interrupted_search_ends_as_an_unbroken_one():
+    def keep_ten(_, done):
+        if done == 10:
+            shutil.copy("unbroken.json", STUDY)
+
     def interrupt(_, done):
         if done == 12:  # Past the random start, where proposals depend on the scores.
             raise KeyboardInterrupt
 
+    unbroken = tuning(search={"trials": 14})
+    unbroken.keep_in(Path("unbroken.json"))
+    expected = unbroken.play(keep_ten)
     first = tuning(search={"trials": 14})
     first.keep_in(STUDY)
     with pytest.raises(KeyboardInterrupt):
@@ -26,7 +35,7 @@ def test_an_interrupted_search_ends_as_an_unbroken_one():
     second = tuning(search={"trials": 14}, jobs=2)
     second.keep_in(STUDY)
     assert len(second.study.trials) == 12
-    assert second.play() == tuned(search={"trials": 14})
+    assert second.play() == expected
 
 
 def test_goes_on_from_a_study_of_format_1():

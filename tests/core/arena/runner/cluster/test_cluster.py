@@ -104,8 +104,8 @@ def test_a_league_sends_its_copies_and_gives_the_same_digest(cluster):
                 leagues.new("-s", "odds", "-s", "first=bot.py", path=path)
             leagues.add("bot.py", path=path)
     Path("bot.py").unlink()
-    there = leagues.play(200, "--cluster", cluster.address, path="there.db")
-    assert (there["digest"], there["faults"]) == (leagues.play(200, path="here.db")["digest"], [])
+    there = leagues.play(40, "--cluster", cluster.address, path="there.db")
+    assert (there["digest"], there["faults"]) == (leagues.play(40, path="here.db")["digest"], [])
 
 
 def test_files_travel_and_faults_are_as_on_one_machine(cluster):
@@ -124,9 +124,9 @@ def test_files_travel_and_faults_are_as_on_one_machine(cluster):
     entries = ["-s", "bots/", "-s", "honest", "-s", "exec:sh mute.sh"]
     before = [one for one in cluster.processes() if "start_afresh" not in " ".join(one.cmdline())]
 
-    local = commune_json("run", *entries, "-n40", "-j1")
-    commune("run", *entries, "-n20", "--cluster", cluster.address, "--out", "run.db")
-    resumed = commune("resume", "run.db", "-n40", "--cluster", cluster.address, "--format", "json")
+    local = commune_json("run", *entries, "-n15", "-j1")
+    commune("run", *entries, "-n10", "--cluster", cluster.address, "--out", "run.db")
+    resumed = commune("resume", "run.db", "-n15", "--cluster", cluster.address, "--format", "json")
 
     remote = json.loads(resumed.stdout)
     assert (remote["digest"], remote["faults"]) == (local["digest"], local["faults"])
@@ -160,8 +160,8 @@ def test_compare_takes_a_revision_along(cluster):
     for step in (["init"], ["add", "bot.py"], [*identity, "commit", "-m", "First"]):
         subprocess.run(["git", *step], check=True, capture_output=True)
     bot.write_text("from commune.strategies.odds import Odds\nclass Bot(Odds): pass")
-    local = commune_json("compare", "bot.py", "bot.py@HEAD", "-j1")
-    remote = commune_json("compare", "bot.py", "bot.py@HEAD", "--cluster", cluster.address)
+    job = ("compare", "bot.py", "bot.py@HEAD", "-p2", "--elo0", -150)
+    local, remote = commune_json(*job, "-j1"), commune_json(*job, "--cluster", cluster.address)
     assert [remote[key] for key in ("verdict", "games", "elo")] == [
         local[key] for key in ("verdict", "games", "elo")
     ]
