@@ -24,7 +24,7 @@ from commune.core.arena.options import Limits
 from commune.core.arena.process.forks import Template
 from commune.core.arena.process.peer import Message, Peer
 from commune.core.arena.process.sandbox import sandbox_words
-from commune.core.arena.process.system import start_python
+from commune.core.arena.process.system import start_python, starts_by_fork
 from commune.core.cards.stream import Key
 from commune.core.game.strategies.corrections import CORRECTIONS
 from commune.core.game.variant import Variant
@@ -53,6 +53,12 @@ class Hosts:
         if self._limits.sandbox:
             return self._start(sandbox_words(own_paths(source), None, is_python=True))
         return self.clean.fork()
+
+    def for_probe(self, source: Source) -> Peer:
+        """A process that loads no strategy and seats none needs no clean one to fork from."""
+        if self._limits.isolate or self._limits.sandbox or not starts_by_fork():
+            return self.fresh(source)
+        return self._start()
 
     def _start(self, sandbox: Sequence[str] = ()) -> Peer:
         """Under `isolate` it is a new interpreter, which knows nothing of the run but its rules."""
