@@ -98,8 +98,8 @@ class Prober:
             require_importable(entry.source, "isolate")
         is_shared = (is_in_folder or entry.source.is_bundled) and not self._limits.isolate
         if is_shared and not (self._shared and self._shared.child.is_open):
-            self._shared = self._hosts.fresh(entry.source)
-        peer = self._shared if self._shared and is_shared else self._hosts.fresh(entry.source)
+            self._shared = self._hosts.for_probe(entry.source)
+        peer = self._shared if self._shared and is_shared else self._hosts.for_probe(entry.source)
         try:
             peer.begin_game()
             found = ask_about(peer, "probe", entry, is_in_folder=is_in_folder).get("found")
