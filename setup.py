@@ -38,8 +38,15 @@ def packages() -> list[str]:
 
 
 def stage_declarations() -> None:
-    """Cython finds a `.pxd` file by its import name, so lay them out under `commune/`."""
+    """Cython finds a `.pxd` file by its import name, so lay them out under `commune/`.
+
+    Its own go beside them, since their paths are in the C and in the keys of its cache.
+    """
+    import Cython
+
     shutil.rmtree(DECLARATIONS, ignore_errors=True)
+    for name in ("cpython", "libc"):
+        shutil.copytree(Path(Cython.__path__[0], "Includes", name), DECLARATIONS / name)
     for source in Path("core").rglob("*.pxd"):
         target = DECLARATIONS / "commune" / source
         target.parent.mkdir(parents=True, exist_ok=True)
