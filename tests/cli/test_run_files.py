@@ -53,6 +53,16 @@ def test_nothing_is_kept_unasked_or_overwritten_unasked():
     assert commune_json("report")["games"] == 2
 
 
+def test_keeping_a_run_asks_its_bot_for_no_more_moves():
+    write_bot(Path("bot.py"), BOT.replace("secret =", 'open("log", "a").write(".");'))
+    asked = []
+    for options in (["--no-save"], []):
+        commune(*JOB, "-n", 2, *options)
+        asked.append(Path("log").read_text())
+        Path("log").unlink()
+    assert asked[0] == asked[1]
+
+
 def test_an_unwritable_default_folder_only_warns():
     Path(".commune").write_text("in the way")
     assert "not kept" in commune(*JOB, "-n", 2).stderr
@@ -60,16 +70,16 @@ def test_an_unwritable_default_folder_only_warns():
 
 def test_extending_a_run_gives_the_longer_run():
     job = ["run", "-s", "bot.py", "-s", "random", "-s", "caller", "-v", "commune", "-v", "menteur"]
-    longer = commune_json(*job, "-n", 50)
-    commune(*job, "-n", 7)
-    assert commune_json("resume", "-n", 50)["digest"] == longer["digest"]
+    longer = commune_json(*job, "-n", 50, "-j", 1)
+    commune(*job, "-n", 7, "-j", 1)
+    assert commune_json("resume", "-n", 50, "-j", 2)["digest"] == longer["digest"]
     assert "new total" in commune("resume", "-n", 10, status=2).stderr
 
 
 def test_a_changed_neighbour_is_refused_by_name():
     commune(*JOB, "-n", 4)
     Path("bot.py").write_bytes(Path("bot.py").read_bytes().replace(b"\n", b"\r\n"))
-    commune("resume", "-n", 6)
+    commune("resume", "-n", 6, "-j", 1)
     Path("helper.py").write_text("BAD_HAND = 1")
     assert "changed since the run began: bot" in commune("resume", "-n", 9, status=2).stderr
     assert "--record" in commune("replay", 5, status=2).stderr
@@ -199,7 +209,7 @@ def test_a_moved_project_resumes():
         Path(name).rename(f"old/{name}")
     commune(*JOB, "-n", 4, cwd="old")
     Path("old").rename("new")
-    assert commune_json("resume", "-n", 12, cwd="new")["digest"] == longer
+    assert commune_json("resume", "-n", 12, "-j", 1, cwd="new")["digest"] == longer
 
 
 def test_an_edit_during_a_run_never_mixes_two_versions():
@@ -222,5 +232,5 @@ def test_a_closed_pipe_is_not_mistaken_for_a_mismatch():
 
 
 def test_a_comparisons_record_is_not_called_partial():
-    commune("compare", "honest", "random")
+    commune("compare", "honest", "random", "-j", 1)
     assert commune_json("report")["complete"]
