@@ -10,7 +10,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from commune.cli.main import main
+from commune.core.arena.jobs import trying_advice
 from commune.core.arena.runfile.rows import insert
 from tests.cli.league.leagues import add, new, play, rows, write, write_player
 from tests.cli.running import commune, commune_json
@@ -97,8 +100,9 @@ def test_a_moved_league_plays_and_replays_each_version_from_its_own_copy(options
     assert rates["bold"] == 1
     assert max(rates["calm"], rates["wary"]) < 0.6
     commune("replay", "l.db", 33)
-    searched = commune_json("leaks", "l.db", "bold", "-j", 1, "--budget", 400)["variants"]
-    assert searched["commune"]["trial_games"]
+    monkeypatch.setattr(trying_advice, "LEAST_BLOCKS", 3)  # Isolated, each game costs two forks.
+    found = CliRunner().invoke(main, "leaks l.db bold -j 1 --budget 40 --format json")
+    assert json.loads(found.stdout)["variants"]["commune"]["trial_games"]
 
 
 def test_a_program_plays_from_its_copy():
