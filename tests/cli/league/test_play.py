@@ -42,13 +42,9 @@ def test_the_digest_depends_neither_on_workers_nor_on_pauses(options):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_play_keeps_its_games_and_goes_on_as_if_unbroken(ending):
-    slow = Path("slow").resolve()  # While it is there, few games are played.
-    write_player(
-        "slow.py", "time.sleep(0.003 * os.path.exists(SLOW)) or 0", f"SLOW = {str(slow)!r}"
-    )
+    write_player("slow.py", "time.sleep(0.0002) or 0")
     new(*TWINS, "-s", "slow.py")
     shutil.copy("l.db", "whole.db")
-    slow.mkdir()
     with started("league", "play", "l.db", "-n", 10**9, "-j", 1, real=True) as process:
         while not (seen := stored_games()):
             assert process.poll() is None
@@ -56,7 +52,6 @@ def test_a_stopped_play_keeps_its_games_and_goes_on_as_if_unbroken(ending):
         process.send_signal(ending)
         process.communicate()
     assert process.returncode == (130 if ending == signal.SIGINT else -ending)
-    slow.rmdir()
     kept = stored_games()
     assert kept >= seen
     assert play(200)["digest"] == play(kept + 200, path="whole.db")["digest"]
