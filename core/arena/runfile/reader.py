@@ -18,6 +18,7 @@ from commune.core.arena.bots.files.inventory import protect_files
 from commune.core.arena.faults import STRIKE_KINDS, Fault, FaultKind, printable
 from commune.core.arena.measures.totals import Totals
 from commune.core.arena.planning.keys import RANDOM_SEED
+from commune.core.arena.planning.plan import Plan
 from commune.core.arena.planning.schedule import Schedule
 from commune.core.arena.runfile.opening import reading
 from commune.core.arena.runfile.rows import Damaged, checked
@@ -43,7 +44,10 @@ def open_run(path: Path) -> Iterator["StoredRun"]:
 class StoredRun:
     """`stop` is the first position of the schedule that has not been played."""
 
-    def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
+    def __init__(
+        self, database: sqlite3.Connection, path: Path | None, earlier: "StoredRun | None" = None
+    ) -> None:
+        """A plan is slow to read, so that of an `earlier` look is kept unless it has changed."""
         self._database = database
         self.path = path
         self._chunk: Sequence[Any] = (0, 0, b"")  # The last one whose hashes were read.
@@ -52,9 +56,13 @@ class StoredRun:
             self.stop: int = database.execute("SELECT max(stop) FROM chunks").fetchone()[0] or 0
             shapes = [self._numbered(table) for table in ("entrants", "batches")]
             self._measured = database.execute("SELECT * FROM measures").fetchall()
+        self._texts: tuple[object, ...] = (text, *shapes)
         try:
-            entrants, batches = ([json.loads(one) for one in texts] for texts in shapes)
-            self.plan = read_plan(json.loads(text), entrants, batches)
+            if earlier is not None and earlier._texts == self._texts:
+                self.plan: Plan = earlier.plan
+            else:
+                entrants, batches = ([json.loads(one) for one in texts] for texts in shapes)
+                self.plan = read_plan(json.loads(text), entrants, batches)
             self.schedule = Schedule(self.plan)
         except InputError as error:  # Such as a game whose package is not installed here.
             raise InputError(f"{path}: {error}") from None

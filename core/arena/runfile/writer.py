@@ -54,10 +54,12 @@ class RunWriter:
         self.path = path
         self._committed_at = time.monotonic()
         self._durations: dict[int, Durations] = {}  # Since the last commit.
+        self._stored: StoredRun | None = None
 
     def stored(self) -> StoredRun:
         self.commit()
-        return StoredRun(self._database, self.path)
+        self._stored = StoredRun(self._database, self.path, self._stored)
+        return self._stored
 
     def set_plan(self, plan: Plan, *, settled: bool = False) -> None:
         """Entrants and batches may be changed or added, and never taken away."""
