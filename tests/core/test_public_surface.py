@@ -36,8 +36,9 @@ ROOT = HERE.parents[1]
 @pytest.mark.parametrize("seed", range(2))
 def test_odd_calls_never_end_the_interpreter(seed):
     command = [sys.executable, HERE / "odd_calls.py", str(seed)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    last = done.stdout.splitlines()[-1]
+    with Path("calls").open("w") as log:  # A pipe would wake this process for each.
+        done = subprocess.run(command, stdout=log, stderr=subprocess.PIPE, text=True, timeout=300)
+    last = Path("calls").read_text().splitlines()[-1]
     assert done.returncode == 0, f"{last}\n{done.stderr}"
     calls, *kinds = last.split()
     assert int(calls) > 10_000

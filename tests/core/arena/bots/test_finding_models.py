@@ -15,6 +15,8 @@ from commune.core.arena.planning.config import read_config
 from tests.cli.running import commune, commune_json
 from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, twin, write
 
+pytestmark = pytest.mark.usefixtures("short_trials")
+
 CAREFUL = """
 def load(model):
     try:

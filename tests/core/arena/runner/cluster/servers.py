@@ -12,7 +12,10 @@ from tests.cli import warm
 from tests.core.arena.bots.processes import wait_until
 
 LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-IMPORTS = ("dask.cli", "distributed.cli.dask_scheduler", "distributed.cli.dask_worker")
+IMPORTS = (
+    *("dask.cli", "distributed.cli.dask_scheduler", "distributed.cli.dask_worker"),
+    "commune.core.arena.runner.cluster.task",
+)
 # Dask's watch over itself would take half of these tests' time.
 UNWATCHED = {
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
