@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 
 class Use(IntEnum):
-    LOOK = auto()  # As by `stat`, or to list a folder.
+    LOOK = auto()  # As by `stat`.
+    LIST = auto()
     READ = auto()
     UPDATE = auto()  # Opened for both, as a database is even if it is only read.
     WRITE = auto()
     RUN = auto()
-    GIVE_UP = auto()  # The worker cannot be traced, or must gain privileges, as for a snap.
+    GIVE_UP = auto()  # It cannot be traced, or needs what tracing forbids: a snap, a debugger.
     NEW_SESSION = auto()  # Of no file.
 
 

@@ -19,7 +19,7 @@ class Trace:
         self._log = -1
         self._drain: Callable[[int], bytes]
         self.begin: Callable[[], None] | None = None  # For the worker to call, if it can be traced.
-        self.sees_all = False
+        self.sees_all = self._is_refused = False
         if sys.platform == "linux":
             from commune.core.arena.process.platforms import seccomp, witness  # ctypes is slow.
 
@@ -42,14 +42,15 @@ class Trace:
     def gives_up(self) -> bool:
         """Whether the worker has just ended so as to go on untraced."""
         self._read()
-        if self.begin is None or all(one.use != Use.GIVE_UP for one in self._named):
+        if self.begin is None or not self._is_refused:
             return False
         self.close()
-        self._named, self.sees_all = [], False
+        self.sees_all = False
         return True
 
     def _read(self) -> None:
         for line in self._drain(self._log).split(b"\0")[:-1] if self._log >= 0 else ():
             entrant, use, name = line.split(b" ", 2)
             self._named.append(Named(int(entrant), Use(int(use)), os.fsdecode(name)))
+            self._is_refused |= self._named[-1].use is Use.GIVE_UP
             self.sees_all = True

@@ -23,7 +23,10 @@ MAX_BYTES = MAX_MEGABYTES * MEGABYTE
 MAX_FILES = 20_000
 COPY_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\]copies[/\\][0-9a-f]{16}[/\\]')  # In a traceback.
 IN_A_COPY = re.compile(r".*[/\\]copies[/\\][0-9a-f]{16}[/\\](.+)")
-LEFT_OUT = "was not copied, since no trial read it. Name it under `include` in an entrant.toml"
+LEFT_OUT = (
+    "was not copied, since no trial read it. Name it under `include` in an entrant.toml, and "
+    "enter the bot afresh"
+)
 
 
 @frozen(kw_only=True)
@@ -136,7 +139,7 @@ def lay_out(manifest: Manifest, copy: Path) -> None:
         path, time = copy / name, manifest.times[name]
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
+            path.touch(0o755 if name in manifest.programs else 0o644)
         if path.stat().st_mtime_ns != time:
             with suppress(OverflowError):
                 os.utime(path, ns=(time, time))

@@ -61,7 +61,7 @@ def copy_of(
         files=dict(
             zip(names(taken), (copies.keep(one.read_bytes()) for one in taken), strict=True)
         ),
-        programs=names(path for path in taken if os.access(path, os.X_OK)),
+        programs=names(path for path in every if os.access(path, os.X_OK)),
         left_out=names(left_out),
         times=dict(zip(names(every), times, strict=True)),
         folders=names(folders),

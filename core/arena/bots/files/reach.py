@@ -9,6 +9,7 @@ from pathlib import Path
 from commune.core.arena.bots.cache.copies import LEFT_OUT
 from commune.core.arena.bots.cache.lending import is_unlent
 from commune.core.arena.bots.cache.revisions import not_in_git
+from commune.core.arena.bots.files.collecting import MOST_LEFT_OUT
 from commune.core.arena.bots.files.inventory import NEVER_LISTED, home_of, is_hidden, listed
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.bots.tracing.installed import is_library
@@ -41,20 +42,25 @@ def why_missed(source: Source, path: Path) -> str | None:
         return None
     if _is_past(source):
         return _unheld(source, today) if unheld(source, files) == files else None
-    # A copy has stand-ins for the files of the bot's home, and knows of no others.
-    return None if source.now(home_of(source)) in today.parents else f"{today} {LEFT_OUT}"
+    # What the listing of its home shows has a stand-in, unless it is newer than the copy.
+    assert source.checkout is not None
+    is_whole = len(source.checkout.gaps) < MOST_LEFT_OUT
+    is_new = is_whole and today in listed(source.now(home_of(source)))
+    return None if is_new else f"{today} {LEFT_OUT}"
 
 
 def incidental(source: Source, missed: Set[Path]) -> set[Path]:
-    """Those that its tools may have asked for: folders, hidden files, and names that are tried in
-    one folder above another. Only its moves can tell whether it needs them.
+    """Those that its tools may have asked for: folders, and settings in one folder after another.
+
+    Only its moves can tell whether it needs them.
     """
     home, tries = source.now(home_of(source)), Counter(one.name for one in missed)
 
     def is_incidental(path: Path) -> bool:
         is_repeated = tries[path.name] > 1 or (home / path.name).exists()
-        is_search = is_repeated and path.parent in home.parents
-        return is_search or is_hidden(path, home) or path.is_dir()
+        if is_hidden(path, home):
+            return path.is_dir() or is_repeated or home.is_relative_to(path.parent)
+        return path.is_dir() or (is_repeated and path.parent in home.parents)
 
     return {one for one in missed if is_incidental(source.original_of(one))}
 

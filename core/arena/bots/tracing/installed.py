@@ -90,12 +90,12 @@ class Tools:
         own = tuple(filter(self._hidden_name, self._own)) if self._hidden_name(name) else self._own
         return name.startswith(own)
 
-    def have(self, path: Path, *, is_lock: bool = False) -> bool:
+    def have(self, path: Path) -> bool:
         if (name := f"{path}/").startswith(self._folders) or GITS.search(name):
             return True
         owner = TOOLS_FILE.match(self._hidden_name(name))
         return not self._is_own(name) and bool(
-            is_lock or TOOLS_FOLDER.search(name) or (owner and _is_tool(owner[1]))
+            TOOLS_FOLDER.search(name) or (owner and _is_tool(owner[1]))
         )
 
 

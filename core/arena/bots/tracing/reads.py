@@ -117,7 +117,7 @@ def merged(known: Mapping[str, str], new: Mapping[str, str]) -> Reads:
     return {**new, **known, **{path: WRITTEN for path in new if new[path] == WRITTEN}}
 
 
-def _stamp(path: str) -> tuple[int, ...]:
+def stamp_of(path: str) -> tuple[int, ...]:
     with suppress(OSError):
         details = Path(path).stat()
         return details.st_size, details.st_mtime_ns, details.st_ctime_ns
@@ -182,7 +182,7 @@ class _Listener:
         if not (self._writable or self._new):
             return {}
         for (entrant, path), stamp in list(self._writable.items()):
-            if _stamp(path) != stamp:
+            if stamp_of(path) != stamp:
                 del self._writable[entrant, path]
                 self.add(entrant, {path: WRITTEN})
         new, self._new = self._new, {}
@@ -232,7 +232,8 @@ class _Listener:
             path = Path(source_from_cache(str(path)))
         if _is_library_setting(path):
             return None
-        if event == "os.rename" or flags & os.O_TRUNC or (flags & os.O_EXCL and not path.exists()):
+        is_created = flags & (os.O_EXCL | os.O_APPEND) and not path.exists()
+        if event == "os.rename" or flags & os.O_TRUNC or is_created:
             self._made.add(path)
         if self.guard and path not in self._made and not flags & os.O_WRONLY:
             self.guard(path)
@@ -244,7 +245,7 @@ class _Listener:
             is_both = event == DATABASE or flags & os.O_RDWR or (opened, not writes) in seen
             self.may_read_own_writes |= bool(is_both)
             if may_only_read:
-                self._writable.setdefault((entrant, str(path)), _stamp(str(path)))
+                self._writable.setdefault((entrant, str(path)), stamp_of(str(path)))
             mark = WRITTEN if writes and not may_only_read else UNHASHED
             self.add(entrant, {str(path): mark})
             if mark == UNHASHED and opened != str(path) == os.path.realpath(opened):

@@ -185,7 +185,9 @@ def _build(
     outputs = evolve(
         inputs,
         files=files,
-        programs=tuple(name for name, path in made.items() if os.access(path, os.X_OK)),
+        programs=tuple(
+            one.relative_to(place).as_posix() for one in paths if os.access(one, os.X_OK)
+        ),
         left_out=tuple(name for name in inputs.left_out if name not in files),
     )
     return outputs, far

@@ -15,10 +15,19 @@ from commune.core.arena.bots.files.inventory import CODE, home_of, is_run
 from commune.core.arena.bots.files.reach import incidental
 from commune.core.arena.bots.sources.entries import Source
 from commune.core.arena.bots.tracing.installed import Tools, is_library
-from commune.core.arena.bots.tracing.reads import MAX_NOTED, UNHASHED, UNKNOWN, WRITTEN, Reads
+from commune.core.arena.bots.tracing.reads import (
+    LISTED,
+    MAX_NOTED,
+    UNHASHED,
+    UNKNOWN,
+    WRITTEN,
+    Reads,
+    stamp_of,
+)
 from commune.core.arena.faults import Fault
 from commune.core.arena.options import Limits
 from commune.core.arena.process.file_uses import Named, Use
+from commune.core.arena.process.sandbox import SCRATCH
 from commune.core.arena.process.trace import Trace
 from commune.core.arena.process.worker import PENDING, Worker, wait_for
 from commune.core.inputs.outputs import cache_home
@@ -28,7 +37,8 @@ T = TypeVar("T")
 
 class Opened(NamedTuple):
     reads: Reads  # Unhashed.
-    missed: set[Path]  # Asked for, but not there, or not shown to its sandbox.
+    missed: set[Path]  # Asked for, but not there, or not given to its sandbox.
+    replaced: list[Path]  # Read again after somebody else has changed them.
 
 
 def traced(
@@ -66,51 +76,72 @@ class OwnFiles:
         modules = [getattr(one, "__dict__", {}) for one in list(sys.modules.values())]
         self._modules = {one.get("__file__") for one in modules}
         self._programs: set[Path] = set()
-        self._read, self._updatable, self._written = set[Path](), set[Path](), set[Path]()
+        self._stamps: dict[str, tuple[int, ...]] = {}  # Of each file, as it was first read.
+        self._listed, self._imported = set[Path](), set[Path]()  # Folders.
+        self._updatable, self._written = set[Path](), set[Path]()
 
     def among(self, named: Sequence[Named]) -> Opened:
         """What is new since the last time. A file that it only writes is left out."""
-        by_use = self._by_use(named)
-        written = self._newly_written(by_use)
-        read = by_use[Use.READ] | by_use[Use.UPDATE] | set(filter(Path.is_file, by_use[Use.RUN]))
-        rewritten = set(filter(Path.exists, read & self._written)) | (self._read & written)
+        again = {one for one in named if one.use is Use.READ and self._stamps.get(one.name)}
+        by_use = self._by_use([one for one in named if one not in again])
+        self._note_writes(by_use)
+        programs = set(filter(Path.is_file, by_use[Use.RUN]))
+        read = by_use[Use.READ] | by_use[Use.UPDATE] | programs
+        rewritten = {one for one in self._written if str(one) in self._stamps}
+        rewritten.update(filter(Path.exists, read & self._written))
         read = {one for one in read - self._written if not (one.is_dir() or is_run(one))}
-        missed = set(filter(self._is_missing, read | (by_use[Use.LOOK] - self._written)))
+        reread = {*read, *(Path(one.name) for one in again)} - self._written
+        replaced = sorted(filter(self._is_replaced, reread))
+        asked = read | by_use[Use.LOOK] | by_use[Use.LIST] | by_use[Use.RUN]
+        missed = set(filter(self._is_missing, asked - self._written))
         # It would read these if they were there. Imports look for much code that is no bot's.
         sought = missed - incidental(self._source, missed)
         read |= {one for one in sought if not (CODE.match(one.name) or one.exists())}
-        new = {one for one in read - self._read if not self._is_ours(one)}
-        if new and len(self._read) + len(new) > MAX_NOTED:
-            return Opened(dict(UNKNOWN), missed)
-        self._read |= new
-        reads = dict.fromkeys(new, UNHASHED) | dict.fromkeys(rewritten, WRITTEN)
-        return Opened({str(one): reads[one] for one in sorted(reads)}, missed)
+        if self._shown:  # There it is read-only. SQLite would try again.
+            missed |= by_use[Use.UPDATE] - by_use[Use.READ] - self._written
+        reads = self._new_reads(read, by_use[Use.LIST])
+        for path in map(str, rewritten):
+            reads[path] = WRITTEN
+            self._stamps.pop(path, None)
+        return Opened(dict(sorted(reads.items())), missed, replaced)
 
-    def _newly_written(self, by_use: Mapping[Use, set[Path]]) -> set[Path]:
+    def _new_reads(self, read: set[Path], listed: set[Path]) -> Reads:
+        """A bot that lists a folder and reads `a.pt` there may choose among all of `*.pt`."""
+        new = [one for one in read if str(one) not in self._stamps and not self._is_ours(one)]
+        if new and len(self._stamps) + len(new) > MAX_NOTED:
+            return dict(UNKNOWN)
+        self._stamps |= {str(one): stamp_of(str(one))[:2] for one in new}
+        self._listed |= listed
+        self._imported |= {one.parent for one in new if one.suffix == ".py"}  # Python lists those.
+        folders = self._listed - self._imported
+        chosen = [one for one in new if one.parent in folders and one.suffix and one.exists()]
+        patterns = {str(one.with_name(f"*{one.suffix}")): LISTED for one in chosen}
+        return dict.fromkeys(map(str, new), UNHASHED) | patterns
+
+    def _note_writes(self, by_use: Mapping[Use, set[Path]]) -> None:
         updatable = self._updatable | by_use[Use.UPDATE]
-        written = by_use[Use.WRITE] | set(filter(self._has_changed, updatable))
+        written = by_use[Use.WRITE] | set(filter(self._is_updated, updatable))
         earlier = self._written if len(self._written) < MAX_NOTED else set()  # Temporary files.
         self._updatable, self._written = updatable - written, earlier | written
-        return written
 
     def _by_use(self, named: Sequence[Named]) -> dict[Use, set[Path]]:
         programs = {one.name for one in named if one.use is Use.RUN and os.path.isfile(one.name)}  # noqa: PTH113
         self._programs.update(one for name in programs for one in _names_of(name))
-        tools, by_use = Tools(self._programs, self._places), defaultdict[Use, set[Path]](set)
-        for _, use, name in [one for one in named if not self._is_others(one.name)]:
+        is_own = partial(self._is_own, Tools(self._programs, self._places))
+        by_use: dict[Use, set[Path]] = defaultdict(set)
+        for _, use, name in [one for one in named if one.name and not self._is_others(one.name)]:
             with suppress(OSError, ValueError):
-                is_compiled = "/__pycache__/" in name
-                file = source_from_cache(name) if is_compiled and use is Use.READ else name
-                is_found = use is Use.LOOK and not self._shown and os.path.exists(name)  # noqa: PTH110
-                if not (is_found or (is_compiled and file == name)):
-                    by_use[use].update(filter(partial(self._is_own, use, tools), _names_of(file)))
+                if "/__pycache__/" in name:
+                    name = source_from_cache(name if use is Use.READ else "")
+                if self._shown and name.startswith(f"{SCRATCH}/"):  # Its $HOME there.
+                    name = str(Path.home() / Path(name).relative_to(SCRATCH))
+                if use is not Use.LOOK or self._shown or not os.path.exists(name):  # noqa: PTH110
+                    by_use[use].update(filter(is_own, _names_of(name)))
         return by_use
 
-    def _is_own(self, use: Use, tools: Tools, path: Path) -> bool:
+    def _is_own(self, tools: Tools, path: Path) -> bool:
         path = path if path.exists() else self._source.original_of(path)
-        is_lock = use is Use.UPDATE and path.is_file() and not path.stat().st_size
-        is_tools = self._is_others(str(path)) or tools.have(path, is_lock=is_lock)
-        return not (is_tools or self._is_ours(path))
+        return not (self._is_others(str(path)) or tools.have(path) or self._is_ours(path))
 
     def _is_ours(self, path: Path) -> bool:
         return str(path).startswith(self._cache) and not path.is_relative_to(self._copy)
@@ -120,12 +151,19 @@ class OwnFiles:
             is_library(name) and not name.startswith(self._installed_home)
         )
 
-    def _has_changed(self, path: Path) -> bool:
-        """One that is gone was a journal or a lock."""
+    def _is_updated(self, path: Path) -> bool:
+        """By the bot, or else it holds no data: an empty or lost one is a lock or a journal."""
         for one in (path, self._source.original_of(path)):
             with suppress(OSError):
-                return self._began < one.stat().st_mtime < time.time()
+                is_empty = not (details := one.stat()).st_size or one.name.endswith("-shm")
+                return is_empty or self._began < details.st_mtime < time.time()
         return True
+
+    def _is_replaced(self, path: Path) -> bool:
+        """Since it was first read. A copy's files are only ever mended."""
+        first = self._stamps.get(str(path))
+        is_copied = self._source.is_fixed and path.is_relative_to(self._copy)
+        return bool(first) and not is_copied and first != stamp_of(str(path))[:2]
 
     def _is_missing(self, path: Path) -> bool:
         is_withheld = self._shown and self._shown.isdisjoint([path, *path.parents])

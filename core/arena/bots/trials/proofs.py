@@ -267,7 +267,7 @@ def _prove_sandbox(entrant: Entrant, tables: Sequence[Table], limits: Limits) ->
     play_boxed = partial(try_out, entrant, tables, limits)
     boxed = play_boxed()
     missed = boxed.missed - incidental(source, boxed.missed).difference(withheld)
-    require_shown(source, {*files_in(boxed.reads), *missed} - shown)
+    require_shown(source, set(files_in(boxed.reads)) - shown | missed)
     if withheld:
         wide = evolve(source, shown=tuple(map(str, [*shown, *withheld[:MOST_SPARE]])))
         play = partial(try_out, evolve(entrant, source=wide), tables, limits)
@@ -280,4 +280,7 @@ def require_shown(source: Source, sought: Iterable[Path]) -> None:
     home = source.now(home_of(source))
     files = [one for one in sought if one.is_file() and not is_run(one)]
     if needed := [one for one in files if home in one.parents or not CODE.match(one.name)]:
-        raise InputError(f"it needs {names(needed)}, which the sandbox does not show. {ADVICE}.")
+        raise InputError(
+            f"it needs {names(needed)}, which the sandbox does not show, or not for writing. "
+            f"{ADVICE}."
+        )

@@ -23,7 +23,9 @@ def die_with_parent(lifeline: Sequence[Connection]) -> None:
     if os.getsid(0) != os.getpid():  # A sandbox has started a session for it.
         os.setsid()
     if KERNEL_KILLS:
-        kill_on_close(lifeline, os.getpid())
+        for end in lifeline:
+            fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGKILL)
+            _signal_on_close(end)
     else:
         for end in lifeline:
             os.set_inheritable(end.fileno(), False)
@@ -34,8 +36,6 @@ def die_with_parent(lifeline: Sequence[Connection]) -> None:
         end.close()
 
 
-def kill_on_close(lifeline: Sequence[Connection], group: int) -> None:
-    for end in lifeline:
-        fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(end, fcntl.F_SETOWN, -group)
-        fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
+def _signal_on_close(end: Connection) -> None:
+    fcntl.fcntl(end, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)

@@ -1,16 +1,14 @@
-"""Has Linux hold up each call that names a file, until another process has read the name.
+"""Has Linux stop a process at each call that names a file, for its tracer to read the name.
 
-See seccomp_unotify(2). It needs Linux 5.5, and fails under a supervisor that does the same.
+See SECCOMP_RET_TRACE in seccomp(2), and ptrace(2). The other way, seccomp_unotify(2), lets a signal
+end the wait: a bot with a timer would then be told that its files do not exist.
 """
 
 import ctypes
-import fcntl
 import os
 import re
 import struct
 import sys
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -35,6 +33,8 @@ CALLS = {
     "renameat2": Call(316, 276, Use.WRITE, name=3),
     "execve": Call(59, 221, Use.RUN),
     "setsid": Call(112, 157, Use.NEW_SESSION),
+    "ptrace": Call(101, 117, Use.GIVE_UP),
+    "clone": Call(56, 220, Use.GIVE_UP, flags=0),  # If it is to be untraced, as a leak checker's.
     "stat": Call(4, None, Use.LOOK),
     "access": Call(21, None, Use.LOOK),
     "faccessat": Call(269, 48, Use.LOOK, name=1),
@@ -43,22 +43,20 @@ CALLS = {
     "statx": Call(332, 291, Use.LOOK, name=1, flags=2),
 }
 MACHINES = {"x86_64": (0xC000003E, 317), "aarch64": (0xC00000B7, 277)}  # Its mark, and `seccomp`.
-# From <linux/seccomp.h>, <linux/filter.h>, <linux/prctl.h> and <fcntl.h>.
-AT_FDCWD, NO_NEW_PRIVILEGES, SET_FILTER, CONTINUE = -100, 38, 1, 1
-FSTAT_OR_LSTAT = 0x1000 | 0x100  # As flags. Neither is how a program asks whether a file is there.
-KEEP_SPECULATION, NEW_LISTENER, IGNORE_SIGNALS, ON_ONE_CORE = 4, 8, 32, 1
-LOAD, IF_EQUAL, IF_SET, RETURN, ALLOW, NOTIFY = 0x20, 0x15, 0x45, 0x06, 0x7FFF0000, 0x7FC00000
-RECEIVE, SEND, SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
-HELD, REPLY, STEP = struct.Struct("QI4xi12x6Q"), struct.Struct("Q12xI"), struct.Struct("HBBI")
-SPAN, BLANK = struct.Struct("PN"), bytes(HELD.size)
-ONE, NONE = ctypes.c_long(1), ctypes.c_long(0)
+# From <linux/seccomp.h>, <linux/filter.h>, <linux/prctl.h>, <linux/ptrace.h> and <fcntl.h>.
+AT_FDCWD, NO_NEW_PRIVILEGES, SET_FILTER, KEEP_SPECULATION = -100, 38, 1, 4
+UNTRACED, FSTAT_OR_LSTAT = 0x800000, 0x1000 | 0x100
+LOAD, IF_EQUAL, IF_SET, RETURN, ALLOW, STOP = 0x20, 0x15, 0x45, 0x06, 0x7FFF0000, 0x7FF00000
+GET_CALL = 0x420E
+STOPPED_AT, STEP, SPAN = struct.Struct("24x7Q"), struct.Struct("HBBI"), struct.Struct("PN")
 PAGE, USUAL_NAME = 4096, 256
 WRITING = os.O_WRONLY | os.O_TRUNC | os.O_EXCL | os.O_APPEND
 LIBRARY = ctypes.CDLL(None)
+ONE, NONE = ctypes.c_long(1), ctypes.c_long(0)
 
 
 def is_available() -> bool:
-    is_recent = [*map(int, re.findall(r"\d+", os.uname().release)[:2])] >= [5, 5]
+    is_recent = [*map(int, re.findall(r"\d+", os.uname().release)[:2])] >= [5, 3]
     return is_recent and sys.maxsize > 2**32 and os.uname().machine in MACHINES
 
 
@@ -67,65 +65,52 @@ def _by_number() -> dict[int, Call]:
     return {number: call for number, call in numbered.items() if number is not None}
 
 
-def hold_calls() -> int:
-    """In this process and all that it starts. Gives the listener's descriptor, or else -1.
+def stop_at_files() -> bool:
+    """In this process and all that it starts.
 
-    None of them can gain privileges from now on, nor name a file once the listener is closed.
+    None of them can gain privileges from now on, nor name a file while it has no tracer.
     """
     mark, seccomp = MACHINES[os.uname().machine]
-    allow, notify = (RETURN, 0, 0, ALLOW), (RETURN, 0, 0, NOTIFY)
+    allow, stop = (RETURN, 0, 0, ALLOW), (RETURN, 0, 0, STOP)
     steps = [(LOAD, 0, 0, 4), (IF_EQUAL, 1, 0, mark), allow, (LOAD, 0, 0, 0)]
     for number, call in _by_number().items():
-        then = [notify]
-        if call.use is Use.LOOK and call.flags:
-            then[:0] = [(LOAD, 0, 0, 16 + 8 * call.flags), (IF_SET, 0, 1, FSTAT_OR_LSTAT), allow]
+        then, flags = [stop], (LOAD, 0, 0, 16 + 8 * (call.flags or 0))
+        if call.flags is not None and call.use is Use.LOOK:  # Those two are many, and seek nothing.
+            then = [flags, (IF_SET, 0, 1, FSTAT_OR_LSTAT), allow, stop]
+        elif call.flags is not None and call.use is Use.GIVE_UP:
+            then = [flags, (IF_SET, 0, 1, UNTRACED), stop, allow]
         steps += [(IF_EQUAL, 0, len(then), number), *then]
     code = ctypes.create_string_buffer(b"".join(STEP.pack(*step) for step in [*steps, allow]))
+    LIBRARY.prctl(NO_NEW_PRIVILEGES, ONE, NONE, NONE, NONE)
     program = struct.pack("HP", len(steps) + 1, ctypes.addressof(code))
-    LIBRARY.prctl(NO_NEW_PRIVILEGES, 1, 0, 0, 0)
-    for recent in (IGNORE_SIGNALS, 0):  # That came with Linux 5.19.
-        flags = KEEP_SPECULATION | NEW_LISTENER | recent
-        if (listener := LIBRARY.syscall(seccomp, SET_FILTER, flags, program)) >= 0:
-            break
-    return int(listener)
+    return not LIBRARY.syscall(seccomp, SET_FILTER, KEEP_SPECULATION, program)
 
 
-class Listener:
-    """On most systems only an ancestor of a process may read names from its memory.
+class Calls:
+    """The tracer's side. A strategy waits for it, so nothing is made twice."""
 
-    A strategy waits for each `serve`, so nothing is made there that can be made once.
-    """
+    def __init__(self) -> None:
+        self._calls, self._page = _by_number(), ctypes.create_string_buffer(PAGE)
+        self._here, self._size = SPAN.pack(ctypes.addressof(self._page), PAGE), ctypes.c_long(PAGE)
 
-    def __init__(self, descriptor: int, note: Callable[[int, Use, bytes], None]) -> None:
-        """`note` is given the thread, and the absolute name if that could be read."""
-        self._descriptor, self._note, self._calls = descriptor, note, _by_number()
-        self._page = ctypes.create_string_buffer(PAGE)
-        self._here = SPAN.pack(ctypes.addressof(self._page), PAGE)
-        with suppress(OSError):  # That is quicker, and came with Linux 6.6.
-            fcntl.ioctl(descriptor, SET_FLAGS, ON_ONE_CORE)
-
-    def serve(self) -> None:
-        """One call, unless a signal has ended it."""
-        try:
-            held = fcntl.ioctl(self._descriptor, RECEIVE, BLANK)
-        except OSError:
-            return
-        number, thread, kind, *arguments = HELD.unpack(held)
-        _, _, use, name, flags = self._calls[kind]
-        if flags and use is Use.READ:
-            use = _use_of(arguments[flags] & 0xFFFFFFFF)
-        try:
-            text = b"" if use is Use.NEW_SESSION else self._text_at(thread, arguments[name])
-            if text and not text.startswith(b"/"):
-                has_folder = name and self._calls[kind] is not CALLS["rename"]
-                folder = ctypes.c_int(arguments[name - 1]).value if has_folder else AT_FDCWD
-                base = b"cwd" if folder == AT_FDCWD else b"fd/%d" % folder
-                text = os.readlink(b"/proc/%d/%s" % (thread, base)) + b"/" + text  # noqa: PTH115
-            self._note(thread, use, text)
-        except OSError:  # A bad argument, which the call itself will refuse, or its end.
-            pass
-        with suppress(OSError):
-            fcntl.ioctl(self._descriptor, SEND, REPLY.pack(number, CONTINUE))
+    def of(self, thread: int) -> tuple[Use, bytes]:
+        """The one at which it has stopped, with an absolute name. OSError if that is not known."""
+        if LIBRARY.ptrace(GET_CALL, thread, self._size, self._page) < 0:
+            raise ProcessLookupError
+        number, *arguments = STOPPED_AT.unpack_from(self._page)
+        call = self._calls.get(number)
+        if call is None:  # The process has a filter of its own.
+            raise OSError
+        if call.use in (Use.NEW_SESSION, Use.GIVE_UP):
+            return call.use, b""
+        name = self._text_at(thread, arguments[call.name])
+        if name and not name.startswith(b"/"):
+            has_folder = call.name and call is not CALLS["rename"]
+            folder = ctypes.c_int(arguments[call.name - 1]).value if has_folder else AT_FDCWD
+            base = b"cwd" if folder == AT_FDCWD else b"fd/%d" % folder
+            name = os.readlink(b"/proc/%d/%s" % (thread, base)) + b"/" + name  # noqa: PTH115
+        is_open = call.flags and call.use is Use.READ
+        return _use_of(arguments[call.flags or 0] & 0xFFFFFFFF) if is_open else call.use, name
 
     def _text_at(self, thread: int, address: int) -> bytes:
         """Page by page, since the next may not exist."""
@@ -144,5 +129,5 @@ class Listener:
 @cache
 def _use_of(flags: int) -> Use:
     if flags & (os.O_DIRECTORY | os.O_PATH):
-        return Use.LOOK
+        return Use.LOOK if flags & os.O_PATH else Use.LIST
     return Use.WRITE if flags & WRITING else Use.UPDATE if flags & os.O_RDWR else Use.READ

@@ -4,55 +4,50 @@ It does nothing else, so that no strategy waits for it. To the parent it is the 
 the signal that asks for a stack, and ends as the worker does.
 """
 
+import ctypes
 import faulthandler
 import fcntl
 import os
 import resource
-import select
 import signal
-import socket
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
-from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from stat import S_ISGID, S_ISUID
 from typing import NoReturn
 
-from attrs import define
-
 from commune.core.arena.faults import NOBODY
 from commune.core.arena.process.file_uses import Use
 from commune.core.arena.process.heartbeat import SIZE, Position
-from commune.core.arena.process.platforms.parent_death import kill_on_close
 from commune.core.arena.process.platforms.posix import STACK_SIGNAL, memory_of
-from commune.core.arena.process.platforms.seccomp import LIBRARY, Listener, hold_calls
+from commune.core.arena.process.platforms.seccomp import LIBRARY, NONE, ONE, Calls, stop_at_files
 
-ADOPT_ORPHANS = 36  # From <linux/prctl.h>. It stays their ancestor, and so may read their memory.
+# From <linux/ptrace.h>, <linux/wait.h> and <linux/prctl.h>.
+SEIZE, GO_ON, STAY_STOPPED, THREADS_TOO, ADOPT_ORPHANS = 0x4206, 7, 0x4208, 0x40000000, 36
+AT_A_CALL, AT_A_STOP = 7, 128
+# It follows forks and threads. All end with it, since even a daemon could open no file afterwards.
+OPTIONS = ctypes.c_long(0x80 | 0x2 | 0x4 | 0x8 | 0x100000)
 ENTRANT = Position._fields.index("entrant")
 LINE = b"%d %d %s\0"  # As in a Named.
-MOST_REMEMBERED = 100_000
 
 
 def begin(log: str) -> None:
     """Called in a new worker. Returns in a fork of it, which is traced."""
     try:
-        descriptor, (ours, theirs) = os.open(log, os.O_WRONLY | os.O_APPEND), socket.socketpair()
-        LIBRARY.prctl(ADOPT_ORPHANS, 1, 0, 0, 0)
+        descriptor, (waiting, ready) = os.open(log, os.O_WRONLY | os.O_APPEND), os.pipe()
         worker = os.fork()
     except OSError:
         return
     if worker:
-        theirs.close()
-        _Witness(worker, descriptor).serve(socket.recv_fds(ours, 1, 1)[1])
-    with ours, theirs:
-        if (listener := hold_calls()) >= 0:
-            socket.send_fds(theirs, [b" "], [listener])
-            os.close(listener)
-    os.access("/", os.F_OK)
-    if not os.fstat(descriptor).st_size:  # The system has refused, or hides the names.
+        LIBRARY.prctl(ADOPT_ORPHANS, ONE, NONE, NONE, NONE)
+        LIBRARY.ptrace(SEIZE, worker, NONE, OPTIONS)
+        os.close(ready)
+        _Witness(worker, descriptor).serve()
+    os.close(ready)
+    os.read(waiting, 1)
+    if not (stop_at_files() and os.access("/", os.F_OK)):  # The system refuses, or is debugging.
         os.write(descriptor, LINE % (NOBODY, Use.GIVE_UP, b""))
         os._exit(1)
+    os.close(waiting)
     os.close(descriptor)
 
 
@@ -65,88 +60,67 @@ def drain(log: int) -> bytes:
     return lines
 
 
-@define
-class _Session:
-    """A worker, a lane, a host and a program each lead one, which their children are in."""
-
-    owner: int  # For good, if it began in an entrant's turn.
-    heartbeat: "memoryview[int] | None" = None
-    lifeline: Iterable[Connection] = ()
-
-
 class _Witness:
     def __init__(self, worker: int, log: int) -> None:
-        self._worker, self._log = worker, log
-        self._sessions = {os.getpid(): _Session(NOBODY)}
+        self._worker, self._log, self._calls = worker, log, Calls()
         self._logged: set[bytes] = set()
+        # A worker, a lane, a host and a program each lead a session, which their children are in.
+        # One that began in an entrant's turn is that entrant's. In any other, the turn decides.
+        self._owners: dict[int, int] = {}
+        self._heartbeats: dict[int, memoryview] = {}
 
-    def serve(self, listeners: list[int]) -> NoReturn:
+    def serve(self) -> NoReturn:
         faulthandler.disable()
         faulthandler.unregister(STACK_SIGNAL)
-        woken, wake = os.pipe2(os.O_NONBLOCK)
-        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         signal.signal(STACK_SIGNAL, lambda *_: os.kill(self._worker, STACK_SIGNAL))
-        signal.signal(signal.SIGTERM, lambda *_: self._end_all())
-        signal.signal(signal.SIGCHLD, lambda *_: None)
-        poll, serve = select.poll(), {one: Listener(one, self._note).serve for one in listeners}
-        serve[woken] = partial(self._reap, woken)
-        for descriptor in serve:
-            poll.register(descriptor, select.POLLIN)
-        os.write(wake, b" ")  # It may have ended already.
+        signal.signal(signal.SIGTERM, lambda *_: os.kill(self._worker, signal.SIGKILL))
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         while True:
-            for descriptor, events in poll.poll():
-                if events & select.POLLIN:
-                    serve[descriptor]()
-                else:
-                    poll.unregister(descriptor)
+            thread, status = os.waitpid(-1, THREADS_TOO)
+            event, number = status >> 16, os.WSTOPSIG(status)
+            if not os.WIFSTOPPED(status):
+                self._heartbeats.pop(thread, None)
+                if thread == self._worker:
+                    _end_with(os.waitstatus_to_exitcode(status))
+            elif event == AT_A_STOP and number != signal.SIGTRAP:
+                LIBRARY.ptrace(STAY_STOPPED, thread, NONE, NONE)
+            elif event != AT_A_CALL or self._allows(thread):
+                LIBRARY.ptrace(GO_ON, thread, NONE, NONE if event else ctypes.c_long(number))
 
-    def _reap(self, woken: int) -> None:
-        os.read(woken, 1)
-        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-            if ended[0] == self._worker:
-                _end_with(os.waitstatus_to_exitcode(ended[1]))
+    def _allows(self, thread: int) -> bool:
+        try:
+            (use, name), session = self._calls.of(thread), os.getsid(thread)
+        except OSError:  # A bad argument, which the call itself will refuse, or its end.
+            return True
+        entrant = self._whose(session)
+        if use is Use.NEW_SESSION and thread != session:  # A leader's call will fail.
+            self._owners = {one: self._owners[one] for one in self._owners if not _is_over(one)}
+            self._owners[thread] = entrant
+        elif use is Use.GIVE_UP or (use is Use.RUN and _is_privileged(name)):
+            self._write(LINE % (entrant, Use.GIVE_UP, name))
+            os.kill(self._worker, signal.SIGKILL)
+            return False
+        elif name:
+            self._write(LINE % (entrant, use, name))
+        return True
 
-    def _end_all(self) -> None:
-        """An orphan's time would count for nobody, and in a container it may stay a zombie."""
-        os.kill(self._worker, signal.SIGKILL)
-        os.waitpid(self._worker, 0)
-        os.killpg(0, signal.SIGKILL)
-
-    def _note(self, thread: int, use: Use, name: bytes) -> None:
-        entrant = self._whose(os.getsid(thread))
-        if use is Use.NEW_SESSION:
-            self._begin_session(thread, entrant)
-        elif use is Use.RUN and _is_privileged(name):
-            use = Use.GIVE_UP
-        if name and (line := LINE % (entrant, use, name)) not in self._logged:
-            if len(self._logged) >= MOST_REMEMBERED:
-                self._logged.clear()
+    def _write(self, line: bytes) -> None:
+        if not os.fstat(self._log).st_size:  # The parent has taken them.
+            self._logged.clear()
+        if line not in self._logged:
             self._logged.add(line)
             fcntl.flock(self._log, fcntl.LOCK_EX)
             os.write(self._log, line)
             fcntl.flock(self._log, fcntl.LOCK_UN)
-        if use is Use.GIVE_UP:
-            self._end_all()
 
-    def _whose(self, leader: int) -> int:
-        """In a worker or a lane, that is whoever has the turn."""
-        if (session := self._sessions.get(leader)) is None:
-            return NOBODY
-        if session.owner == NOBODY and session.heartbeat is None:
-            memory = memory_of(leader, SIZE)
-            session.heartbeat = None if memory is None else memoryview(memory).cast("q")
-        if session.heartbeat is None:
-            return session.owner
-        return session.heartbeat[ENTRANT]
-
-    def _begin_session(self, leader: int, owner: int) -> None:
-        """It ends with this process, without which even a daemon could never open a file again."""
-        if leader in (os.getsid(leader), os.getpgid(leader)):  # The call is going to fail.
-            return
-        for other in [one for one in self._sessions if _is_over(one)]:
-            del self._sessions[other]
-        kill_on_close(lifeline := Pipe(duplex=False), leader)
-        self._sessions[leader] = _Session(owner, lifeline=lifeline)
+    def _whose(self, session: int) -> int:
+        if (owner := self._owners.get(session, NOBODY)) != NOBODY:
+            return owner
+        if session not in self._heartbeats:
+            if (memory := memory_of(session, SIZE)) is None:
+                return NOBODY
+            self._heartbeats[session] = memoryview(memory).cast("q")
+        return self._heartbeats[session][ENTRANT]
 
 
 def _is_over(session: int) -> bool:

@@ -1,12 +1,14 @@
 """A file counts even if the bot asks for it only later than any trial plays, by whatever means."""
 
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from commune.core import InputError, run
+from commune.core import InputError, JobError, run
 from tests.cli.league.leagues import add, new
 from tests.cli.running import commune, write_bot
 from tests.core.arena.bots.projects import commit, write
@@ -34,8 +36,9 @@ LONG = ("--rule", "lives=25")
 
 
 def late_reader(way, path="../models/w", file="in/bot.py"):
+    """The way is a name or a line of code."""
     write({"models/w": "1"})
-    return write_bot(Path(file), IN_C + BOT % 0.1 + LATE % (str(path), WAYS[way]))
+    return write_bot(Path(file), IN_C + BOT % 0.1 + LATE % (str(path), WAYS.get(way, way)))
 
 
 def play(*strategies, **options):
@@ -94,8 +97,9 @@ def test_resume_notices_one_that_was_not_there_when_the_bot_asked():
     assert "models/new" in commune("resume", "r.db", "-n", 4, "-j", 1, status=2).stderr
 
 
-def test_so_does_a_league():
-    new("-s", late_reader("a C library", "new"), "-s", "odds", *LONG)
+@pytest.mark.parametrize("way", ["a C library", "if it exists"])
+def test_so_does_a_league(way):
+    new("-s", late_reader(way, "new"), "-s", "odds", *LONG)
     commune("league", "play", "l.db", "-n", 2, "-j", 1)
     write({"in/other": ""})
     assert add("in/bot.py") == [("bot", 1, "unchanged")]
@@ -134,3 +138,73 @@ def test_a_far_file_counts_though_it_is_opened_for_writing_too_as_a_database_is(
     commune("run", "-s", bot, "-n", 2, "-j", 1, "--out", "r.db")
     book.write_text("2")
     assert str(book) in commune("resume", "r.db", "-n", 4, "-j", 1, status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["latest/w", ".cache/w"])
+def test_a_league_stops_for_a_file_of_the_home_that_has_no_stand_in(name):
+    write({"in/v1/w": "1", "in/.cache/w": "1"})
+    Path("in/latest").symlink_to("v1")
+    new("-s", late_reader("a C library", name), "-s", "odds", *LONG)
+    assert f"{name} was not copied" in commune("league", "play", "l.db", "-n", 2, status=2).stderr
+
+
+def test_a_helper_program_counts_as_a_file_that_is_read():
+    late_reader("os.access(path, os.X_OK) and os.system(path)", "solver", "in/asks.py")
+    late_reader("__import__('subprocess').run([path])", "solver")
+    commit({".gitignore": "solver", "in/solver": "#!/bin/sh"})
+    Path("in/solver").chmod(0o755)
+    with pytest.raises(InputError, match="git does not hold in/solver"):
+        play("in/bot.py@main", "odds")
+    new("-s", "in/asks.py", "-s", "odds", *LONG)
+    assert "solver was not copied" in commune("league", "play", "l.db", "-n", 2, status=2).stderr
+
+
+def test_a_new_checkpoint_among_those_that_a_program_has_listed_makes_a_new_version():
+    write({"in/models/1.pt": "1"})
+    new(
+        "-s",
+        late_reader("os.system(f'cat $(ls {path}/*.pt | tail -1)')", "models"),
+        "-s",
+        "odds",
+        *LONG,
+    )
+    commune("league", "play", "l.db", "-n", 2, "-j", 1)
+    write({"in/models/notes.md": ""})
+    assert add("in/bot.py") == [("bot", 1, "unchanged")]
+    write({"in/models/2.pt": "2"})
+    assert add("in/bot.py") == [("bot", 2, "added")]
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+@pytest.mark.parametrize(
+    ("use", "name"),
+    [("open(os.path.expanduser('~/.shark/w'))", ".shark/w"), ("open(path, 'r+')", "in/w")],
+    ids=["in the user's home", "for update"],
+)
+def test_the_sandbox_refuses_a_bot_that_cannot_have_its_file_there(use, name, monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    write({name: "1"})
+    with pytest.raises(InputError, match=f"needs {name}, which the sandbox does not show"):
+        play(late_reader(use, "w"), "odds", sandbox=True)
+
+
+def test_a_revision_makes_its_own_lock_and_its_databases_journal():
+    use = "open(path, 'a+'); __import__('sqlite3').connect(path + '.db').execute('SELECT * FROM t')"
+    late_reader(use, "book")
+    with closing(sqlite3.connect("in/book.db")) as book:
+        book.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (x)")
+    commit({})
+    write({"in/book": "", "in/book.db-wal": "", "in/book.db-shm": "index"})
+    assert not play("in/bot.py@main", "odds").faults
+
+
+def test_a_run_stops_before_it_keeps_games_of_a_model_that_was_retrained_meanwhile():
+    write({"w": "0.1"})
+    bot = write_bot(Path("bot.py"), BOT % "open('w').read()")
+
+    def retrain(played, _):
+        if played:
+            write({"w": "0.25"})
+
+    with pytest.raises(JobError, match="w has changed since bot first read it"):
+        run(strategies=[bot, "odds"], games=10**6, jobs=1, progress=retrain)

@@ -1,7 +1,9 @@
 """What a program or a C library reads counts, wherever it is and however rarely it is read."""
 
+import ctypes
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -121,11 +123,45 @@ def trace(call):
     return traced(Source(kind=Kind.EXEC, location="sh"), Limits(), call)
 
 
-def test_under_a_supervisor_that_does_the_same_a_worker_goes_untraced():
+def test_a_job_within_a_traced_one_still_works():
     write({"model": "1"})
     inner, outer = trace(partial(trace, Path("model").read_text))
-    assert inner == ("1", None)
-    assert str(Path("model").resolve()) in outer.reads
+    assert (inner[0], list(inner[1].reads), outer) == ("1", [str(Path("model").resolve())], None)
+
+
+def misses_under_a_timer():
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+    count = sum(not os.path.exists("/") for _ in range(3000))  # noqa: PTH110
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return count
+
+
+def test_no_signal_makes_a_call_fail_that_would_not_fail_untraced():
+    misses, opened = trace(misses_under_a_timer)
+    assert misses == 0
+    assert opened is not None
+
+
+def stop_and_go_on():
+    child = subprocess.Popen("kill -STOP $$; exit 7", shell=True)
+    is_stopped = os.WIFSTOPPED(os.waitpid(child.pid, os.WUNTRACED)[1])
+    child.send_signal(signal.SIGCONT)
+    return is_stopped, child.wait()
+
+
+def test_a_traced_process_can_be_stopped_and_go_on():
+    assert trace(stop_and_go_on)[0] == (True, 7)
+
+
+def ask_to_be_debugged():
+    if (child := os.fork()) == 0:
+        os._exit(ctypes.CDLL(None).ptrace(0, 0, None, None))
+    return os.waitpid(child, 0)[1]
+
+
+def test_a_bot_that_starts_a_debugger_goes_untraced():
+    assert trace(ask_to_be_debugged) == (0, None)
 
 
 def test_no_daemon_is_left_unable_to_open_files():
