@@ -75,7 +75,6 @@ def test_faults_are_of_the_same_kinds_as_without_isolation(real_launches):
         write_bot(Path(f"bots/{name}.py"), f"def bid(self, view):\n    {misdeed}")
     options = {"strategies": ["bots/"], "players": 2, "games": 10, "on_fault": "fallback"}
     options |= {"jobs": 1, "move_timeout": 1.0, "memory_limit": 200, "rules": {"lives": 2}}
-    options |= {"strikes": 2}  # Each hang takes a second.
 
     def faults(isolate):
         found = run(**options, isolate=isolate).faults
