@@ -20,7 +20,7 @@ TICK = 0.05  # Seconds between looks at a child.
 LONGEST_TICK = 0.5  # A longer gap means that the run was suspended, which is no strategy's fault.
 LAST_WORDS_SECONDS = 1.0  # How long an ending process gets to leave a status or a stack.
 READ_SIZE = 1 << 16  # All that a pipe holds.
-STARTERS = tuple(str(Path(__file__).with_name(name)) for name in ("posix.py", "windows.py"))
+STARTERS = str(Path(__file__).with_name("platforms"))
 
 
 class Process(Protocol):
@@ -121,7 +121,7 @@ def _as_traceback(dump: bytes) -> str:
     for frame, file in re.findall(r'(  File "(.*)", line .*)', main_thread):
         if not file.startswith(OUR_FILES):
             frames.append(frame)
-        elif frames or file in STARTERS:
+        elif frames or file.startswith(STARTERS):
             break
     lines = ["Traceback (most recent call last):", *reversed(frames)]
     return printable("\n".join(lines)) if frames else ""

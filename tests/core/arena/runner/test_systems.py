@@ -1,13 +1,20 @@
 """What differs from one system to the next, as far as Linux can stand in for the others."""
 
 import os
+import signal
 import subprocess
 import sys
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from commune.core import run
+from commune.core.arena.faults import FaultKind
+from commune.core.arena.options import Limits
+from commune.core.arena.process.worker import PENDING, wait_for
+from commune.core.arena.runner.scheduler import Scheduler
 from commune.core.inputs.errors import InputError
 from tests.cli.running import write_bot
 
@@ -47,3 +54,13 @@ def test_on_macos_no_process_that_has_imported_a_bot_is_forked():
     )
     subprocess.run([sys.executable, "main.py"], check=True, timeout=120)
     assert not Path("forked").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork has its parent's frames")
+def test_a_crash_in_our_own_code_shows_none_of_the_frames_that_started_the_worker():
+    with closing(Scheduler(Limits(), 1, partial(int, signal.SIGSEGV))) as scheduler:
+        worker = scheduler.workers[0]
+        worker.send(signal.raise_signal)
+        while (fault := worker.outcome(wait_for([worker]))) is PENDING:
+            pass
+    assert (fault.kind, fault.stack) == (FaultKind.CRASH, "")
