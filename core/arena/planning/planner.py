@@ -121,7 +121,7 @@ class _Planner:
             read_anchor(plan.scoring.anchor, plan.labels)
         if plan.scoring.until_settled and all(len(setting.field) == 1 for setting in settings):
             raise InputError("until_settled needs at least two strategies to rank.")
-        prove(plan.entrants, plan.tables, plan.limits)
+        prove(plan.entrants, plan.tables, plan.limits, is_guarded=plan.duel)
         return plan
 
     def _read_gauntlet(self) -> str | None:

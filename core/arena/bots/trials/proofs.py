@@ -49,8 +49,17 @@ class Proved(NamedTuple):
     moves: str  # Those of its trial, if it repeats them.
 
 
-def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) -> None:
-    """Refuses those that would play without some of their files. Most need no trial."""
+def prove(
+    entrants: Sequence[Entrant],
+    tables: Sequence[Table],
+    limits: Limits,
+    *,
+    is_guarded: bool = False,
+) -> None:
+    """Refuses those that would play without some of their files. Most need no trial.
+
+    One is saved if the games begin at once, under a `Guard`.
+    """
     for entrant in [one for one in entrants if not (one.error or one.source.is_bundled)]:
         source = entrant.source
         with located(entrant.label):
@@ -60,7 +69,7 @@ def prove(entrants: Sequence[Entrant], tables: Sequence[Table], limits: Limits) 
             is_built = source.copy is not None and source.home is not None and not entrant.sent
             if is_built or (is_past and source.starts_a_program):
                 require_whole(entrant, tables, limits)
-            elif is_past:
+            elif is_past and not is_guarded:
                 _try_within(entrant, partial(try_out, entrant, tables, limits, length=Length.BRIEF))
             elif limits.sandbox and not source.is_fixed:
                 _prove_sandbox(entrant, tables, limits)

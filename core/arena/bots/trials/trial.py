@@ -136,6 +136,8 @@ class _Player:
                     is_repeatable = game == self._game(bot, table, round_)
             is_full = length is Length.FULL or (length is Length.USUAL and is_repeatable)
             enough = DECISIONS if is_full else FEW_DECISIONS
+            if all(move.startswith(FAULT) for move in moves):  # More would show nothing.
+                enough = FEW_DECISIONS
             if len(moves) >= enough or time.perf_counter() - started > SECONDS:
                 break
         return Trial(

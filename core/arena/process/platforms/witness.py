@@ -92,6 +92,8 @@ class _Witness:
             (use, name), session = self._calls.of(thread), os.getsid(thread)
         except OSError:  # A bad argument, which the call itself will refuse, or its end.
             return True
+        if name.startswith((b"/dev/", b"/proc/")):  # Each lane opens some, and they are no bot's.
+            return True
         entrant = self._whose(session)
         if use is Use.NEW_SESSION and thread != session:  # A leader's call will fail.
             self._owners = {one: self._owners[one] for one in self._owners if not _is_over(one)}
