@@ -27,6 +27,7 @@ AT_A_CALL, AT_A_STOP = 7, 128
 # It follows forks and threads. All end with it, since even a daemon could open no file afterwards.
 OPTIONS = ctypes.c_long(0x80 | 0x2 | 0x4 | 0x8 | 0x100000)
 ENTRANT = Position._fields.index("entrant")
+BUBBLEWRAP = b"/bwrap"
 LINE = b"%d %d %s\0"  # As in a Named.
 
 
@@ -68,6 +69,7 @@ class _Witness:
         # One that began in an entrant's turn is that entrant's. In any other, the turn decides.
         self._owners: dict[int, int] = {}
         self._heartbeats: dict[int, memoryview] = {}
+        self._has_sandbox = False
 
     def serve(self) -> NoReturn:
         faulthandler.disable()
@@ -95,6 +97,7 @@ class _Witness:
         if name.startswith((b"/dev/", b"/proc/")):  # Each lane opens some, and they are no bot's.
             return True
         entrant = self._whose(session)
+        self._has_sandbox |= use is Use.RUN and name.endswith(BUBBLEWRAP)
         if use is Use.NEW_SESSION and thread != session:  # A leader's call will fail.
             self._owners = {one: self._owners[one] for one in self._owners if not _is_over(one)}
             self._owners[thread] = entrant
@@ -102,7 +105,7 @@ class _Witness:
             self._write(LINE % (entrant, Use.GIVE_UP, name))
             os.kill(self._worker, signal.SIGKILL)
             return False
-        elif name:
+        elif name and not (self._has_sandbox and _builds_a_sandbox(thread)):
             self._write(LINE % (entrant, use, name))
         return True
 
@@ -132,6 +135,13 @@ def _is_over(session: int) -> bool:
             os.kill(process, 0)
             return False
     return True
+
+
+def _builds_a_sandbox(thread: int) -> bool:
+    """Bubblewrap opens each file that it is to show, whether or not the bot will."""
+    with suppress(OSError):
+        return os.readlink(b"/proc/%d/exe" % thread).endswith(BUBBLEWRAP)  # noqa: PTH115
+    return False
 
 
 def _is_privileged(program: bytes) -> bool:

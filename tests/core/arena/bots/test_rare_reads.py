@@ -188,6 +188,17 @@ def test_the_sandbox_refuses_a_bot_that_cannot_have_its_file_there(use, name, mo
         play(late_reader(use, "w"), "odds", sandbox=True)
 
 
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+def test_a_file_that_the_sandbox_only_shows_is_not_the_bots():
+    write({"in/w": "1", "in/notes.txt": ""})
+    bot = late_reader("a C library", "w")
+    commune("run", "-s", bot, "-s", "odds", *LONG, "-n", 2, "-j", 1, "--sandbox", "--out", "r.db")
+    write({"in/notes.txt": "unrelated"})
+    commune("resume", "r.db", "-n", 4, "-j", 1)
+    write({"in/w": "2"})
+    assert "in/w" in commune("resume", "r.db", "-n", 6, status=2).stderr
+
+
 def test_a_revision_makes_its_own_lock_and_its_databases_journal():
     use = "open(path, 'a+'); __import__('sqlite3').connect(path + '.db').execute('SELECT * FROM t')"
     late_reader(use, "book")
