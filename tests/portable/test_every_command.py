@@ -1,6 +1,7 @@
 """Each command, once, on whatever system this is."""
 
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -73,3 +74,10 @@ def test_a_revision_plays_as_it_was():
     assert play("-s", f"bot={path}:Bot@main", "-n", 4)["digest"] == then
     faults = commune_json("compare", path, f"{path}@main", *FEW, status=3)["faults"]
     assert [fault["strategy"] for fault in faults] == ["bot"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of such reads")
+def test_a_programs_read_is_laid_to_its_bot_though_no_move_shows_it():
+    bot("view.hand_number == 2 and os.system('cat w 2>/dev/null')")
+    commit({".gitignore": "w", "w": "1"})
+    assert "--share w" in commune("run", "-s", "bot.py@main", "-s", "honest", status=2).stderr

@@ -20,11 +20,11 @@ class Trace:
         self._drain: Callable[[int], bytes]
         self.begin: Callable[[], None] | None = None  # For the worker to call, if it can be traced.
         self.sees_all = self._is_refused = False
-        if sys.platform == "linux":
-            from commune.core.arena.process.platforms import seccomp, witness  # ctypes is slow.
+        if sys.platform == "linux":  # These import ctypes, which is slow.
+            from commune.core.arena.process.platforms import posix, seccomp, witness
 
             if seccomp.is_available():
-                self._log, self._drain = os.memfd_create("trace"), witness.drain
+                self._log, self._drain = posix.nameless_file("trace"), witness.drain
                 log = f"/proc/{os.getpid()}/fd/{self._log}"
                 self.begin = partial(witness.begin, log)
 

@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recvfds, sendfds
 from pathlib import Path
 from subprocess import DEVNULL, Popen, TimeoutExpired
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from commune.core.arena.process.children import READ_SIZE, TICK, Child, Process, settle_in
 from commune.core.arena.process.platforms.parent_death import die_with_parent
@@ -133,7 +133,8 @@ def wait_for_any(children: Iterable[Child]) -> set[object]:
 @stopping_on_shortage()
 def share_memory(child: Child, size: int) -> mmap.mmap:
     """The child takes it with `shared_memory`."""
-    with _memory_file(child.process.pid) as file, _socket_of(child.requests) as channel:
+    name = f"heartbeat {child.process.pid}"
+    with open(nameless_file(name), "r+b") as file, _socket_of(child.requests) as channel:
         file.truncate(size)
         with suppress(ConnectionError):
             sendfds(channel, [file.fileno()])
@@ -150,16 +151,19 @@ def memory_of(child: int, size: int) -> mmap.mmap | None:
     with suppress(OSError):
         for link in Path(f"/proc/{child}/fd").iterdir():
             with suppress(OSError):
-                if link.readlink().name.startswith(f"memfd:heartbeat {child} "):
+                if f"heartbeat {child} " in link.readlink().name:
                     with link.open("rb") as file:
                         return mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
     return None
 
 
-def _memory_file(child: int) -> Any:
+def nameless_file(label: str) -> int:
+    """In memory, except on macOS and with conda's Python. /proc shows the label and a space."""
     if hasattr(os, "memfd_create"):
-        return os.fdopen(os.memfd_create(f"heartbeat {child}"), "r+b")
-    return tempfile.TemporaryFile()
+        return os.memfd_create(label)
+    descriptor, path = tempfile.mkstemp(prefix=f"{label} ")
+    Path(path).unlink()
+    return descriptor
 
 
 def _socket_of(end: Connection) -> socket.socket:
