@@ -24,7 +24,8 @@ from commune.core.inputs.errors import InputError, unknown
 
 
 def _import(source: Source) -> tuple[ModuleType, str | None]:
-    random.seed(0)  # What a module draws as it is imported must be the same in every worker.
+    if not source.is_bundled:
+        random.seed(0)  # What a module draws as it is imported must be the same in every worker.
     if source.kind is Kind.FILE:
         return import_file(file_of(source)), source.class_name
     if source.kind is Kind.NAME:

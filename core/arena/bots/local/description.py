@@ -41,7 +41,7 @@ def describe_entry(entry: Entry, *, is_in_folder: bool) -> list[Entrant] | str:
             found = (strategies_in if is_in_folder else sole_strategies)(source)
             entrants = [_describe(entry, *one) for one in found.items()]
             starts_a_job = bool(JOBS_STARTED)
-            for strategy in () if source.is_bundled else found.values():
+            for strategy in found.values():
                 _try_preloading(strategy, entry)
         if source.kind is Kind.FILE:
             entrants = [evolve(one, fingerprint=file_fingerprint(source)) for one in entrants]
@@ -52,6 +52,11 @@ def describe_entry(entry: Entry, *, is_in_folder: bool) -> list[Entrant] | str:
         return str(error)
     except BaseException as error:
         return f"could not be imported:\n{own_traceback(error)}"
+
+
+def describe_bundled(entry: Entry) -> list[Entrant]:
+    """This runs no code of a user's, so any process may call it."""
+    return [_describe(entry, *one) for one in strategies_in(entry.source).items()]
 
 
 def _try_preloading(strategy: type[Strategy], entry: Entry) -> None:

@@ -1,4 +1,4 @@
-"""Turns entries into entrants, trying each in a child: this process never imports a strategy."""
+"""Turns entries into entrants, trying each in a child: this process never imports a user's code."""
 
 import hashlib
 import os
@@ -17,7 +17,7 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.inventory import home_of, is_among, protect_files
 from commune.core.arena.bots.labels import with_labels
 from commune.core.arena.bots.local.classes import decisions_of
-from commune.core.arena.bots.local.description import JOBS_STARTED
+from commune.core.arena.bots.local.description import JOBS_STARTED, describe_bundled
 from commune.core.arena.bots.remote.hosted import Hosts, ask_about
 from commune.core.arena.bots.remote.programs import greeted
 from commune.core.arena.bots.sources.commands import files_hash, files_named_by
@@ -69,6 +69,8 @@ class Prober:
         self._hosts.close()
 
     def entrants_in(self, entry: Entry, *, is_in_folder: bool = False) -> list[Entrant]:
+        if entry.source.is_bundled:
+            return describe_bundled(entry)
         entry = evolve(entry, source=described(entry.source, self._limits))
         is_program = entry.source.is_program
         try:
@@ -96,7 +98,7 @@ class Prober:
     def _classes(self, entry: Entry, is_in_folder: bool) -> list[Entrant]:
         if self._limits.isolate:
             require_importable(entry.source, "isolate")
-        is_shared = (is_in_folder or entry.source.is_bundled) and not self._limits.isolate
+        is_shared = is_in_folder and not self._limits.isolate
         if is_shared and not (self._shared and self._shared.child.is_open):
             self._shared = self._hosts.for_probe(entry.source)
         peer = self._shared if self._shared and is_shared else self._hosts.for_probe(entry.source)
