@@ -72,9 +72,6 @@ class OwnFiles:
         self._places = [one.absolute() for one in (*places, Path.cwd())]
         self._installed_home = (str(home),) if is_library(home) else ()
         self._shown = set(map(Path, source.shown))
-        # Such as an added family's, which an isolated bot's host imports afresh.
-        modules = [getattr(one, "__dict__", {}) for one in list(sys.modules.values())]
-        self._modules = {one.get("__file__") for one in modules}
         self._programs: set[Path] = set()
         self._stamps: dict[str, tuple[int, ...]] = {}  # Of each file, as it was first read.
         self._listed, self._imported = set[Path](), set[Path]()  # Folders.
@@ -147,9 +144,8 @@ class OwnFiles:
         return str(path).startswith(self._cache) and not path.is_relative_to(self._copy)
 
     def _is_others(self, name: str) -> bool:
-        return name in self._modules or (
-            is_library(name) and not name.startswith(self._installed_home)
-        )
+        is_installed = is_library(name) and not name.startswith(self._installed_home)
+        return is_installed or _is_imported_here(name)
 
     def _is_updated(self, path: Path) -> bool:
         """By the bot, or else it holds no data: an empty or lost one is a lock or a journal."""
@@ -168,6 +164,18 @@ class OwnFiles:
     def _is_missing(self, path: Path) -> bool:
         is_withheld = self._shown and self._shown.isdisjoint([path, *path.parents])
         return bool(is_withheld and path.is_file()) or not path.exists()
+
+
+def _is_imported_here(file: str) -> bool:
+    """Such as an added family's module, which an isolated bot's host imports afresh."""
+    if not file.endswith((".py", ".so")):
+        return False
+    *parts, last = file.removesuffix("/__init__.py").split("/")
+    parts.append(last.partition(".")[0])
+    names = ["__main__", *(".".join(parts[at:]) for at in range(len(parts)))]
+    return any(
+        getattr(sys.modules.get(one), "__dict__", {}).get("__file__") == file for one in names
+    )
 
 
 def _names_of(name: str) -> Iterator[Path]:

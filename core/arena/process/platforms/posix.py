@@ -149,10 +149,10 @@ def shared_memory(ends: Ends, size: int) -> mmap.mmap:
 def memory_of(child: int, size: int) -> mmap.mmap | None:
     """What its parent shares with it, if anything, for a third process to read. On Linux."""
     with suppress(OSError):
-        for link in Path(f"/proc/{child}/fd").iterdir():
+        for link in reversed(list(os.scandir(f"/proc/{child}/fd"))):  # It is among the latest.
             with suppress(OSError):
-                if f"heartbeat {child} " in link.readlink().name:
-                    with link.open("rb") as file:
+                if f"heartbeat {child} " in os.readlink(link):  # noqa: PTH115
+                    with open(link, "rb") as file:  # noqa: PTH123
                         return mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
     return None
 
