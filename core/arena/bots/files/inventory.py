@@ -18,7 +18,7 @@ from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.bots.files.entrant_toml import included, settings_in
 from commune.core.arena.bots.sources.commands import own_files_named_by
 from commune.core.arena.bots.sources.entries import POKERBOTS_FILE, Kind, Source, module_source
-from commune.core.arena.bots.sources.scan import Holding, Script
+from commune.core.arena.bots.sources.scan import Content, Script
 from commune.core.arena.bots.tracing.importer import INIT, files_used_by, package_root
 from commune.core.arena.bots.tracing.installed import is_library
 from commune.core.arena.options import Limits
@@ -185,7 +185,7 @@ def _is_program(path: Path) -> bool:
 
 
 def _holds_strategy(path: Path) -> bool:
-    return path.suffix == ".py" and Script(path, {}).holding is Holding.STRATEGY
+    return path.suffix == ".py" and Script(path, {}).content is Content.STRATEGY
 
 
 def is_run(path: Path) -> bool:

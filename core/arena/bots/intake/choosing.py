@@ -18,7 +18,7 @@ from commune.core.arena.bots.intake.submissions import describes_a_bot
 from commune.core.arena.bots.intake.working_folder import working_folders
 from commune.core.arena.bots.sources.entries import POKERBOTS_FILE, Entry, Source, is_settings
 from commune.core.arena.bots.sources.folders import is_searched
-from commune.core.arena.bots.sources.scan import Holding, Script
+from commune.core.arena.bots.sources.scan import Content, Script
 from commune.core.arena.bots.tracing.importer import source_text
 from commune.core.arena.bots.trials.probe import Prober
 from commune.core.inputs.errors import InputError, located
@@ -108,10 +108,10 @@ class Chooser:
         read: dict[Path, Script] = {}
         foreign, found = self._for_pypokerengine(code), dict[str, str | None]()
         for name in code:
-            holding = (read.get(path := self._folder / name) or Script(path, read)).holding
-            if name in foreign and holding is not Holding.STRATEGY:
+            content = (read.get(path := self._folder / name) or Script(path, read)).content
+            if name in foreign and content is not Content.STRATEGY:
                 found[name] = "pypokerengine"
-            elif holding in (Holding.PERHAPS, Holding.STRATEGY):
+            elif content in (Content.PERHAPS, Content.STRATEGY):
                 found[name] = None
         return found
 

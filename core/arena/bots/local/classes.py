@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 from types import ModuleType
 
-from commune.core.arena.bots.local.revision_context import RevisionContext, revision_context
+from commune.core.arena.bots.local.revision_context import StrategyInContext, revision_context
 from commune.core.arena.bots.seats.seat import LocalBot
 from commune.core.arena.bots.sources.dialects import adapted_strategies
 from commune.core.arena.bots.sources.entries import LIVE_CLASSES, Kind, Source, file_of
@@ -146,10 +146,10 @@ def local_bot(
 
 class _RevisionBot(LocalBot):
     def __init__(self, entrant: int, source: Source, parameters: Mapping[str, object]) -> None:
-        self._past = revision_context(source)
-        with self._past:
+        self._context = revision_context(source)
+        with self._context:
             super().__init__(entrant, load_class(source), parameters)
 
     def new_strategy(self, variant: Variant, seat: int, key: Key) -> object:
-        with self._past:
-            return RevisionContext(super().new_strategy(variant, seat, key), self._past)
+        with self._context:
+            return StrategyInContext(super().new_strategy(variant, seat, key), self._context)

@@ -27,7 +27,7 @@ REFUSED = "cannot play as"
 KEPT = ("commune", "__main__", "__mp_main__")  # These modules are the same for everybody.
 
 
-class Past(MetaPathFinder):
+class RevisionContext(MetaPathFinder):
     """A context in which the copy stands in for the working tree."""
 
     def __init__(self, source: Source, checkout: Checkout) -> None:
@@ -187,23 +187,23 @@ def _places_of_loaded(name: str) -> list[Path]:
 
 def revision_context(source: Source) -> AbstractContextManager[None]:
     """Wraps the import of a source, and every call of its code."""
-    return nullcontext() if source.checkout is None else Past(source, source.checkout)
+    return nullcontext() if source.checkout is None else RevisionContext(source, source.checkout)
 
 
-class RevisionContext:
-    """Stands in for an instance, and calls each of its methods in the past."""
+class StrategyInContext:
+    """Stands in for an instance, and calls each of its methods in its revision's context."""
 
-    def __init__(self, strategy: object, past: AbstractContextManager[None]) -> None:
-        self._strategy, self._past = strategy, past
+    def __init__(self, strategy: object, context: AbstractContextManager[None]) -> None:
+        self._strategy, self._context = strategy, context
 
     def __getattr__(self, name: str) -> Callable[[object], object]:
-        return partial(_call_in, self._past, getattr(self._strategy, name))
+        return partial(_call_in, self._context, getattr(self._strategy, name))
 
 
 def _call_in(
-    past: AbstractContextManager[None], method: Callable[[object], object], argument: object
+    context: AbstractContextManager[None], method: Callable[[object], object], argument: object
 ) -> object:
-    with past:
+    with context:
         return method(argument)
 
 
@@ -212,6 +212,6 @@ def call_through(
 ) -> object:
     """Has a debugger `enter` the strategy's own method, and not what stands in for it."""
     if isinstance(method, partial) and method.func is _call_in:
-        past, own = method.args
-        return _call_in(past, partial(enter, own), *arguments)
+        context, own = method.args
+        return _call_in(context, partial(enter, own), *arguments)
     return enter(method, *arguments)

@@ -26,7 +26,7 @@ class RemoteBot(Bot):
     def start_peer(self) -> Peer:
         raise NotImplementedError
 
-    def stand_in(self, peer: Peer, variant: Variant) -> RemoteStrategy:
+    def strategy_in(self, peer: Peer, variant: Variant) -> RemoteStrategy:
         raise NotImplementedError
 
     def game_message(self, variant: Variant, seat: int, key: Key) -> Message:
@@ -46,16 +46,16 @@ class RemoteBot(Bot):
         return kind not in (FaultKind.TIMEOUT, FaultKind.OUT_OF_TIME)
 
     def _begin(self, peer: Peer, variant: Variant, game: Message) -> object:
-        stand_in = self.stand_in(peer, variant)
+        strategy = self.strategy_in(peer, variant)
         try:
             peer.begin_game()
-            stand_in.call(game)
+            strategy.call(game)
         except FaultError:
             peer.close()
             raise
         self._busy.add(peer)
-        stand_in.leave = partial(self.release, peer)
-        return stand_in
+        strategy.leave = partial(self.release, peer)
+        return strategy
 
     def release(self, peer: Peer) -> None:
         self._busy.discard(peer)
@@ -79,7 +79,7 @@ class ProgramBot(RemoteBot):
     def start_peer(self) -> Peer:
         return self._greeted()[0]
 
-    def stand_in(self, peer: Peer, variant: Variant) -> RemoteStrategy:
+    def strategy_in(self, peer: Peer, variant: Variant) -> RemoteStrategy:
         return RemoteStrategy(
             peer, variant, self._greeting.decisions, listens=self._greeting.summaries
         )

@@ -15,7 +15,7 @@ from commune.core.arena.bots.files.inventory import own_paths
 from commune.core.arena.bots.remote import host
 from commune.core.arena.bots.remote.bots import RemoteBot
 from commune.core.arena.bots.remote.programs import bare_environment
-from commune.core.arena.bots.remote.remote_strategy import PythonStandIn
+from commune.core.arena.bots.remote.remote_strategy import HostedStrategy
 from commune.core.arena.bots.seats.generators import State, generator_state, restore_generators
 from commune.core.arena.bots.sources.entries import Entry, Source
 from commune.core.arena.bots.tracing.reads import READS
@@ -121,8 +121,8 @@ class HostedBot(RemoteBot):
         peer = self._templates[template] = template.fork()
         return peer
 
-    def stand_in(self, peer: Peer, variant: Variant) -> PythonStandIn:
-        return PythonStandIn(peer, variant, self._decisions, self._exchange, listens=self._listens)
+    def strategy_in(self, peer: Peer, variant: Variant) -> HostedStrategy:
+        return HostedStrategy(peer, variant, self._decisions, self._exchange, listens=self._listens)
 
     def game_message(self, variant: Variant, seat: int, key: Key) -> Message:
         return {"type": "game", "seat": seat, "key": str(key), "rules": _rules_text(variant)}

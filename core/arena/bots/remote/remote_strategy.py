@@ -88,7 +88,7 @@ class RemoteStrategy:
         self.call({"type": "hand_ended", "summary": summary.to_json()})
 
 
-class PythonStandIn(RemoteStrategy):
+class HostedStrategy(RemoteStrategy):
     """Its peer is our own host, so views and moves go by the variant's codec."""
 
     def __init__(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from commune.core.arena.bots.sources.scan import Holding, Script
+from commune.core.arena.bots.sources.scan import Content, Script
 from commune.core.arena.bots.tracing.importer import source_text
 from commune.core.inputs.errors import InputError
 
@@ -14,26 +14,26 @@ NOT_ENTRANTS = ("test_*.py", "*_test.py", "conftest.py", "setup.py")
 NOT_SEARCHED = ("__pycache__", "__MACOSX", "node_modules", "site-packages")
 
 
-def candidate_files(folder: Path) -> Iterator[tuple[Path, Holding]]:
+def candidate_files(folder: Path) -> Iterator[tuple[Path, Content]]:
     """A test may define strategies for its own use. A file that is only named like one may not."""
     read: dict[Path, Script] = {}
-    found = {path: _holding(path, folder, read) for path in list(_code_files(folder))}
-    homes = {path.parent for path in found if found[path] in (Holding.PERHAPS, Holding.STRATEGY)}
-    for path, holding in found.items():
+    found = {path: _content_of(path, folder, read) for path in list(_code_files(folder))}
+    homes = {path.parent for path in found if found[path] in (Content.PERHAPS, Content.STRATEGY)}
+    for path, content in found.items():
         is_own_entry = path.parent == folder and path.suffix != ".ipynb"
-        is_draft = holding is Holding.MISPLACED and not is_own_entry and path.parent in homes
-        if holding is not Holding.NOTHING and not is_draft:
-            yield path, holding
+        is_draft = content is Content.MISPLACED and not is_own_entry and path.parent in homes
+        if content is not Content.NOTHING and not is_draft:
+            yield path, content
 
 
-def _holding(path: Path, folder: Path, read: dict[Path, Script]) -> Holding:
+def _content_of(path: Path, folder: Path, read: dict[Path, Script]) -> Content:
     if path.suffix.lower() != ".py":
-        return Holding.MISPLACED if _mentions_strategy(path) else Holding.NOTHING
+        return Content.MISPLACED if _mentions_strategy(path) else Content.NOTHING
     script = read.get(path) or Script(path, read)
     is_apart = "tests" in path.relative_to(folder).parts
-    is_entry = script.holding is Holding.STRATEGY and not (script.has_tests or is_apart)
+    is_entry = script.content is Content.STRATEGY and not (script.has_tests or is_apart)
     is_test = path.name == "conftest.py" or (is_named_like_a_test(path) and not is_entry)
-    return Holding.NOTHING if is_test else script.holding
+    return Content.NOTHING if is_test else script.content
 
 
 def _mentions_strategy(path: Path) -> bool:

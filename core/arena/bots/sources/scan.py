@@ -16,7 +16,7 @@ from commune.core.inputs.errors import InputError
 ANY_NAME = "*"
 
 
-class Holding(Enum):
+class Content(Enum):
     NOTHING = auto()
     MISPLACED = auto()  # Meant as a strategy, but a bare function or a notebook. It is not run.
     PERHAPS = auto()  # Also a file that cannot be parsed, whose import runs nothing and says why.
@@ -29,7 +29,7 @@ class Script:
     def __init__(self, path: Path, read: dict[Path, "Script"] | None = None) -> None:
         self._path, self._read = path, {} if read is None else read
         self._read[path] = self
-        self.holding, self.has_tests, self._lacks_library = Holding.NOTHING, False, False
+        self.content, self.has_tests, self._lacks_library = Content.NOTHING, False, False
         self._classes: set[str] = set()
         self._makers: set[str] = set()
         self._modules: set[str] = set()  # Anything got from one of these may be a base.
@@ -37,17 +37,17 @@ class Script:
         try:
             statements = list(_top_level(ast.parse(source_text(path)).body))
         except (SyntaxError, ValueError, RecursionError, InputError):
-            self.holding = Holding.PERHAPS
+            self.content = Content.PERHAPS
             self._classes.add(ANY_NAME)
             return
         for node in statements:
             self._take_in(node)
-        if self.holding is Holding.NOTHING:
+        if self.content is Content.NOTHING:
             is_front = all(isinstance(node, ast.Import | ast.ImportFrom) for node in statements)
             if is_front and self._lacks_library:  # It may pass on that library's strategy.
-                self.holding = Holding.PERHAPS
+                self.content = Content.PERHAPS
             elif any(map(_is_bare_decision, statements)):
-                self.holding = Holding.MISPLACED
+                self.content = Content.MISPLACED
 
     def _take_in(self, node: ast.stmt) -> None:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -77,8 +77,8 @@ class Script:
 
     def _found(self, names: Sequence[str], is_spelt: bool) -> None:
         self._classes.update(names)
-        if self.holding is not Holding.STRATEGY:
-            self.holding = Holding.STRATEGY if is_spelt else Holding.PERHAPS
+        if self.content is not Content.STRATEGY:
+            self.content = Content.STRATEGY if is_spelt else Content.PERHAPS
 
     def _is_strategy(self, node: ast.AST) -> bool:
         return isinstance(node, ast.ClassDef) and (

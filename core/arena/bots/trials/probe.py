@@ -30,7 +30,7 @@ from commune.core.arena.bots.sources.entries import (
 )
 from commune.core.arena.bots.sources.folders import candidate_files, is_named_like_a_test
 from commune.core.arena.bots.sources.names import proper_name
-from commune.core.arena.bots.sources.scan import Holding
+from commune.core.arena.bots.sources.scan import Content
 from commune.core.arena.bots.tracing.importer import files_used_by
 from commune.core.arena.bots.tracing.reads import changed_files, files_in, hashed
 from commune.core.arena.bots.trials.building import described
@@ -280,7 +280,7 @@ def _probe_folder(entry: Entry, prober: Prober, strict: bool) -> list[Entrant]:
     for path in candidates:
         source = Source(kind=Kind.FILE, location=str(path))
         try:
-            if candidates[path] is Holding.MISPLACED:
+            if candidates[path] is Content.MISPLACED:
                 raise InputError(
                     "holds no class that can play. A strategy is a subclass of "
                     "commune.core.Strategy in a .py file, as `commune new FILE` writes."
@@ -304,7 +304,7 @@ def _probe_folder(entry: Entry, prober: Prober, strict: bool) -> list[Entrant]:
     return entrants
 
 
-def _without_helpers(entrants: list[Entrant], holdings: Mapping[Path, Holding]) -> list[Entrant]:
+def _without_helpers(entrants: list[Entrant], contents: Mapping[Path, Content]) -> list[Entrant]:
     """A file that another imports need not load alone. If it is broken, its importer says so."""
     if all(one.error is None for one in entrants):
         return entrants
@@ -317,5 +317,5 @@ def _without_helpers(entrants: list[Entrant], holdings: Mapping[Path, Holding]) 
     return [
         one
         for one, file in zip(entrants, files, strict=True)
-        if not (one.error and file in helpers and holdings[file] is not Holding.STRATEGY)
+        if not (one.error and file in helpers and contents[file] is not Content.STRATEGY)
     ]
