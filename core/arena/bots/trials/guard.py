@@ -15,6 +15,7 @@ from commune.core.arena.bots.tracing.reads import Reads, files_in
 from commune.core.arena.bots.trials.proofs import (
     ADVICE,
     names,
+    refuse_withheld_paths,
     require_no_refusal,
     require_shown,
     require_within,
@@ -41,9 +42,12 @@ class Guard:
         """By entrant. A submission has no original that it could fall short of."""
         for at in sorted({*reads, *missed, *(one.entrant for one in faults)} - {NOBODY}):
             entrant = self._entrants[at]
-            is_copied = entrant.source.is_fixed or self._limits.sandbox or self._is_far
-            if is_copied and not (entrant.sent or entrant.error or entrant.source.is_bundled):
-                with located(entrant.label):
+            if entrant.sent or entrant.error or entrant.source.is_bundled:
+                continue
+            with located(entrant.label):
+                if self._limits.isolate:
+                    refuse_withheld_paths(reads.get(at, {}))
+                if entrant.source.is_fixed or self._limits.sandbox or self._is_far:
                     for fault in [one for one in faults if one.entrant == at]:
                         require_no_refusal(fault)
                     paths = set(map(Path, missed.get(at, ())))

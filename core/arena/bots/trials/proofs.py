@@ -27,8 +27,10 @@ from commune.core.arena.bots.files.inventory import (
 )
 from commune.core.arena.bots.files.reach import incidental, unheld, why_barred, why_missed
 from commune.core.arena.bots.local.revision_context import REFUSED, refusal
+from commune.core.arena.bots.remote.programs import bare_environment
 from commune.core.arena.bots.sources.entries import SETTINGS_FILE, Entry, Kind, Source
-from commune.core.arena.bots.tracing.reads import file_hash, files_in
+from commune.core.arena.bots.tracing.installed import Tools, is_library
+from commune.core.arena.bots.tracing.reads import VARIABLE, Reads, file_hash, files_in
 from commune.core.arena.bots.trials.probe import probe
 from commune.core.arena.bots.trials.trial import Length, Table, Trial, has_changed, try_out
 from commune.core.arena.faults import Fault
@@ -63,6 +65,8 @@ def prove(
     for entrant in [one for one in entrants if not (one.error or one.source.is_bundled)]:
         source = entrant.source
         with located(entrant.label):
+            if limits.isolate and not entrant.sent:
+                refuse_withheld_paths(entrant.reads)
             is_past = source.revision is not None and (source.copy is None or source.home)
             if is_past and (today := _today(entrant, entrants, limits)):
                 _prove_revision(source, today, tables, limits)
@@ -293,3 +297,17 @@ def require_shown(source: Source, sought: Iterable[Path]) -> None:
             f"it needs {names(needed)}, which the sandbox does not show, or not for writing. "
             f"{ADVICE}."
         )
+
+
+def refuse_withheld_paths(reads: Reads) -> None:
+    """Other variables may be secrets, which are no bot's business."""
+    asked = {one[1:] for one in reads if reads[one] == VARIABLE and not one.startswith("$XDG_")}
+    for name in sorted(asked.intersection(os.environ).difference(bare_environment())):
+        path = Path(os.path.realpath(os.path.expanduser(os.environ[name])))  # noqa: PTH111
+        if not os.path.exists(path) or Path.cwd().is_relative_to(path):  # noqa: PTH110
+            continue
+        if not (is_run(path) or is_library(path) or Tools((), [Path.cwd()]).have(path)):
+            raise InputError(
+                f"it looks for files by ${name}, which an isolated bot is not given. "
+                f"Make that path a parameter, or unset {name}."
+            )

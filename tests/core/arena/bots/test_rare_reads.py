@@ -199,6 +199,28 @@ def test_a_file_that_the_sandbox_only_shows_is_not_the_bots():
     assert "in/w" in commune("resume", "r.db", "-n", 6, status=2).stderr
 
 
+@pytest.mark.parametrize("value", ["models/w", "models", "~/models"])
+def test_an_isolated_bot_does_not_play_on_without_the_data_that_a_variable_names(
+    value, monkeypatch
+):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    monkeypatch.setenv("WEIGHTS", value)
+    bot = late_reader("os.getenv('WEIGHTS')")
+    with pytest.raises(InputError, match=r"bot: it looks for files by \$WEIGHTS"):
+        play(bot, "odds", isolate=True)
+    write_bot(bot, BOT % 0.1 + "at_import = os.getenv('WEIGHTS')")
+    with pytest.raises(InputError, match=r"\$WEIGHTS"):
+        play(bot, "odds", isolate=True)
+
+
+def test_but_no_bot_stops_a_run_by_asking_for_any_other_variable(monkeypatch):
+    values = {"KEY": "k" * 300, "EMPTY": "", "PWD": str(Path.cwd()), "SHELL": "/bin/sh"}
+    for name, value in values.items():
+        monkeypatch.setenv(name, value)
+    bot = late_reader(f"assert not any(map(os.getenv, {list(values)}))")
+    assert not play(bot, "odds", isolate=True).faults
+
+
 def test_a_revision_makes_its_own_lock_and_its_databases_journal():
     use = "open(path, 'a+'); __import__('sqlite3').connect(path + '.db').execute('SELECT * FROM t')"
     late_reader(use, "book")
