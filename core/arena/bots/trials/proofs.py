@@ -43,6 +43,8 @@ ADVICE = (
     'beside it, as in include = ["../models/*.pt"]'
 )
 REVISION_ADVICE = "Keep its files in the repository, and find them by relative paths, not by date"
+# How the variables begin that shells and Pythons set, and that libraries ask for.
+TOOLS_VARIABLES = ("XDG_", "PWD", "OLDPWD", "PYTHON", "VIRTUAL_ENV", "CONDA_")
 
 
 class Proved(NamedTuple):
@@ -301,11 +303,12 @@ def require_shown(source: Source, sought: Iterable[Path]) -> None:
 
 def refuse_withheld_paths(reads: Reads) -> None:
     """Other variables may be secrets, which are no bot's business."""
-    asked = {one[1:] for one in reads if reads[one] == VARIABLE and not one.startswith("$XDG_")}
+    asked = {one[1:] for one in reads if reads[one] == VARIABLE}
     for name in sorted(asked.intersection(os.environ).difference(bare_environment())):
-        path = Path(os.path.realpath(os.path.expanduser(os.environ[name])))  # noqa: PTH111
-        if not os.path.exists(path) or Path.cwd().is_relative_to(path):  # noqa: PTH110
+        value = os.path.expanduser(os.environ[name])  # noqa: PTH111
+        if name.startswith(TOOLS_VARIABLES) or not os.path.exists(value):  # noqa: PTH110
             continue
+        path = Path(value).resolve()
         if not (is_run(path) or is_library(path) or Tools((), [Path.cwd()]).have(path)):
             raise InputError(
                 f"it looks for files by ${name}, which an isolated bot is not given. "

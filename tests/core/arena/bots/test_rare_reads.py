@@ -199,7 +199,7 @@ def test_a_file_that_the_sandbox_only_shows_is_not_the_bots():
     assert "in/w" in commune("resume", "r.db", "-n", 6, status=2).stderr
 
 
-@pytest.mark.parametrize("value", ["models/w", "models", "~/models"])
+@pytest.mark.parametrize("value", ["models/w", "models", "~/models", ".", ".."])
 def test_an_isolated_bot_does_not_play_on_without_the_data_that_a_variable_names(
     value, monkeypatch
 ):
@@ -213,8 +213,9 @@ def test_an_isolated_bot_does_not_play_on_without_the_data_that_a_variable_names
         play(bot, "odds", isolate=True)
 
 
-def test_but_no_bot_stops_a_run_by_asking_for_any_other_variable(monkeypatch):
+def test_but_it_may_ask_for_a_secret_or_for_a_setting_of_its_tools(monkeypatch):
     values = {"KEY": "k" * 300, "EMPTY": "", "PWD": str(Path.cwd()), "SHELL": "/bin/sh"}
+    values |= {"OLDPWD": "..", "CONDA_PREFIX": sys.prefix, "PYTHONSTARTUP": "models/w"}
     for name, value in values.items():
         monkeypatch.setenv(name, value)
     bot = late_reader(f"assert not any(map(os.getenv, {list(values)}))")
