@@ -4,6 +4,7 @@ It answers with the fork's id, or 0 for a job that needs a real launch, and late
 """
 
 import atexit
+import ctypes
 import fcntl
 import gc
 import os
@@ -75,9 +76,14 @@ def would_import_otherwise(folder):
     return any(name in loaded or name.endswith("-info") for name in names)
 
 
+def pidfd_open(pid):
+    """Conda's Pythons lack `os.pidfd_open`. The call has one number on every processor."""
+    return ctypes.CDLL(None).syscall(434, pid, 0)
+
+
 def wait_for_job(listener):
     """Returns only in a fork."""
-    session, running = os.pidfd_open(int(warm.OWNER)), {}
+    session, running = pidfd_open(int(warm.OWNER)), {}
     while session not in (ready := select.select([listener, session, *running], [], [])[0]):
         for ended in running.keys() & ready:
             pid, channel = running.pop(ended)
@@ -105,7 +111,7 @@ def wait_for_job(listener):
             os.close(end)
         tell(channel, pid)
         if pid:
-            running[os.pidfd_open(pid)] = pid, channel
+            running[pidfd_open(pid)] = pid, channel
     os._exit(0)
 
 
