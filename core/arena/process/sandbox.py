@@ -52,7 +52,7 @@ NOT_TRACEABLE = (4, 0)  # For prctl: PR_SET_DUMPABLE, to no.
 
 def runtime_in(prefix: Path) -> list[Path]:
     """Not the whole prefix: people keep projects in /usr/src, and beside a pyvenv.cfg."""
-    parts = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share", "pyvenv.cfg")
+    parts = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share", "ssl", "pyvenv.cfg")
     return [prefix / part for part in parts]
 
 
