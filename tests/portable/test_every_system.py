@@ -134,3 +134,23 @@ def test_without_linuxs_lifeline_a_watcher_ends_a_worker_that_is_stuck_in_c():
     run.kill()
     run.wait()
     assert_all_end([worker])
+
+
+@pytest.mark.parametrize("given", ["", "helpers"])
+def test_a_bots_programs_get_the_users_import_path_and_not_ours(given):
+    """They may be another Python, which our libraries would break."""
+    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), given]))
+    looking = bot(f"assert os.environ.get('PYTHONPATH', '') == {path!r}")
+    assert play("-s", looking, "-n", 2, "--isolate", env={"PYTHONPATH": path})["faults"] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+def test_pythons_default_start_method_is_not_taken_for_the_programs_choice():
+    """A lock settles it, as a progress bar's does. From 3.14 that is no fork."""
+    bot("assert sys.modules['__main__'].SEEN")
+    script = (
+        "import multiprocessing; from commune.core import run\n"
+        "SEEN = multiprocessing.RLock()\n"
+        "assert not run(strategies=['bot.py', 'odds'], games=2, jobs=1).faults"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -5,8 +5,10 @@ import gc
 import os
 import re
 import signal
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Protocol
@@ -103,6 +105,21 @@ class Child:
         if self.is_open:
             self.process.kill()
             self._hang_up()
+
+
+def with_our_imports(
+    target: Callable[[Any], object], environment: Mapping[str, str]
+) -> tuple[Callable[[Any], object], dict[str, str]]:
+    """For a new interpreter. What it starts may be another Python, and gets the user's own path."""
+    path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
+    restoring = partial(_with_path, os.environ.get("PYTHONPATH"), target)
+    return restoring, {**environment, "PYTHONPATH": path}
+
+
+def _with_path(path: str | None, target: Callable[[Any], object], ends: object) -> None:
+    del os.environ["PYTHONPATH"]
+    os.environ.update({"PYTHONPATH": path} if path else {})
+    target(ends)
 
 
 def settle_in(output: int, stacks: int) -> None:

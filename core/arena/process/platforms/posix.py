@@ -19,7 +19,14 @@ from pathlib import Path
 from subprocess import DEVNULL, Popen, TimeoutExpired
 from typing import NamedTuple, NoReturn
 
-from commune.core.arena.process.children import READ_SIZE, TICK, Child, Process, settle_in
+from commune.core.arena.process.children import (
+    READ_SIZE,
+    TICK,
+    Child,
+    Process,
+    settle_in,
+    with_our_imports,
+)
 from commune.core.arena.process.platforms.parent_death import die_with_parent
 from commune.core.arena.process.resources import (
     allow_open_files,
@@ -224,9 +231,10 @@ def _enter_program(ends: Ends) -> None:
 
 def start_method() -> str:
     """The program's own choice if it made one. Otherwise a fork where that is safe."""
-    chosen = multiprocessing.get_start_method(allow_none=True)
+    given = multiprocessing.get_start_method(allow_none=True)
+    is_chosen = given in multiprocessing.get_all_start_methods()[1:]  # Any lock sets the first.
     usual = "fork" if sys.platform == "linux" else "spawn"
-    return os.environ.get("COMMUNE_START_METHOD") or chosen or usual
+    return os.environ.get("COMMUNE_START_METHOD") or (given if given and is_chosen else usual)
 
 
 class _Multiprocess(_OwnChild):
@@ -263,11 +271,11 @@ def start_python(
     """Runs `target` in a child. Given an environment, that is an interpreter started afresh."""
     if environment is None:
         return PipedChild(partial(_Multiprocess, target))
-    path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
+    target, variables = with_our_imports(target, environment)
 
     def start(ends: Ends) -> Process:
         words = [*sandbox, sys.executable, "-P", "-c", FRESH_START, *map(str, ends.descriptors())]
-        return _Command(words, ends, {**environment, "PYTHONPATH": path}, passed=ends.descriptors())
+        return _Command(words, ends, variables, passed=ends.descriptors())
 
     child = PipedChild(start)
     with suppress(ConnectionError):  # Whoever waits for its answer learns how it ended.

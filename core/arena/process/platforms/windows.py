@@ -20,10 +20,9 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing import spawn
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from commune.core.arena.process.children import READ_SIZE, TICK, Child, settle_in
+from commune.core.arena.process.children import READ_SIZE, TICK, Child, settle_in, with_our_imports
 from commune.core.arena.process.resources import stopping_on_shortage
 from commune.core.inputs.files import MEGABYTE
 
@@ -181,18 +180,18 @@ def start_python(
 ) -> Child:
     """Runs `target` in a child. Given no environment, it imports the user's script first."""
     script = None if environment is not None else spawn.get_preparation_data("commune")
-    path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
+    target, variables = with_our_imports(target, os.environ if environment is None else environment)
     child, (ours, theirs) = _Child(is_python=True), socket.socketpair()
     child.requests = child.answers = _Socket(ours)
     child.imports_main = script is not None
     os.set_handle_inheritable(stacks := msvcrt.get_osfhandle(child._stacks.far), True)
     # A virtual environment's python.exe only starts the real one, which must be our own child.
-    variables = {"PYTHONPATH": path, "__PYVENV_LAUNCHER__": sys.executable}
+    variables["__PYVENV_LAUNCHER__"] = sys.executable
     with theirs:
         popen = child.begin(
             [sys._base_executable, "-P", "-c", FRESH_START, str(stacks)],
             stdout=child.output.far,
-            env={**(os.environ if environment is None else environment), **variables},
+            env=variables,
             startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": [stacks]}),
         )
         popen.stdin.write(theirs.share(popen.pid))
