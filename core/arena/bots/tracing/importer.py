@@ -172,12 +172,13 @@ _IMPORT_MODULE = importlib.import_module
 
 def _callers_home(name: str) -> str | None:
     """For a library that imports a module by its name on a strategy's behalf."""
-    frame: FrameType | None = sys._getframe()
+    top = name.partition(".")[0]
+    frame: FrameType | None = None if _is_reserved(top) else sys._getframe()
     while frame := frame and frame.f_back:  # Not `walk_stack`: its line numbers slow every turn.
         if isinstance(
             folder := getattr(frame.f_builtins.get("__import__"), "__self__", None), _Folder
         ):
-            return folder.home(name.partition(".")[0])
+            return folder.home(top)
     return None
 
 

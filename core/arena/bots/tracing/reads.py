@@ -175,7 +175,9 @@ class _Listener:
             self.add(entrant, {f"${name}": VARIABLE})
 
     def add(self, entrant: int, reads: Mapping[str, str]) -> None:
-        self._new[entrant] = merged(self._new.get(entrant, {}), reads)
+        """In place, since it is called for each file."""
+        known = self._new.setdefault(entrant, {})
+        known |= merged({path: known[path] for path in reads if path in known}, reads)
 
     def take(self) -> dict[int, Reads]:
         """By entrant, what is new since the last time."""
