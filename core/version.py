@@ -13,6 +13,7 @@ def version() -> str:
     return metadata.version("commune-arena")
 
 
+@cache
 def is_compiled() -> bool:
     """Every module with C declarations has a built form beside it."""
     built = []

@@ -14,13 +14,16 @@ import pytest
 
 from tests.cli.running import commune, commune_json, launch, write_bot
 
-# It dawdles for as long as the file `slow` exists, and sticks in C once `stuck` does.
+# It dawdles in each game that finds the file `slow`, and then sticks in C once `stuck` exists.
 DAWDLER = """
+def __init__(self):
+    self.is_slow = os.path.exists("slow")
+
 def bid(self, view):
-    if os.path.exists("stuck"):
-        open("sticking", "w").close()
-        sum(range(10**15))
-    if os.path.exists("slow"):
+    if self.is_slow:
+        if os.path.exists("stuck"):
+            open("sticking", "w").close()
+            sum(range(10**15))
         time.sleep(0.002)
     return self.rng.choice(view.legal_moves)
 """

@@ -46,7 +46,7 @@ def command():
     from commune.cli.main import main
     from commune.core.arena.bots.sources.names import known_names
     from commune.core.variants import built_in_variants
-    from commune.core.version import version
+    from commune.core.version import is_compiled, version
 
     child()
     for name in main.list_commands(None):
@@ -55,7 +55,7 @@ def command():
         import_module(name)
     for name in ("report.html", "charts.html"):
         _templates().get_template(name)
-    built_in_variants(), known_names(), version()
+    built_in_variants(), known_names(), version(), is_compiled()
     warm.serve_the_arena()
 
 
