@@ -118,6 +118,8 @@ class BuildAllOrNone(build_ext):
             generate_c(self.extensions)
             for module in self.extensions if self.compiler.compiler_type == "msvc" else ():
                 module.extra_compile_args = ["/fp:precise"]  # It optimises everything anyway.
+            # Not among the options of `setup`, which an editable install would forget.
+            self.parallel = self.parallel or os.cpu_count()
             super().build_extensions()
         else:
             self.warn("no C compiler or no Python headers: commune will run interpreted")
@@ -151,5 +153,4 @@ setup(
     },
     ext_modules=extensions(),
     cmdclass={"build_ext": BuildAllOrNone},
-    options={"build_ext": {"parallel": os.cpu_count()}},
 )
