@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import sys
 
 import pytest
 
@@ -39,6 +40,15 @@ def own_folder(tmp_path, monkeypatch):
 def real_launches(monkeypatch):
     """For a test of how a process starts: no command or child is a fork of a warm server."""
     monkeypatch.setattr(warm, "ENABLED", False)
+
+
+@pytest.fixture
+def no_coverage():
+    """For a test that runs a few lines very often, and would take twice as long under coverage."""
+    tracer = sys.gettrace()
+    sys.settrace(None)
+    yield
+    sys.settrace(tracer)
 
 
 @pytest.fixture

@@ -59,6 +59,7 @@ def standard_errors_from_zero(variant, seats, games, **how):
 
 
 @pytest.mark.parametrize("variant", built_in_variants(), ids=lambda variant: variant.name)
+@pytest.mark.usefixtures("no_coverage")
 def test_every_term_has_a_mean_of_zero(variant):
     if variant.family == "poker":
         variant = load_variant(variant.name, max_hands=8)

@@ -8,6 +8,7 @@ from commune.core import run
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+@pytest.mark.usefixtures("no_coverage")
 def test_regret_matching_finds_the_openers_value():
     assert runpy.run_path(EXAMPLES / "regret.py")["solve"]() == pytest.approx(0.485, abs=0.005)
 

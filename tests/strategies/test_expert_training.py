@@ -27,6 +27,7 @@ def test_the_slopes_are_those_of_the_network():
         weights -= nudge
 
 
+@pytest.mark.usefixtures("no_coverage")
 def test_a_seed_settles_the_network_which_has_the_shipped_ones_shape(tmp_path, monkeypatch):
     monkeypatch.setattr("training.__main__.OTHER_TABLES", OTHER_TABLES[:2])  # One for each step.
 

@@ -41,6 +41,7 @@ def test_the_menteur_truth_table(hand, true, false):
 
 
 @every_setting
+@pytest.mark.usefixtures("no_coverage")
 def test_truth_and_the_best_bid_held_match_the_reference(variant, reference, rules):
     rng = random.Random(1)
     for _ in range(12):
@@ -52,6 +53,7 @@ def test_truth_and_the_best_bid_held_match_the_reference(variant, reference, rul
 
 
 @pool_settings
+@pytest.mark.usefixtures("no_coverage")
 def test_pool_odds_match_the_reference(variant, reference, rules):
     rng = random.Random(2)
     for bid in some_bids(variant, rng):

@@ -80,6 +80,7 @@ def test_bids_are_read_as_people_say_them(name, said, bid):
 
 
 @pytest.mark.parametrize(("name", "options"), LADDERS)
+@pytest.mark.usefixtures("no_coverage")
 def test_every_bid_is_read_from_its_spoken_forms(name, options):
     variant, rng = load_variant(name, **options), random.Random(name)
     for bid in variant.bids:

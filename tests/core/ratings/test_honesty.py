@@ -14,6 +14,7 @@ TRIALS = 150
     ("name", "elo0"),
     [("independent games", -50), ("10% of blocks differ", -18), ("against a field", -30)],
 )
+@pytest.mark.usefixtures("no_coverage")
 def test_wrong_verdicts_are_rare_and_games_are_saved(name, elo0):
     """Bounds wider than the default keep it quick, at some cost in the share of games saved."""
     rng, bounds = np.random.default_rng(0), Bounds(elo0=elo0)
@@ -34,10 +35,12 @@ def test_wrong_verdicts_are_rare_and_games_are_saved(name, elo0):
         ("four variants", 200),
     ],
 )
+@pytest.mark.usefixtures("no_coverage")
 def test_intervals_cover_the_truth(name, runs):
     assert 0.93 <= honesty.coverage(FIELDS[name], runs, np.random.default_rng(0)) <= 0.97
 
 
+@pytest.mark.usefixtures("no_coverage")
 def test_equal_strategies_are_rarely_told_apart():
     rng = np.random.default_rng(0)
     assert honesty.false_rankings(TRIALS, rng) <= allowed(0.05, TRIALS)

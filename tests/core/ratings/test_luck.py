@@ -54,6 +54,7 @@ def test_wins_and_chips_keep_their_means_and_scatter_less(seats, score):
 
 
 @pytest.mark.parametrize(("elo", "blocks", "blur"), [(0, 16, 1e6), (0, 40, 1e6), (800, 150, 0.5)])
+@pytest.mark.usefixtures("no_coverage")
 def test_useless_terms_and_lopsided_runs_cost_next_to_nothing(elo, blocks, blur):
     runs = [games(seed, [elo, 0], blocks=blocks, blur=blur) for seed in range(30)]
     before, after = np.array([[wins(one), wins(adjusted(one))] for one in runs]).swapaxes(0, 1)

@@ -21,6 +21,7 @@ def audited(text=SIDE_POT, **changes):
 
 
 @needs_real_hands
+@pytest.mark.usefixtures("no_coverage")
 def test_a_fifth_of_the_pluribus_files_match():
     audit = audit_files(sorted((REAL_HANDS / "pluribus").iterdir())[::5])
     assert audit.matched == audit.hands > 1000

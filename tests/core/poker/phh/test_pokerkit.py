@@ -73,6 +73,7 @@ def check_agreement(code, count):
 
 
 @pytest.mark.parametrize("code", GAMES)
+@pytest.mark.usefixtures("no_coverage")
 def test_pokerkit_replays_our_hands_to_the_same_stacks(code):
     check_agreement(code, 100)
 

@@ -40,6 +40,7 @@ def check_against_reference(name, deals):
 
 
 @pytest.mark.parametrize("name", RULES)
+@pytest.mark.usefixtures("no_coverage")
 def test_best_hands_agree_with_the_reference(name):
     check_against_reference(name, 40)
 

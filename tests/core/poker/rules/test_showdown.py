@@ -53,6 +53,7 @@ def test_a_seat_entered_again_keeps_nothing_of_its_last_hand():
 
 
 @pytest.mark.parametrize("name", RULES)
+@pytest.mark.usefixtures("no_coverage")
 def test_showdowns_agree_with_the_reference(name):
     shape, rng = shape_of(name), random.Random(name)
     for _ in range(12):

@@ -84,6 +84,7 @@ def test_intervals_allow_for_a_pair_that_has_not_met(draw):
 
 
 @pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.usefixtures("no_coverage")
 def test_a_leagues_intervals_hold_the_all_play_alls_ratings(seats):
     pool, held = ring_pool(seats, 1000), []
     truth = elos(pool.games)

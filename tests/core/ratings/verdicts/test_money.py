@@ -20,6 +20,7 @@ def fed(leads, bounds=BOUNDS):
 
 @pytest.mark.parametrize("loss", [400, 1500, 9000])
 @pytest.mark.parametrize(("side", "truth", "wrong"), [(1, -8, "pass"), (-1, 0, "fail")])
+@pytest.mark.usefixtures("no_coverage")
 def test_one_disaster_or_windfall_in_a_hundred_games_seldom_misleads(loss, side, truth, wrong):
     rng, tests = np.random.default_rng(0), 100
     struck = rng.random((tests, 300, 2)) < 0.01
