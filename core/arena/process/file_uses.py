@@ -1,7 +1,10 @@
 """What a traced process may do with a file."""
 
+import re
 from enum import IntEnum, auto
 from typing import NamedTuple
+
+DEVICE = re.compile(r"/proc/|/dev/(?!shm/)")  # People keep models in /dev/shm, for speed.
 
 
 class Use(IntEnum):

@@ -19,7 +19,6 @@ if sys.platform != "win32":
     _INHERITED = resource.getrlimit(resource.RLIMIT_DATA)[0]
 
 CGROUPS = Path("/sys/fs/cgroup")
-SYSTEM_FOLDERS = [Path(one) for one in ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")]
 MAX_OPEN_FILES = 10_240
 WINDOWS_OPEN_FILES = 4096  # So that `select`, which takes 512 sockets, can wait for every worker.
 FILES_PER_WORKER = 9

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from commune.core.arena.process.resources import SYSTEM_FOLDERS
+from commune.core.arena.process.file_uses import DEVICE
 from commune.core.arena.process.sandbox import runtime_in
 
 OURS = ("cli", "configs", "core", "strategies")
-INSTALLED = re.compile(r"((site|dist)-packages|\.(dist|egg)-info)([/\\]|$)")
+INSTALLED = re.compile(r"((site|dist)-packages|\.(dist|egg)-info)[/\\]")
 PREFIXES = [
     Path(one) for one in (sys.prefix, sys.base_prefix, "/usr", "/usr/local", "/opt/homebrew")
 ]
@@ -38,7 +38,7 @@ def _starts(folders: Iterable[Path]) -> tuple[str, ...]:
 
 LIBRARIES = _starts(
     [
-        *SYSTEM_FOLDERS,
+        *map(Path, ("/etc", "/sys", "/usr/lib", "/usr/share")),
         *(Path(__file__).resolve().parents[4] / name for name in OURS),
         *(Path(sysconfig.get_path(one)).resolve() for one in ("stdlib", "scripts")),
     ]
@@ -47,7 +47,8 @@ LIBRARIES = _starts(
 
 def is_library(path: Path | str) -> bool:
     """Python's libraries, ours, and the system's."""
-    return f"{path}{os.sep}".startswith(LIBRARIES) or bool(INSTALLED.search(str(path)))
+    name = f"{path}{os.sep}"
+    return name.startswith(LIBRARIES) or bool(DEVICE.match(name) or INSTALLED.search(name))
 
 
 def system_folders() -> list[Path]:

@@ -16,7 +16,7 @@ from stat import S_ISGID, S_ISUID
 from typing import NoReturn
 
 from commune.core.arena.faults import NOBODY
-from commune.core.arena.process.file_uses import Use
+from commune.core.arena.process.file_uses import DEVICE, Use
 from commune.core.arena.process.heartbeat import SIZE, Position
 from commune.core.arena.process.platforms.posix import STACK_SIGNAL, memory_of
 from commune.core.arena.process.platforms.seccomp import LIBRARY, NONE, ONE, Calls, stop_at_files
@@ -94,7 +94,7 @@ class _Witness:
             (use, name), session = self._calls.of(thread), os.getsid(thread)
         except OSError:  # A bad argument, which the call itself will refuse, or its end.
             return True
-        if name.startswith((b"/dev/", b"/proc/")):  # Each lane opens some, and they are no bot's.
+        if DEVICE.match(os.fsdecode(name)):  # Each lane opens some, and they are no bot's.
             return True
         entrant = self._whose(session)
         self._has_sandbox |= use is Use.RUN and name.endswith(BUBBLEWRAP)

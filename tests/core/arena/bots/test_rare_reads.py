@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -60,6 +61,16 @@ def test_nor_with_todays_from_outside_the_repository_unless_that_is_lent(path):
     with pytest.raises(InputError, match=f"--share {Path.cwd()}/models/w"):
         play("project/in/bot.py@main", "odds")
     assert not play("project/in/bot.py@main", "odds", share=["models/w"]).faults
+
+
+@pytest.mark.parametrize("way", ["python", "a C library"])
+def test_nor_with_one_that_is_kept_in_memory(way):
+    with tempfile.NamedTemporaryFile(dir="/dev/shm") as model:
+        late_reader(way, model.name)
+        commit({})
+        with pytest.raises(InputError, match=f"--share {model.name}"):
+            play("in/bot.py@main", "odds")
+        assert not play("in/bot.py@main", "odds", share=[model.name]).faults
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from commune.core import InputError, compare, run
+from commune.core.arena.bots.tracing import installed
 from tests.cli.running import commune, commune_json
 from tests.core.arena.bots.projects import BOT, commit, digest, digest_with, git, twin, write
 
@@ -93,6 +94,13 @@ def test_a_path_into_the_working_tree_is_refused(tmp_path):
         digest("early.py@main")
     with pytest.raises(InputError, match=r"w\.txt is in the working tree"):
         compare("late.py", "late.py@main", jobs=1)
+
+
+def test_so_is_a_repository_among_the_systems_files(tmp_path, monkeypatch):
+    commit({"bot.py": BOT.format("", 0.1)})
+    monkeypatch.setattr(installed, "LIBRARIES", (*installed.LIBRARIES, f"{tmp_path}/"))
+    with pytest.raises(InputError, match="among the system's files"):
+        digest("bot.py@main")
 
 
 READS_W = BOT.format("DOUBT = (HERE / 'data/w.txt').read_text()[:3]", "DOUBT")
