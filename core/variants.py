@@ -204,6 +204,15 @@ def _refuse_displaced(variant: Variant, keys: Container[str]) -> None:
             raise InputError(f"{key} would have no effect, since {reason}.")
 
 
+def set_in_file(name: str, variant: Variant) -> tuple[str, ...]:
+    """The rules that a variant file changes. One that lists every key has the defaults too."""
+    keys = set(map(loosely, read_toml(variant_path(name, Path())) if is_variant_file(name) else ()))
+    changed = (
+        one for one in attrs.fields(type(variant)) if getattr(variant, one.name) != one.default
+    )
+    return tuple(one.name for one in changed if loosely(one.name) in keys)
+
+
 def idle_among(rules: Iterable[str], variants: Sequence[Variant]) -> dict[str, str]:
     """Those of the rules that have no effect in any variant that has them, each with why not."""
     found = {}

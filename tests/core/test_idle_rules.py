@@ -125,6 +125,16 @@ def test_a_config_or_a_variant_file_plays_with_a_notice():
             plan_run(read_config(config, JOB | options | {"rules": {"hands": 6}}))
 
 
+@pytest.mark.parametrize(
+    "command", ["rules", "check caller -p 2 -j 1 -v", "snapshot record caller -n 1 --out r.snap -v"]
+)
+def test_so_do_the_commands_that_plan_no_run(command):
+    Path("ours.toml").write_text('extends = "holdem"\nhands = 5')
+    done = commune(*command.split(), "ours.toml", "--rule", "max_raises=1", "--rule", "limit=fixed")
+    assert (done.stdout + done.stderr).count("has no effect") == 1
+    assert "hands has no effect" in done.stdout + done.stderr
+
+
 def test_the_recipe_of_a_stored_run_does_not_give_it_as_a_rule():
     stored = with_rules(load_variant("holdem"), {"hands": 5})
     files = recipe_for(plan_run(read_config(None, JOB | {"variants": [stored]})), "0").files

@@ -10,8 +10,8 @@ import attrs
 import click
 
 from commune.cli import options
-from commune.cli.output import Format, Table, format_option, show
-from commune.core.variants import load_variant, rule_options
+from commune.cli.output import Format, Table, format_option, notice, show
+from commune.core.variants import idle_among, load_variant, rule_options, set_in_file
 
 WIDEST_VALUE = 24  # A longer list is given whole in the text above the table.
 
@@ -28,6 +28,8 @@ def command(name: str, rules: dict[str, str] | None, form: Format) -> None:
       commune rules iron-cross --rule wild=last
     """
     variant = load_variant(name, **(rules or {}))
+    for reason in idle_among([*(rules or ()), *set_in_file(name, variant)], [variant]).values():
+        notice(reason)
     values, text = rule_options(variant), variant.describe()
     meanings, fields = variant.rule_meanings(), attrs.fields_dict(type(variant))
     rows = [

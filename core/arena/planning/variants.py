@@ -1,10 +1,10 @@
 """Which variants a job plays, under which rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, frozen
 
 from commune.core.arena.bots.entrants import Entrant
 from commune.core.arena.options import Selection
@@ -13,7 +13,6 @@ from commune.core.game.house import HOUSE
 from commune.core.game.strategies.strategy import Strategy
 from commune.core.game.variant import Variant
 from commune.core.inputs.errors import InputError, loosely, unknown
-from commune.core.inputs.files import read_toml
 from commune.core.variants import (
     built_in_variants,
     every_option,
@@ -21,10 +20,9 @@ from commune.core.variants import (
     house_variants,
     idle_among,
     installed_variants,
-    is_variant_file,
     load_variant,
     refuse_idle,
-    variant_path,
+    set_in_file,
     with_rules,
 )
 
@@ -103,18 +101,11 @@ def _expand(name: object) -> list[Choice]:
         return [Choice(variant=variant, by_name=False) for variant in members]
     try:
         variant = find_variant(str(name), Path())
-        return [Choice(variant=variant, by_name=True, own_rules=_set_in(str(name), variant))]
+        return [Choice(variant=variant, by_name=True, own_rules=set_in_file(str(name), variant))]
     except InputError:
         if members := [one for one in installed_variants() if one.family == group]:
             return [Choice(variant=variant, by_name=False) for variant in members]
         raise
-
-
-def _set_in(name: str, variant: Variant) -> tuple[str, ...]:
-    """Without those at their defaults, which a file that lists every key has too."""
-    keys = set(map(loosely, read_toml(variant_path(name, Path())) if is_variant_file(name) else ()))
-    changed = (one for one in fields(type(variant)) if getattr(variant, one.name) != one.default)
-    return tuple(one.name for one in changed if loosely(one.name) in keys)
 
 
 def rule_names(variant: Variant) -> list[str]:
@@ -144,9 +135,11 @@ def check_effects(
     return notices
 
 
-def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
+def claimed_variants(
+    entrant: Entrant, selection: Selection, notify: Callable[[str], object]
+) -> list[Variant]:
     """Those that it has the methods for. Another is refused if it was named, or else left out."""
-    choices = candidate_variants(selection)
+    choices = candidate_variants(selection, notify)
     claimed, refusals = [], []
     for choice in choices:
         variant = choice.under(selection.rules)
@@ -166,7 +159,9 @@ def claimed_variants(entrant: Entrant, selection: Selection) -> list[Variant]:
     return claimed
 
 
-def candidate_variants(selection: Selection) -> list[Choice]:
+def candidate_variants(
+    selection: Selection, notify: Callable[[str], object] = lambda _: None
+) -> list[Choice]:
     """For a job that tries a strategy in all that it plays, installed families included."""
     choices = choose_variants(selection.variants or [EVERY_FAMILY])
     if selection.variants is None:
@@ -176,7 +171,8 @@ def candidate_variants(selection: Selection) -> list[Choice]:
     for choice in () if selection.sweep else choices:  # A sweep is checked once it is planned.
         with suppress(InputError):
             possible.append(choice.under(selection.rules))
-    check_effects(selection, choices, possible)
+    for notice in check_effects(selection, choices, possible):
+        notify(notice)
     return choices
 
 

@@ -110,13 +110,13 @@ class _Check:
         for message in entrant.guard_notices():
             self._note(Problem(kind=findings.IMPORT, message=message))
             return self._result([])
+        notices = [] if self._asked.variants else half_claims(entrant)
         try:
-            variants = claimed_variants(entrant, self._asked)
+            variants = claimed_variants(entrant, self._asked, notices.append)
         except InputError as error:
             return self._result([*half_claims(entrant), str(error)])
         yield from self._first_pass(variants)
         yield from self._second_pass()
-        notices = [] if self._asked.variants else half_claims(entrant)
         trials = [trial for trials in self._trials.values() for trial in trials]
         if any(trial.was_hurried for trial in trials):
             slowest = max(trial.slowest for trial in trials)

@@ -69,7 +69,8 @@ def record(
     strategy, *opponents = asked.strategies
     opponents = opponents or [stored_entry(name, Path()) for name in DEFAULT_OPPONENTS]
     entrants = _probed([strategy, *opponents], config)
-    variants = claimed_variants(entrants[PINNED], evolve(asked, players=min(sizes, default=None)))
+    at_smallest = evolve(asked, players=min(sizes, default=None))
+    variants = claimed_variants(entrants[PINNED], at_smallest, notify)
     if len(asked.strategies) == 1 and not all(map(entrants[-1].plays, variants)):
         opponents = [evolve(strategy, label="copy")]  # No bundled strategy plays a plug-in's game.
         entrants = _probed([strategy, *opponents], config)
