@@ -96,8 +96,13 @@ class Tools:
             return True
         owner = TOOLS_FILE.match(self._hidden_name(name))
         return not self._is_own(name) and bool(
-            TOOLS_FOLDER.search(name) or (owner and _is_tool(owner[1]))
+            TOOLS_FOLDER.search(name, self._parting(name)) or (owner and _is_tool(owner[1]))
         )
+
+    def _parting(self, name: str) -> int:
+        """Where it leaves the way to the bot, since a `lib` above both says nothing."""
+        shared = (os.path.commonprefix([name, one]) for one in self._own if not is_library(one))
+        return max((one.rfind("/") for one in shared), default=0)
 
 
 def _is_tool(name: str) -> bool:

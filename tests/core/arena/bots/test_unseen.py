@@ -233,3 +233,16 @@ def test_an_interpreters_files_are_not_the_bots(name, is_installed, monkeypatch)
     ran = ["/opt/jdk/bin/java", "~/.pyenv/shims/python", "~/bin/start", "~/bot/engine/bin/solver"]
     tools = Tools([Path(one).expanduser() for one in ran], [Path("~/bot").expanduser()])
     assert tools.have(Path(name).expanduser()) == is_installed
+
+
+@pytest.mark.parametrize(
+    ("home", "name", "is_installed"),
+    [
+        ("/data/lib/bot", "/data/lib/models/w", False),
+        ("/data/lib/bot", "/data/lib/node_modules/seed/index.js", True),
+        ("/data/library", "/data/lib/libm.so", True),
+        ("/data/lib/python3/site-packages/bot", "/data/lib/libm.so", True),
+    ],
+)
+def test_a_lib_folder_that_holds_the_bot_too_is_no_sign_of_a_library(home, name, is_installed):
+    assert Tools([], [Path(home)]).have(Path(name)) == is_installed
