@@ -169,9 +169,8 @@ def _build(
         raise unexplained(failure)
     if failure:
         raise InputError(f'build = "{command}" {failure}'.replace(f"{folder}{os.sep}", ""))
-    # A package manager's downloads are in hidden folders, and a lock file names them.
     read = () if sandbox or own is None else set(files_in(own.reads)) - own.missed
-    far = hashed({str(one): UNHASHED for one in read if not str(one).startswith(USERS_HIDDEN)})
+    far = hashed({str(one): UNHASHED for one in read if not _is_download(one, source)})
     paths = sorted(one for one in place.rglob("*") if one.is_file())
     made = {one.relative_to(place).as_posix(): one for one in paths}
     made = {
@@ -191,3 +190,8 @@ def _build(
         left_out=tuple(name for name in inputs.left_out if name not in files),
     )
     return outputs, far
+
+
+def _is_download(path: Path, source: Source) -> bool:
+    """A package manager's are in hidden folders, and a lock file names them."""
+    return str(path).startswith(USERS_HIDDEN) and is_hidden(path, Path(str(source.home)))

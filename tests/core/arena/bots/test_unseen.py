@@ -17,6 +17,7 @@ import pytest
 from commune.core import InputError, run
 from commune.core.arena.bots.sources.entries import Kind, Source
 from commune.core.arena.bots.tracing.installed import Tools
+from commune.core.arena.bots.trials import building
 from commune.core.arena.bots.trials.opened import traced
 from commune.core.arena.options import Limits
 from tests.cli.league.leagues import add, new
@@ -182,6 +183,20 @@ def test_a_build_is_made_again_when_a_far_file_of_it_changes(outside):
         play("bot/entrant.toml@main")
     (outside / "move").write_text("fold\n")
     assert play("bot/entrant.toml", "maniac").digest != calling
+
+
+def test_a_hidden_folder_holds_a_builds_downloads_unless_it_holds_the_bot(tmp_path, monkeypatch):
+    def revision_built_from(file):
+        build = f'run = "sh bot.sh"\nbuild = "cat {tmp_path / file} > made"'
+        commit(program("read m < made") | {"bot/entrant.toml": build})
+        return play("bot/entrant.toml@main")
+
+    write({".ci/job/notes": "", ".ci/move": "call\n", ".packages/move": "call\n"})
+    monkeypatch.chdir(".ci/job")
+    monkeypatch.setattr(building, "USERS_HIDDEN", f"{tmp_path}/.")
+    assert not revision_built_from(".packages/move").faults
+    with pytest.raises(InputError, match=r"its build reads today's .*\.ci/move"):
+        revision_built_from(".ci/move")
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
