@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -60,9 +60,10 @@ def system_folders() -> list[Path]:
 class Tools:
     """The interpreters, launchers and libraries that a bot's processes have used."""
 
-    def __init__(self, programs: Iterable[Path], own: Iterable[Path]) -> None:
+    def __init__(self, programs: Iterable[Path], own: Sequence[Path]) -> None:
         """`own` are the folders that hold the bot: its home, and any that it works in."""
         self._user, self._own = Path.home().resolve(), _starts(own)
+        self._above = _starts({up for one in own if not is_library(one) for up in one.parents})
         installations = filter(None, map(self._installation, programs))
         folders = _starts([Path("/usr"), *system_folders(), *installations])
         self._folders = tuple(
@@ -95,14 +96,11 @@ class Tools:
         if (name := f"{path}/").startswith(self._folders) or GITS.search(name):
             return True
         owner = TOOLS_FILE.match(self._hidden_name(name))
+        # A `lib` that holds the bot too says nothing.
+        shared = max((len(one) - 1 for one in self._above if name.startswith(one)), default=0)
         return not self._is_own(name) and bool(
-            TOOLS_FOLDER.search(name, self._parting(name)) or (owner and _is_tool(owner[1]))
+            TOOLS_FOLDER.search(name, shared) or (owner and _is_tool(owner[1]))
         )
-
-    def _parting(self, name: str) -> int:
-        """Where it leaves the way to the bot, since a `lib` above both says nothing."""
-        shared = (os.path.commonprefix([name, one]) for one in self._own if not is_library(one))
-        return max((one.rfind("/") for one in shared), default=0)
 
 
 def _is_tool(name: str) -> bool:
