@@ -78,11 +78,6 @@ def _at_revision(source: Source) -> Source:
         source = evolve(source, location=str(top / inside))
     else:
         top = _repository_of(Path(source.home) if source.home else _home_of(source))
-    if is_library(top):
-        raise InputError(
-            f"{top} is among the system's files, whose reads are not followed, so a revision "
-            "could play with today's. Clone the repository into a folder of your own."
-        )
     commit = _commit_of(top, str(source.revision))
     checkout = _checkout_of(top, commit, Loan(top, list(map(Path, source.shared))))
     if source.kind is Kind.FILE and not Path(checkout.copy, inside).exists():

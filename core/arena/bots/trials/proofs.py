@@ -70,6 +70,11 @@ def prove(
             if limits.isolate and not entrant.sent:
                 refuse_withheld_paths(entrant.reads)
             is_past = source.revision is not None and (source.copy is None or source.home)
+            if is_past and is_library(source.repository):
+                raise InputError(
+                    f"{source.repository} is among the system's files, so a revision could play "
+                    "with today's unseen. Clone the repository into a folder of your own."
+                )
             if is_past and (today := _today(entrant, entrants, limits)):
                 _prove_revision(source, today, tables, limits)
             is_built = source.copy is not None and source.home is not None and not entrant.sent
