@@ -59,7 +59,7 @@ class Matchmaker:
         for field in fields:
             can_meet[np.ix_(field, field)] = True
         np.fill_diagonal(can_meet, val=False)
-        still_open = undecided_pairs(uncertainty, self._margin, active)
+        still_open, _ = undecided_pairs(uncertainty, self._margin, active)
         wanted = still_open | still_open.T | (can_meet & (uncertainty.fit.together() == 0))
         is_new = self._unplaced(blocks, uncertainty) & can_meet.any(axis=1)
         # A newcomer makes the others vague too, and it is its games that will mend that.

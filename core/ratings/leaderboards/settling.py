@@ -26,10 +26,11 @@ MAX_WAITING_GAMES = 8 * BATCH_GAMES
 
 @attrs.frozen(kw_only=True)
 class Settlement:
-    """Pairs are (higher rated, lower rated). One that is not open is told apart, tied or unmet."""
+    """Pairs are (higher rated, lower rated). A pair in neither list is told apart or never met."""
 
     settled: bool
     open_pairs: tuple[tuple[int, int], ...]
+    tied_pairs: tuple[tuple[int, int], ...]
 
 
 class Settling:
@@ -59,14 +60,13 @@ class Settling:
         uncertainty = self._refit()
         # No number of a gauntlet's games shows how the pairs that it never seats would do.
         uncertainty = attrs.evolve(uncertainty, rings=np.zeros_like(uncertainty.rings))
-        still_open = undecided_pairs(uncertainty, self._margin, range(self._strategies))
-        blocks = sum(
-            (sums.blocks_played for sums in self._variants.values()), np.zeros(self._strategies)
-        )
+        still_open, tied = undecided_pairs(uncertainty, self._margin, range(self._strategies))
+        blocks = sum((sums.blocks_played for sums in self._variants.values()), np.zeros(len(tied)))
         enough = blocks.any() and blocks[blocks > 0].min() >= LEAST_BLOCKS
         return Settlement(
             settled=bool(enough and not still_open.any()),
             open_pairs=_listed(still_open),
+            tied_pairs=_listed(tied),
         )
 
     def _take_in(self) -> None:
@@ -88,8 +88,8 @@ class Settling:
 
 def undecided_pairs(
     uncertainty: Uncertainty, margin: float, among: Sequence[int]
-) -> NDArray[np.bool_]:
-    """By [higher rated, lower rated]: the pairs that are neither told apart nor tied."""
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """By [higher rated, lower rated]: the pairs that are still open, and those that are tied."""
     leads = uncertainty.fit.leads()
     counts = np.isin(np.arange(len(leads)), among)
     pairs = np.triu(uncertainty.fit.together() * np.outer(counts, counts), 1) > 0
@@ -103,7 +103,7 @@ def undecided_pairs(
         apart, alike = _by_scores(uncertainty, errors, margin)
         close &= ~(far & apart)
         tied |= far & ~apart & alike
-    return close & ~tied
+    return close & ~tied, tied
 
 
 def _by_scores(

@@ -22,14 +22,14 @@ def test_distinct_strategies_settle_without_ties():
     answers = checks([0, 50, 100, 150], margin=0)
     assert not answers[0].settled
     assert answers[-1].settled
-    assert answers[-1].open_pairs == ()
+    assert answers[-1].tied_pairs == answers[-1].open_pairs == ()
 
 
 def test_equal_strategies_settle_only_within_a_margin():
     strict, lenient = checks([0, 200, 0], margin=0)[-1], checks([0, 200, 0], margin=25)[-1]
     assert (strict.settled, lenient.settled) == (False, True)
     assert [set(pair) for pair in strict.open_pairs] == [{0, 2}]
-    assert lenient.open_pairs == ()
+    assert lenient.tied_pairs == strict.open_pairs
 
 
 def test_batching_changes_no_answer():
